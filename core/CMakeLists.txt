@@ -1,0 +1,34 @@
+# The freestanding library. This folder builds on its own, for any target, with no dependency.
+add_library(polycirc_core STATIC
+  src/status.cpp
+  src/bits/crc32.cpp
+  src/bits/operations.cpp
+  src/image/container.cpp
+  src/image/description_sections.cpp
+  src/image/encoder_section.cpp
+  src/image/model.cpp
+  src/image/model_writer.cpp
+  src/image/network_sections.cpp
+  src/kernels/avx2.cpp
+  src/kernels/choice.cpp
+  src/kernels/portable.cpp
+  src/learn/vote_losses.cpp
+  src/link/frame.cpp
+  src/models/batch_classifier.cpp
+  src/models/counter_optimiser.cpp
+  src/models/table_circuits.cpp
+  src/models/table_lens.cpp
+  src/models/table_network.cpp
+  src/models/wiring_optimiser.cpp)
+add_library(polycirc::core ALIAS polycirc_core)
+
+target_compile_features(polycirc_core PUBLIC cxx_std_20)
+target_include_directories(polycirc_core
+  PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
+  PRIVATE src)
+target_compile_options(polycirc_core PRIVATE -fno-exceptions -fno-rtti)
+# GCC vectorises the kernels' plain loops only at -O3, and training is five times slower without.
+if(NOT CMAKE_SYSTEM_NAME STREQUAL "Generic")
+  set_source_files_properties(src/kernels/avx2.cpp src/kernels/portable.cpp PROPERTIES
+    COMPILE_OPTIONS "$<$<NOT:$<CONFIG:Debug>>:-O3>")
+endif()

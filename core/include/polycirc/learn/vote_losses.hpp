@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "polycirc/random.hpp"
+
+// Loss lenses on integer class scores. Each `put` gives the change that it wants in the scores, so
+// an optimiser adds the result. A label must be less than the number of scores.
+
+namespace polycirc {
+
+using Scores = std::span<const std::uint32_t>;
+
+/// The first of the highest scores.
+[[nodiscard]] std::uint32_t winner(Scores scores);
+
+/// +1 to one class's score and -1 to another's. It is zero when they are the same class.
+struct VoteChange {
+  std::uint32_t raised = 0;
+  std::uint32_t lowered = 0;
+
+  [[nodiscard]] constexpr bool is_zero() const { return raised == lowered; }
+};
+
+/// The hinge loss, for devices: it needs no random numbers. Unless the label leads its best rival
+/// by at least the margin, it raises the one and lowers the other.
+class MarginLoss {
+ public:
+  constexpr explicit MarginLoss(std::uint32_t margin) : margin_(margin) {}
+
+  [[nodiscard]] static std::uint32_t get(Scores scores) { return winner(scores); }
+  [[nodiscard]] VoteChange put(Scores scores, std::uint32_t label) const;
+
+ private:
+  std::uint32_t margin_;
+};
+
+/// Softmax cross-entropy, sampled. It takes the margin off the label's score, then draws the class
+/// to lower with weight 2^(score / temperature). The mean of its changes is the label's one-hot
+/// vector minus the softmax, but each single change is a whole number, and most are zero.
+class SampledSoftmaxLoss {
+ public:
+  struct Settings {
+    /// In votes, at most `limits::tables`.
+    std::uint32_t margin = 0;
+    /// In tenths of a vote, at least 1.
+    std::uint32_t temperature_tenths = 10;
+    std::uint64_t seed = 0;
+  };
+
+  explicit SampledSoftmaxLoss(const Settings& settings);
+
+  [[nodiscard]] static std::uint32_t get(Scores scores) { return winner(scores); }
+  [[nodiscard]] VoteChange put(Scores scores, std::uint32_t label);
+
+ private:
+  Settings settings_;
+  Random random_;
+};
+
+}  // namespace polycirc

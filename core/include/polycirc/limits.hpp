@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+
+/// The largest sizes that polycirc accepts. A later release may raise them, never lower them.
+namespace polycirc::limits {
+
+inline constexpr std::uint32_t features = 1U << 20;
+inline constexpr std::uint32_t input_bits = 1U << 24;
+inline constexpr std::uint32_t classes = 1U << 12;
+inline constexpr std::uint32_t tables = 1U << 20;
+inline constexpr std::uint32_t rows = 1U << 24;
+/// Inputs and gates of one circuit, together.
+inline constexpr std::uint32_t wires = 1U << 28;
+
+inline constexpr unsigned min_fan_in = 2;
+inline constexpr unsigned max_fan_in = 6;
+inline constexpr unsigned min_counter_bits = 2;
+inline constexpr unsigned max_counter_bits = 8;
+
+}  // namespace polycirc::limits

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "polycirc/link/frame.hpp"
+
+// The messages between a host and a device, FPGA or microcontroller alike.
+// docs/serial-protocol.md gives their fields.
+//
+//   request:  command, tag, fields
+//   reply:    command + reply_flag, the same tag, outcome, fields (only if it is ok)
+
+namespace polycirc::link {
+
+inline constexpr std::uint8_t protocol_version = 1;
+inline constexpr std::uint8_t reply_flag = 0x80;
+inline constexpr std::size_t request_header_bytes = 2;
+inline constexpr std::size_t reply_header_bytes = 3;
+
+/// The most counters, or bytes of a model, in one message.
+inline constexpr std::size_t max_chunk = 64;
+/// A score travels in 16 bits, so a device's classes have at most this many tables each.
+inline constexpr std::uint32_t max_score = 0xFFFF;
+
+/// The buffer that a `FrameReader` needs for any request to a model with rows of this size.
+[[nodiscard]] constexpr std::size_t request_buffer_bytes(std::size_t row_bytes) {
+  return request_header_bytes + 4 + (row_bytes > max_chunk ? row_bytes : max_chunk) +
+         checksum_bytes;
+}
+
+enum class Command : std::uint8_t {
+  hello = 0x01,
+  classify = 0x02,
+  learn = 0x03,
+  read_counters = 0x04,
+  write_counters = 0x05,
+};
+
+enum class Outcome : std::uint8_t {
+  ok = 0,
+  unknown_command = 1,
+  wrong_length = 2,
+  no_model = 3,
+  out_of_range = 4,
+  wrong_lesson = 5,
+};
+
+/// The reply to `hello`.
+struct Greeting {
+  static constexpr std::uint8_t learns = 1U << 0;
+
+  std::uint8_t version = protocol_version;
+  std::uint8_t abilities = 0;
+  /// Zero if the device has no model.
+  std::uint16_t classes = 0;
+  std::uint32_t row_bytes = 0;
+  std::uint32_t structure_id = 0;
+  /// The number that the next `learn` request must carry. A repeated one is thus refused.
+  std::uint16_t next_lesson = 0;
+  std::uint8_t counter_bits = 0;
+  std::uint32_t margin = 0;
+
+  /// Calls `visit` on each field, in the order in which they travel.
+  template <class Visit>
+  constexpr void for_each_field(Visit visit) {
+    [&](auto&... fields) { (visit(fields), ...); }(version, abilities, classes, row_bytes,
+                                                   structure_id, next_lesson, counter_bits, margin);
+  }
+};
+
+}  // namespace polycirc::link

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "polycirc/learn/learner.hpp"
+#include "polycirc/learn/vote_losses.hpp"
+#include "polycirc/models/table_network.hpp"
+
+namespace polycirc {
+
+/// One table's share of the reverse derivative of `table_polynomial`.
+struct TableChange {
+  std::uint32_t table = 0;
+  /// The table as it was in the forward pass.
+  std::uint64_t truth_table = 0;
+  /// The one entry that gets a change.
+  unsigned address = 0;
+  /// That change, 1 or -1.
+  int delta = 0;
+
+  /// The change that reaches pin k. The pin's selector weight for input bit f gets this times x_f.
+  [[nodiscard]] constexpr int pin_delta(unsigned k) const {
+    const auto entry = [this](unsigned at) { return static_cast<int>((truth_table >> at) & 1U); };
+    return delta * (entry(address | (1U << k)) - entry(address & ~(1U << k)));
+  }
+};
+
+/// A change to a table network's parameters. It is zero outside the tables of two classes, and
+/// their shares are worked out as they are visited, so it needs no memory.
+class NetworkChange {
+ public:
+  NetworkChange(const TableNetwork& network, InputBits input, VoteChange votes)
+      : network_(&network), input_(input), votes_(votes) {}
+
+  [[nodiscard]] InputBits input() const { return input_; }
+
+  /// Calls `visit(TableChange)`, which may alter the table that it is given but no other.
+  template <class Visit>
+  void for_each_table(Visit visit) const {
+    if (votes_.is_zero()) return;
+    for (const int delta : {1, -1}) {
+      const std::uint32_t owner = delta > 0 ? votes_.raised : votes_.lowered;
+      const std::uint32_t end = network_->first_table(owner + 1);
+      for (std::uint32_t table = network_->first_table(owner); table < end; ++table) {
+        visit(TableChange{table, network_->truth_table(table), network_->address(table, input_),
+                          delta});
+      }
+    }
+  }
+
+ private:
+  const TableNetwork* network_;
+  InputBits input_;
+  VoteChange votes_;
+};
+
+/// The table network as a model lens: hand-written kernels for `table_polynomial` and its R.
+class TableLens {
+ public:
+  /// `scores` has room for each class. `input_change` has room for each input bit, or is empty if
+  /// nothing comes before the network to take it.
+  explicit TableLens(std::span<std::uint32_t> scores, std::span<std::int32_t> input_change = {})
+      : scores_(scores), input_change_(input_change) {}
+
+  Scores get(const TableNetwork& network, InputBits input);
+  /// The result refers to `network` and `input`.
+  Changes<NetworkChange, std::span<const std::int32_t>> put(const TableNetwork& network,
+                                                            InputBits input, VoteChange votes);
+
+ private:
+  std::span<std::uint32_t> scores_;
+  std::span<std::int32_t> input_change_;
+};
+
+}  // namespace polycirc

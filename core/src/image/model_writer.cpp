@@ -1,0 +1,91 @@
+#include "polycirc/image/model_writer.hpp"
+
+#include "image/sections.hpp"
+
+namespace polycirc {
+namespace {
+
+using detail::Bytes;
+using detail::Tag;
+using detail::Writer;
+
+void write_tables(Bytes entries, const std::optional<LearningState>& state, Writer& out) {
+  out.section(Tag::tables, [&] { out.bytes(entries); });
+  if (state) out.section(Tag::learning, [&] { detail::write_learning_state(*state, out); });
+}
+
+Result<std::size_t> serialise(const ModelContents& contents, std::span<std::uint8_t> bytes) {
+  if (contents.bits.size() != contents.network.input_bits()) return Status::size_mismatch;
+  Writer out(bytes);
+  Status encoder = Status::ok;
+  out.section(Tag::encoder, [&] {
+    encoder = detail::EncoderSection::write(contents.row_bytes, contents.bits, out);
+  });
+  if (encoder != Status::ok) return encoder;
+  out.section(Tag::wiring, [&] { detail::write_wiring(contents.network, out); });
+  write_tables(contents.network.parts().entries, contents.learning_state, out);
+
+  if (!contents.features.empty()) {
+    out.section(Tag::features, [&] {
+      detail::FeaturesSection::write(contents.features, contents.image_shape, out);
+    });
+  }
+  if (!contents.column_names.empty()) {
+    out.section(Tag::column_names,
+                [&] { detail::StringsSection::write({}, contents.column_names, out); });
+  }
+  if (!contents.class_names.empty()) {
+    out.section(Tag::class_names, [&] {
+      detail::StringsSection::write({&contents.label_name, 1}, contents.class_names, out);
+    });
+  }
+  return out.finish();
+}
+
+Result<std::size_t> serialise(const Model& model, const ModelEdit& edit,
+                              std::span<std::uint8_t> bytes) {
+  const Bytes old_entries = model.network().parts().entries;
+  if (!edit.entries.empty() && edit.entries.size() != old_entries.size()) {
+    return Status::size_mismatch;
+  }
+  const Result<Bytes> sections = detail::open_container(model.bytes());
+  if (!sections) return sections.status();
+
+  Writer out(bytes);
+  for (detail::Reader in(*sections); !in.finished();) {
+    const detail::Section section = detail::next_section(in);
+    if (section.tag == Tag::tables) {
+      write_tables(edit.entries.empty() ? old_entries : edit.entries, edit.learning_state, out);
+    } else if (section.tag != Tag::learning && (!edit.strip || detail::is_required(section.tag))) {
+      out.section(section.tag, [&] { out.bytes(section.contents); });
+    }
+  }
+  return out.finish();
+}
+
+/// Opening what was written checks it by the same rules as any other file.
+Result<Model> reopen(const Result<std::size_t>& size, Bytes out) {
+  if (!size) return size.status();
+  if (*size != out.size()) return Status::size_mismatch;
+  return Model::open(out);
+}
+
+}  // namespace
+
+Result<std::size_t> model_bytes(const ModelContents& contents) {
+  return serialise(contents, {});
+}
+
+Result<Model> write_model(const ModelContents& contents, std::span<std::uint8_t> out) {
+  return reopen(serialise(contents, out), out);
+}
+
+Result<std::size_t> model_bytes(const Model& model, const ModelEdit& edit) {
+  return serialise(model, edit, {});
+}
+
+Result<Model> write_model(const Model& model, const ModelEdit& edit, std::span<std::uint8_t> out) {
+  return reopen(serialise(model, edit, out), out);
+}
+
+}  // namespace polycirc

@@ -1,0 +1,54 @@
+#if defined(__x86_64__)
+
+// Inline functions that other files share must be defined before AVX2 is switched on. Otherwise
+// the linker could keep this file's copy of one and run it on an older processor.
+#include <immintrin.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+#include "bytes.hpp"
+#include "kernels/kernel_table.hpp"
+
+#if defined(__clang__)
+#pragma clang attribute push(__attribute__((target("avx2"))), apply_to = function)
+#else
+#pragma GCC push_options
+#pragma GCC target("avx2")
+#endif
+
+#include "kernels/lane_network.hpp"
+
+namespace polycirc::detail {
+namespace {
+
+struct Avx2Lanes {
+  using Element = std::uint64_t;
+  using Vector [[gnu::vector_size(32)]] = std::uint64_t;
+
+  /// Looks up the count of each nibble, then adds the bytes of each element.
+  static Vector count(Vector bits) {
+    constexpr Element nibbles = 0x0F0F0F0F0F0F0F0FU;
+    const __m256i counts =
+        _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
+    const __m256i low = _mm256_shuffle_epi8(counts, reinterpret_cast<__m256i>(bits & nibbles));
+    const __m256i high =
+        _mm256_shuffle_epi8(counts, reinterpret_cast<__m256i>((bits >> 4) & nibbles));
+    return reinterpret_cast<Vector>(_mm256_sad_epu8(low + high, _mm256_setzero_si256()));
+  }
+};
+
+}  // namespace
+
+constexpr KernelTable avx2_kernel = make_kernel_table<Avx2Lanes>("avx2");
+
+}  // namespace polycirc::detail
+
+#if defined(__clang__)
+#pragma clang attribute pop
+#else
+#pragma GCC pop_options
+#endif
+
+#endif

@@ -1,0 +1,30 @@
+#include "polycirc/models/table_lens.hpp"
+
+#include "polycirc/require.hpp"
+
+namespace polycirc {
+
+Scores TableLens::get(const TableNetwork& network, InputBits input) {
+  require(network.classify(input, scores_).status() == Status::ok);
+  return scores_;
+}
+
+Changes<NetworkChange, std::span<const std::int32_t>> TableLens::put(const TableNetwork& network,
+                                                                     InputBits input,
+                                                                     VoteChange votes) {
+  require(input.size() == network.input_bits());
+  require(votes.raised < network.class_count() && votes.lowered < network.class_count());
+  const NetworkChange change(network, input, votes);
+  if (!input_change_.empty()) {
+    require(input_change_.size() == input.size());
+    for (std::int32_t& total : input_change_) total = 0;
+    change.for_each_table([&](const TableChange& share) {
+      for (unsigned k = 0; k < network.fan_in(); ++k) {
+        input_change_[network.pin(share.table, k)] += share.pin_delta(k);
+      }
+    });
+  }
+  return {change, input_change_};
+}
+
+}  // namespace polycirc
