@@ -1,0 +1,16 @@
+# The Verilog generator.
+add_library(polycirc_hw STATIC
+  description.cpp
+  design.cpp
+  encoders.cpp
+  fixed_network.cpp
+  generator.cpp
+  learning_network.cpp
+  logic.cpp
+  pipeline.cpp
+  testbench.cpp
+  text.cpp
+  vectors.cpp)
+polycirc_embed(polycirc_hw polycirc::hw::embedded_files hw/rtl/*.v hw/templates/*.in)
+target_include_directories(polycirc_hw PUBLIC "${PROJECT_SOURCE_DIR}")
+target_link_libraries(polycirc_hw PUBLIC polycirc::core fmt::fmt)

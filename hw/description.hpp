@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "polycirc/image/model.hpp"
+
+// A model's rows and classes in words, for reports and for what is generated from it.
+
+namespace polycirc::hw {
+
+/// "u8" to "i32".
+std::string_view type_name(FeatureType type);
+
+/// Where each feature starts in a row.
+std::vector<std::uint32_t> feature_positions(const Model& model);
+std::vector<std::string> feature_names(const Model& model);
+/// A model that has no names numbers its classes from 0.
+std::vector<std::string> class_names(const Model& model);
+
+/// How a value becomes a feature's code: "value * 16 - 3", or its categories with their codes.
+/// Names from the data pass through `escape`.
+std::string coding_text(const Model& model, std::uint32_t feature,
+                        std::string (*escape)(std::string_view));
+
+/// Markdown. A feature that none of `bits` reads is marked.
+std::string feature_table(const Model& model, std::span<const EncodedBit> bits);
+std::string class_table(const Model& model);
+
+/// C macros named PREFIX_AT_feature and PREFIX_CLASS_label. Pixels get none.
+std::string feature_constants(const Model& model, std::string_view prefix);
+std::string class_constants(const Model& model, std::string_view prefix);
+
+}  // namespace polycirc::hw

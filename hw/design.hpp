@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "polycirc/image/model.hpp"
+
+namespace polycirc::hw {
+
+inline constexpr unsigned max_lanes = 256;
+
+struct DesignOptions {
+  /// An identifier. Every module and file starts with it, so designs can share a project.
+  std::string name = "classifier";
+  /// The model must then have a learning state.
+  bool learner = false;
+  /// Register stages, from 1 to `deepest_pipeline`, which is the default. Not for a learner.
+  std::optional<unsigned> pipeline = {};
+  /// Tables that a learner visits each clock: a power of two from 2 to `max_lanes`. The default is
+  /// the fewest that learn a row within 128 clocks, up to 32.
+  std::optional<unsigned> lanes = {};
+};
+
+/// A folder of Verilog that stands alone.
+struct Design {
+  /// Contents by file name.
+  std::map<std::string, std::string> files;
+  /// The names of those that are synthesisable Verilog.
+  std::vector<std::string> sources;
+  /// From a whole row to its result. For a learner, the most that a row can take.
+  unsigned latency_clocks = 0;
+  /// The width of the class and of each score in a result.
+  unsigned field_bits = 0;
+  /// Tables that still have two pins or more after folding, and so take logic.
+  std::uint64_t live_tables = 0;
+  /// Of a learner's counters.
+  std::uint64_t memory_bits = 0;
+};
+
+unsigned deepest_pipeline(const TableNetwork& network);
+
+Design generate(const Model& model, const DesignOptions& options);
+
+}  // namespace polycirc::hw

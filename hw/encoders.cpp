@@ -1,0 +1,105 @@
+#include <algorithm>
+
+#include "hw/description.hpp"
+#include "hw/generator.hpp"
+
+namespace polycirc::hw {
+namespace {
+
+/// Says what a bit means, in the data's own names where the model has them.
+class BitNamer {
+ public:
+  explicit BitNamer(const Model& model) : model_(model), positions_(feature_positions(model)) {}
+
+  std::string operator()(const EncodedBit& bit) const {
+    const char* const sign = bit.comparison == Comparison::greater ? ">" : "==";
+    if (positions_.empty()) return fmt::format("byte {} {} {}", bit.position, sign, bit.threshold);
+    const auto feature = static_cast<std::uint32_t>(
+        std::lower_bound(positions_.begin(), positions_.end(), bit.position) - positions_.begin());
+    return fmt::format("{} {} {}", comment_text(model_.feature_name(feature)), sign, bit.threshold);
+  }
+
+ private:
+  const Model& model_;
+  std::vector<std::uint32_t> positions_;
+};
+
+/// The low `width` bits of a number in two's complement.
+std::uint64_t low_bits(std::int64_t value, unsigned width) {
+  return static_cast<std::uint64_t>(value) & ((std::uint64_t{1} << width) - 1);
+}
+
+/// A threshold's trailing ones leave as many low bits of the feature without effect.
+std::string comparison(const EncodedBit& bit) {
+  unsigned width = 8 * size_bytes(bit.type);
+  const std::uint64_t top = std::uint64_t{8} * bit.position + width - 1;
+  if (bit.comparison == Comparison::equal) {
+    return fmt::format("row_i[{}-:{}] == {}'d{}", top, width, width,
+                       low_bits(bit.threshold, width));
+  }
+  if (bit.threshold == highest(bit.type)) return "1'b0";
+  std::int64_t threshold = bit.threshold;
+  for (; width > 1 && (threshold & 1) != 0; --width) threshold >>= 1;
+  if (width == 1) return fmt::format("{}row_i[{}]", is_signed(bit.type) ? "!" : "", top);
+  if (!is_signed(bit.type))
+    return fmt::format("row_i[{}-:{}] > {}'d{}", top, width, width, threshold);
+  return fmt::format("$signed(row_i[{}-:{}]) > {}'sh{:x}", top, width, width,
+                     low_bits(threshold, width));
+}
+
+void add_row_encoder(Generation& g, const BitNamer& name) {
+  Lines ports;
+  ports.add("    input  wire [{}-1:0] row_i,", std::uint64_t{8} * g.model.encoder().row_bytes());
+  ports.add("    output wire [{}-1:0] bits_o", g.logic.bits.size());
+  Lines body;
+  for (std::size_t i = 0; i < g.logic.bits.size(); ++i) {
+    body.add("  assign bits_o[{}] = {};  // {}", i, comparison(g.logic.bits[i]),
+             name(g.logic.bits[i]));
+  }
+  body.add("\n  wire unused_row_bits = &{{1'b0, row_i}};");
+  g.add_module("_encoder", "// Compares each feature's code with its thresholds.", ports.text(),
+               body);
+}
+
+void add_steps(Generation& g, const BitNamer& name) {
+  unsigned window = 1;
+  for (const EncodedBit& bit : g.logic.bits) window = std::max(window, size_bytes(bit.type));
+  const unsigned step_bits = bits_for(g.logic.bits.size());
+  const unsigned count_bits = bits_for(g.model.encoder().row_bytes());
+  const unsigned word_width = count_bits + 2 + 9 * window;
+  g.placeholders.set("WINDOW_BYTES", window)
+      .set("STEP_BITS", step_bits)
+      .set("COUNT_BITS", count_bits)
+      .set("BYTE_CLOCKS", g.model.encoder().row_bytes() + g.logic.bits.size() + 1);
+
+  Lines ports;
+  ports.add("    input  wire aclk,");
+  ports.add("    input  wire [{}-1:0] step_i,", step_bits);
+  ports.add("    output reg  [{}-1:0] step_o", word_width);
+  Lines body;
+  body.add("  // {{after this many bytes, signed, equal, which bytes, threshold}}");
+  body.add("  reg [{}-1:0] steps[0:{}];", word_width, g.logic.bits.size());
+  body.add("  always @(posedge aclk) step_o <= steps[step_i];\n");
+  for (std::size_t i = 0; i < g.logic.bits.size(); ++i) {
+    const EncodedBit& bit = g.logic.bits[i];
+    const unsigned size = size_bytes(bit.type);
+    body.add("  initial steps[{}] = {{{}'d{}, 1'b{:d}, 1'b{:d}, {}'b{:b}, {}'h{:x}}};  // {}", i,
+             count_bits, bit.position + size, is_signed(bit.type),
+             bit.comparison == Comparison::equal, window, ((1U << size) - 1) << (window - size),
+             8 * window, low_bits(bit.threshold, 8 * size) << (8 * (window - size)), name(bit));
+  }
+  body.add("  initial steps[{}] = {}'d0;", g.logic.bits.size(), word_width);
+  g.add_module("_steps", "// The byte encoder's program, as a ROM: one comparison for each bit.",
+               ports.text(), body);
+}
+
+}  // namespace
+
+void add_encoders(Generation& generation) {
+  const BitNamer name(generation.model);
+  add_row_encoder(generation, name);
+  add_steps(generation, name);
+  generation.add_library_module("_byte_encoder");
+}
+
+}  // namespace polycirc::hw

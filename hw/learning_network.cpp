@@ -1,0 +1,145 @@
+// The learning network: hw/rtl's learner and banks around the model's own wiring.
+
+#include <algorithm>
+
+#include "hw/generator.hpp"
+#include "polycirc/models/counter_optimiser.hpp"
+
+namespace polycirc::hw {
+namespace {
+
+/// Table t is in bank t % lanes, at slot t / lanes.
+struct Banks {
+  Banks(const TableNetwork& network, unsigned lane_count)
+      : lanes(lane_count),
+        slots(std::max(2U, (network.table_count() + lanes - 1) / lanes)),
+        lane_bits(bits_for(lanes - 1)),
+        slot_bits(bits_for(slots - 1)) {}
+
+  unsigned lanes;
+  std::uint32_t slots;
+  unsigned lane_bits;
+  unsigned slot_bits;
+};
+
+/// A clock for each slot of each class, again for the two largest, and what the stages add.
+unsigned most_clocks(const TableNetwork& network, unsigned lanes) {
+  constexpr unsigned overhead = 11;
+  std::vector<unsigned> visits;
+  unsigned total = overhead;
+  for (std::uint32_t c = 0; c < network.class_count(); ++c) {
+    visits.push_back((network.first_table(c + 1) - 1) / lanes - network.first_table(c) / lanes + 1);
+    total += visits.back();
+  }
+  std::sort(visits.rbegin(), visits.rend());
+  return total + visits[0] + visits[1];
+}
+
+unsigned choose_lanes(const TableNetwork& network) {
+  constexpr unsigned wanted_clocks = 128;
+  constexpr unsigned most_by_default = 32;
+  unsigned lanes = 2;
+  while (lanes < most_by_default && bits_for(lanes) <= network.score_bits() &&
+         most_clocks(network, lanes) > wanted_clocks) {
+    lanes *= 2;
+  }
+  return lanes;
+}
+
+void add_wiring(Generation& g, const Banks& banks) {
+  const unsigned table_bits = banks.slot_bits + banks.lane_bits;
+  const unsigned fan_in = g.network.fan_in();
+  Lines ports;
+  ports.add("    input  wire [{}-1:0] class_i,", g.network.class_bits());
+  ports.add("    output reg  [{}-1:0] first_table_o,", table_bits);
+  ports.add("    output reg  [{}-1:0] last_table_o,\n", table_bits);
+  ports.add("    input  wire [{}-1:0] slot_i,", banks.slot_bits);
+  ports.add("    input  wire [{}-1:0] bits_i,", g.logic.bits.size());
+  ports.add("    output reg  [{}*{}-1:0] entries_o  // for each bank, the entry to read",
+            banks.lanes, fan_in);
+
+  const auto label = [](std::uint32_t value, std::uint32_t count, unsigned width) {
+    return value + 1 == count ? "default" : fmt::format("{}'d{}", width, value);
+  };
+  Lines body;
+  body.add("  always @* begin\n    case (class_i)");
+  for (std::uint32_t c = 0; c < g.network.class_count(); ++c) {
+    body.add("      {0}: {{first_table_o, last_table_o}} = {{{1}'d{2}, {1}'d{3}}};",
+             label(c, g.network.class_count(), g.network.class_bits()), table_bits,
+             g.network.first_table(c), g.network.first_table(c + 1) - 1);
+  }
+  body.add("    endcase\n  end\n\n  always @* begin\n    case (slot_i)");
+  for (std::uint32_t slot = 0; slot < banks.slots; ++slot) {
+    body.add("      {}: entries_o = {{", label(slot, banks.slots, banks.slot_bits));
+    for (unsigned lane = banks.lanes; lane-- > 0;) {
+      const std::uint32_t table = slot * banks.lanes + lane;
+      const char* const comma = lane == 0 ? "" : ",";
+      if (table >= g.network.table_count()) {
+        body.add("        {}'d0{}", fan_in, comma);
+        continue;
+      }
+      const std::vector<std::uint32_t>& pins = g.logic.tables[table].pins;
+      body.add("        bits_i[{}]{}  // table {}",
+               fmt::join(pins.rbegin(), pins.rend(), "], bits_i["), comma, table);
+    }
+    body.add("      }};");
+  }
+  body.add("    endcase\n  end");
+  g.add_module("_wiring", "// Which tables each class owns, and which bits each table reads.",
+               ports.text(), body);
+}
+
+/// One table a line, for $readmemh.
+std::string first_values(const Generation& g, const Banks& banks, unsigned lane) {
+  const LearningState& state = g.model.learning_state().value();
+  const unsigned entries = 1U << g.network.fan_in();
+  Lines out;
+  for (std::uint32_t slot = 0; slot < banks.slots; ++slot) {
+    const std::uint32_t table = slot * banks.lanes + lane;
+    std::vector<unsigned> values(entries);
+    for (unsigned entry = 0; entry < entries && table < g.network.table_count(); ++entry) {
+      const int counter = first_counter(g.network, state.format, state.counters,
+                                        std::size_t{table} * entries + entry);
+      values[entry] = static_cast<unsigned>(counter) & ((1U << state.format.bits()) - 1);
+    }
+    out.add("{:x}", fmt::join(values, " "));
+  }
+  return out.text();
+}
+
+}  // namespace
+
+void add_learning_network(Generation& generation) {
+  const TableNetwork& network = generation.network;
+  const LearningState& state = generation.model.learning_state().value();
+  const Banks banks(network, generation.options.lanes.value_or(choose_lanes(network)));
+  generation.design.latency_clocks = most_clocks(network, banks.lanes);
+  generation.design.memory_bits = std::uint64_t{network.entry_count()} * state.format.bits();
+  generation.placeholders.set("COUNTER_BITS", state.format.bits())
+      .set("MARGIN", state.margin)
+      .set("LANES", banks.lanes)
+      .set("LANE_BITS", banks.lane_bits)
+      .set("SLOTS", banks.slots)
+      .set("SLOT_BITS", banks.slot_bits);
+
+  add_wiring(generation, banks);
+  generation.add_library_module("_bank");
+  generation.add_library_module("_learner");
+  Lines instances;
+  for (unsigned lane = 0; lane < banks.lanes; ++lane) {
+    const std::string file = fmt::format("{}_bank{}.hex", generation.options.name, lane);
+    generation.design.files[file] = first_values(generation, banks, lane);
+    instances.add("{}",
+                  Generation::fill("bank_instance.v",
+                                   generation.placeholders.with("LANE", lane).set("FILE", file)));
+  }
+  generation.add_source(
+      "_network",
+      Generation::fill("learning_network.v",
+                       generation.placeholders
+                           .with("PORTS", generation.stream_ports(generation.logic.bits.size()))
+                           .set("BANKS", instances.text())
+                           .set("RESULT", generation.result_assignments())));
+}
+
+}  // namespace polycirc::hw

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "polycirc/image/model.hpp"
+
+namespace polycirc::hw {
+
+struct Table {
+  /// Indices into `Logic::bits`.
+  std::vector<std::uint32_t> pins;
+  std::uint64_t truth_table = 0;
+};
+
+/// What the hardware has to compute.
+struct Logic {
+  /// The bits that some table reads, in the order of the row. There is at least one.
+  std::vector<EncodedBit> bits;
+  std::vector<Table> tables;
+};
+
+/// The model's tables as they stand, for a learner: any pin may come to matter.
+Logic whole_logic(const Model& model);
+/// The same functions without the pins that are constant, repeated or without effect.
+Logic folded_logic(const Model& model);
+
+}  // namespace polycirc::hw

@@ -1,0 +1,67 @@
+#include <algorithm>
+
+#include "hw/generator.hpp"
+#include "hw/vectors.hpp"
+#include "polycirc/models/counter_optimiser.hpp"
+#include "polycirc/require.hpp"
+
+namespace polycirc::hw {
+namespace {
+
+void append(std::vector<std::uint8_t>& bytes, std::uint32_t value, unsigned width_bits) {
+  for (unsigned at = 0; at < width_bits; at += 8)
+    bytes.push_back(static_cast<std::uint8_t>(value >> at));
+}
+
+/// The answers come from the device learner. For a design that is fixed, it is never taught.
+std::string vector_file(const Generation& g, unsigned count) {
+  const LearningState state = g.model.learning_state().value_or(LearningState{});
+  std::vector<std::byte> memory(
+      CounterOptimiser::bytes_needed(g.network.table_count(), g.network.fan_in(), state.format));
+  Arena arena(memory);
+  const auto optimiser = CounterOptimiser::create(g.network, state.format, state.counters, arena);
+  require(optimiser.status() == Status::ok);
+  std::vector<std::uint32_t> scores(g.network.class_count());
+  DeviceLearner learner(*optimiser, TableLens(scores), MarginLoss(state.margin));
+
+  constexpr std::uint8_t marker = 0xA5;
+  Random random(g.model.structure_id());
+  std::vector<std::uint8_t> bits(g.network.input_bits());
+  Lines out;
+  out.add("// Each line: a5, the label (2 bytes), whether to learn, the row, and the result.");
+  for (unsigned v = 0; v < count; ++v) {
+    const std::vector<std::uint8_t> row = probing_row(g.model.encoder(), random);
+    require(g.model.encoder().encode(row, bits) == Status::ok);
+    const std::uint32_t label = random.below(g.network.class_count());
+    const bool learn = g.options.learner && random.below(4) != 0;
+    const std::uint32_t answer =
+        learn ? learner.step(InputBits(bits), label) : learner.predict(InputBits(bits));
+
+    std::vector<std::uint8_t> head = {marker};
+    append(head, label | (learn ? 1U << 16 : 0U), 24);
+    std::vector<std::uint8_t> result;
+    append(result, answer, g.design.field_bits);
+    for (const std::uint32_t score : scores) append(result, score, g.design.field_bits);
+    out.add("{:02x}  {:02x}  {:02x}", fmt::join(head, " "), fmt::join(row, " "),
+            fmt::join(result, " "));
+  }
+  return out.text();
+}
+
+}  // namespace
+
+void add_testbench(Generation& generation) {
+  // Fewer rows when they are long, so that Icarus still finishes in seconds.
+  const std::size_t row_clocks = generation.model.encoder().row_bytes() +
+                                 generation.logic.bits.size() + generation.design.latency_clocks;
+  const auto count = static_cast<unsigned>(std::clamp<std::size_t>(16'000 / row_clocks, 4, 64));
+  const std::string& name = generation.options.name;
+  generation.design.files[name + "_vectors.hex"] = vector_file(generation, count);
+  generation.design.files[name + "_tb.v"] = Generation::fill(
+      "testbench.v", generation.placeholders.with("VECTORS", count)
+                         .set("CLOCK_LIMIT", 1000 + 4 * (row_clocks + 10) * count)
+                         .set("CONNECTIONS", Generation::fill("testbench_connections.v",
+                                                              generation.placeholders)));
+}
+
+}  // namespace polycirc::hw

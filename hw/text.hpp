@@ -1,0 +1,67 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <iterator>
+#include <map>
+#include <set>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+// What every generator of source text needs. A user's names only ever reach it through here.
+
+namespace polycirc::hw {
+
+/// Source text, built a line at a time.
+class Lines {
+ public:
+  template <class... Args>
+  void add(fmt::format_string<Args...> format, Args&&... args) {
+    fmt::format_to(std::back_inserter(text_), format, std::forward<Args>(args)...);
+    text_ += '\n';
+  }
+  /// Items between commas, as many to a line as fit.
+  void add_list(std::string_view indent, std::span<const std::string> items);
+
+  [[nodiscard]] const std::string& text() const { return text_; }
+
+ private:
+  std::string text_;
+};
+
+/// Fills in templates. `@KEY@` stands for a value, which is never searched again. A line that
+/// starts with `@flag@`, in lower case, is kept only if that flag is on.
+struct Placeholders {
+  std::map<std::string, std::string> values;
+  std::set<std::string> flags;
+
+  template <class T>
+  Placeholders& set(const std::string& key, const T& value) {
+    values[key] = fmt::format("{}", value);
+    if (values[key].ends_with('\n')) values[key].pop_back();
+    return *this;
+  }
+
+  template <class T>
+  [[nodiscard]] Placeholders with(const std::string& key, const T& value) const {
+    return Placeholders(*this).set(key, value);
+  }
+
+  [[nodiscard]] std::string fill(std::string_view text) const;
+};
+
+/// The nearest thing to `text` that is an identifier in Verilog, SystemVerilog, C and C++ alike.
+std::string identifier(std::string_view text);
+/// Upper-case endings for the names of constants, all different.
+std::vector<std::string> distinct_suffixes(std::span<const std::string> names);
+std::string upper_case(std::string_view text);
+
+/// In quotes, and safe inside any comment of those languages.
+std::string comment_text(std::string_view text);
+/// Safe inside a cell of a Markdown table.
+std::string markdown_text(std::string_view text);
+
+}  // namespace polycirc::hw
