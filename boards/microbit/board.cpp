@@ -1,0 +1,96 @@
+// Registers are as in Nordic's nRF51 Series Reference Manual.
+
+#include "firmware/platform.hpp"
+#include "firmware/register.hpp"
+
+namespace polycirc::platform {
+namespace {
+
+namespace clock {
+constexpr Register start_crystal{0x40000000};
+constexpr Register crystal_started{0x40000100};
+}  // namespace clock
+
+namespace gpio {
+constexpr Register set_output{0x50000508};
+constexpr Register pin_configuration(std::uint32_t pin) {
+  return Register{0x50000700 + 4 * pin};
+}
+constexpr std::uint32_t as_output = 0x3;
+constexpr std::uint32_t as_input_with_pull_up = 0xC;
+}  // namespace gpio
+
+namespace uart {
+constexpr Register start_receiver{0x40002000};
+constexpr Register start_transmitter{0x40002008};
+constexpr Register byte_received{0x40002108};
+constexpr Register byte_sent{0x4000211C};
+constexpr Register enable{0x40002500};
+constexpr Register tx_pin{0x4000250C};
+constexpr Register rx_pin{0x40002514};
+constexpr Register received{0x40002518};
+constexpr Register to_send{0x4000251C};
+constexpr Register baud_rate{0x40002524};
+constexpr std::uint32_t enabled = 4;
+constexpr std::uint32_t baud_115200 = 0x01D7E000;
+}  // namespace uart
+
+// The nRF51 has no SysTick.
+namespace timer {
+constexpr Register start{0x40008000};
+constexpr Register clear{0x4000800C};
+constexpr Register capture{0x40008040};
+constexpr Register bit_mode{0x40008508};
+constexpr Register prescaler{0x40008510};
+constexpr Register captured{0x40008540};
+constexpr std::uint32_t bits_32 = 3;
+}  // namespace timer
+
+/// To the interface chip, which is the USB serial port.
+constexpr std::uint32_t usb_tx_pin = 24;
+constexpr std::uint32_t usb_rx_pin = 25;
+
+}  // namespace
+
+void start() {
+  // The RC oscillator is not accurate enough for a UART.
+  clock::start_crystal.write(1);
+  clock::crystal_started.wait_for_any(1);
+
+  gpio::set_output.write(1U << usb_tx_pin);
+  gpio::pin_configuration(usb_tx_pin).write(gpio::as_output);
+  gpio::pin_configuration(usb_rx_pin).write(gpio::as_input_with_pull_up);
+  uart::tx_pin.write(usb_tx_pin);
+  uart::rx_pin.write(usb_rx_pin);
+  uart::baud_rate.write(uart::baud_115200);
+  uart::enable.write(uart::enabled);
+  uart::start_transmitter.write(1);
+  uart::start_receiver.write(1);
+
+  timer::bit_mode.write(timer::bits_32);
+  timer::prescaler.write(0);
+  timer::start.write(1);
+}
+
+std::uint8_t receive() {
+  uart::byte_received.wait_for_any(1);
+  uart::byte_received.write(0);  // before the read, which may raise it again at once
+  return static_cast<std::uint8_t>(uart::received.read());
+}
+
+void send(std::uint8_t byte) {
+  uart::byte_sent.write(0);
+  uart::to_send.write(byte);
+  uart::byte_sent.wait_for_any(1);
+}
+
+void start_timer() {
+  timer::clear.write(1);
+}
+
+std::uint32_t read_timer() {
+  timer::capture.write(1);
+  return timer::captured.read();
+}
+
+}  // namespace polycirc::platform

@@ -1,0 +1,173 @@
+#include "firmware/device.hpp"
+
+#include "firmware/platform.hpp"
+
+namespace polycirc::firmware {
+namespace {
+
+using link::Command;
+using link::FieldReader;
+using link::Outcome;
+
+/// When it is false, the linker drops all the code that learns.
+constexpr bool built_to_learn = POLYCIRC_LEARNER != 0;
+
+struct Send {
+  void operator()(std::uint8_t byte) const { platform::send(byte); }
+};
+
+}  // namespace
+
+class Device::Reply {
+ public:
+  Reply(std::uint8_t command, std::uint8_t tag) : command_(command), tag_(tag) {}
+
+  /// Sends the header. The caller adds the fields.
+  link::FrameWriter<Send>& begin(Outcome outcome = Outcome::ok) {
+    link::FrameWriter<Send>& frame = frame_.emplace(Send{});
+    frame.byte(command_ | link::reply_flag);
+    frame.byte(tag_);
+    frame.byte(static_cast<std::uint8_t>(outcome));
+    return frame;
+  }
+
+  void finish(Outcome outcome) { (frame_ ? *frame_ : begin(outcome)).finish(); }
+
+ private:
+  std::uint8_t command_;
+  std::uint8_t tag_;
+  std::optional<link::FrameWriter<Send>> frame_;
+};
+
+Device::Device(std::span<const std::uint8_t> built_in_model, std::span<std::byte> memory)
+    : memory_(memory) {
+  if (use_model(built_in_model)) return;
+  Arena arena(memory_);
+  frames_ = link::FrameReader(arena.take<std::uint8_t>(link::request_buffer_bytes(0)));
+}
+
+bool Device::use_model(std::span<const std::uint8_t> bytes) {
+  const Result<Model> model = Model::open(bytes);
+  if (!model || Workspace::bytes_needed(*model) > memory_.size()) return false;
+
+  Arena arena(memory_);
+  workspace_ = Workspace::take(*model, arena);
+  if (const auto& state = model->learning_state(); built_to_learn && state) {
+    const auto optimiser =
+        CounterOptimiser::create(model->network(), state->format, state->counters, arena);
+    if (!optimiser) return false;
+    learner_.emplace(*optimiser, TableLens(workspace_.scores), MarginLoss(state->margin));
+  }
+  model_ = *model;
+  structure_id_ = model->structure_id();
+  frames_ = link::FrameReader(workspace_.request);
+  return true;
+}
+
+bool Device::learns() const {
+  return built_to_learn && learner_.has_value();
+}
+
+void Device::receive(std::uint8_t byte) {
+  if (const auto message = frames_.push(byte)) serve(*message);
+}
+
+void Device::serve(std::span<const std::uint8_t> message) {
+  // A reply that is echoed back must not be answered.
+  if (message.size() < link::request_header_bytes || (message[0] & link::reply_flag) != 0) return;
+  FieldReader fields(message.subspan(link::request_header_bytes));
+  Reply reply(message[0], message[1]);
+  reply.finish(dispatch(Command{message[0]}, fields, reply));
+}
+
+Outcome Device::dispatch(Command command, FieldReader& fields, Reply& reply) {
+  if (command == Command::hello) return greet(fields, reply);
+  if (!model_) return Outcome::no_model;
+  if (command == Command::classify) return answer(fields.rest(), std::nullopt, reply);
+  if (learns()) {
+    if (command == Command::learn) return learn(fields, reply);
+    if (command == Command::read_counters) return read_counters(fields, reply);
+    if (command == Command::write_counters) return write_counters(fields, reply);
+  }
+  return Outcome::unknown_command;
+}
+
+Outcome Device::greet(const FieldReader& fields, Reply& reply) {
+  if (!fields.rest().empty()) return Outcome::wrong_length;
+  link::Greeting greeting;
+  if (model_) {
+    greeting.classes = static_cast<std::uint16_t>(workspace_.scores.size());
+    greeting.row_bytes = model_->encoder().row_bytes();
+    greeting.structure_id = structure_id_;
+  }
+  if (learns()) {
+    greeting.abilities |= link::Greeting::learns;
+    greeting.next_lesson = next_lesson_;
+    greeting.counter_bits = static_cast<std::uint8_t>(model_->learning_state()->format.bits());
+    greeting.margin = model_->learning_state()->margin;
+  }
+  auto& out = reply.begin();
+  greeting.for_each_field([&out](auto field) { out.integer(field, sizeof(field)); });
+  return Outcome::ok;
+}
+
+Outcome Device::answer(Row row, std::optional<std::uint32_t> label, Reply& reply) {
+  platform::start_timer();
+  if (model_->encoder().encode(row, workspace_.bits) != Status::ok) return Outcome::wrong_length;
+  const InputBits bits = workspace_.bits;
+  std::uint32_t best = 0;
+  if (!learns()) {
+    best = *model_->network().classify(bits, workspace_.scores);
+  } else {
+    best = label ? learner_->step(bits, *label) : learner_->predict(bits);
+  }
+  const std::uint32_t ticks = platform::read_timer();
+
+  auto& out = reply.begin();
+  out.integer(ticks, 4);
+  out.integer(best, 2);
+  for (const std::uint32_t score : workspace_.scores) out.integer(score, 2);
+  return Outcome::ok;
+}
+
+Outcome Device::learn(FieldReader& fields, Reply& reply) {
+  const std::uint32_t lesson = fields.integer(2);
+  const std::uint32_t label = fields.integer(2);
+  if (!fields.ok() || fields.rest().size() != model_->encoder().row_bytes()) {
+    return Outcome::wrong_length;
+  }
+  if (label >= workspace_.scores.size()) return Outcome::out_of_range;
+  if (lesson != next_lesson_) return Outcome::wrong_lesson;
+  ++next_lesson_;
+  return answer(fields.rest(), label, reply);
+}
+
+bool Device::has_counters(std::uint32_t first, std::size_t count) const {
+  const std::uint32_t total = model_->network().entry_count();
+  return count > 0 && count <= link::max_chunk && first < total && count <= total - first;
+}
+
+Outcome Device::read_counters(FieldReader& fields, Reply& reply) {
+  const std::uint32_t first = fields.integer(4);
+  const std::uint32_t count = fields.integer(1);
+  if (!fields.ok() || !fields.rest().empty()) return Outcome::wrong_length;
+  if (!has_counters(first, count)) return Outcome::out_of_range;
+  auto& out = reply.begin();
+  for (std::uint32_t i = 0; i < count; ++i) {
+    out.byte(static_cast<std::uint8_t>(learner_->optimiser().counter(first + i)));
+  }
+  return Outcome::ok;
+}
+
+Outcome Device::write_counters(FieldReader& fields, Reply& /*reply*/) {
+  std::uint32_t index = fields.integer(4);
+  const std::size_t count = fields.rest().size();
+  if (!fields.ok() || count == 0 || count > link::max_chunk) return Outcome::wrong_length;
+  if (!has_counters(index, count)) return Outcome::out_of_range;
+  for (const std::uint8_t value : fields.rest()) {
+    learner_->optimiser().set_counter(index++, static_cast<std::int8_t>(value));
+  }
+  return Outcome::ok;
+}
+
+}  // namespace polycirc::firmware
