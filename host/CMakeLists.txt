@@ -1,0 +1,61 @@
+# Everything that needs an operating system.
+add_library(polycirc_host STATIC
+  boards/board.cpp
+  flows/bitstream.cpp
+  flows/firmware.cpp
+  flows/simulator.cpp
+  flows/stack_bound.cpp
+  flows/synthesis.cpp
+  flows/verilog.cpp
+  data/column.cpp
+  data/column_plan.cpp
+  data/csv.cpp
+  data/csv_records.cpp
+  data/dataset.cpp
+  data/idx.cpp
+  data/input_stream.cpp
+  features/classes.cpp
+  features/fit.cpp
+  features/rows.cpp
+  features/thresholds.cpp
+  model/examples.cpp
+  model/stored_model.cpp
+  support/channel.cpp
+  support/files.cpp
+  support/interrupt.cpp
+  support/process.cpp
+  support/progress.cpp
+  support/serial_port.cpp
+  support/sources.cpp
+  support/text.cpp
+  targets/board_target.cpp
+  targets/connection.cpp
+  targets/core_target.cpp
+  targets/device_client.cpp
+  targets/host_target.cpp
+  targets/lockstep.cpp
+  targets/target.cpp
+  train/assemble.cpp
+  train/plan.cpp
+  train/train.cpp)
+polycirc_embed(polycirc_host polycirc::host::embedded_files
+  boards/* core/* firmware/* sim/* toolchains/*)
+target_link_libraries(polycirc_host
+  PUBLIC polycirc_hw
+  PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB)
+# A fused multiply-add would round differently from one machine to another.
+target_compile_options(polycirc_host PRIVATE -ffp-contract=off)
+
+add_executable(polycirc
+  cli/bench_command.cpp
+  cli/command_line.cpp
+  cli/export_commands.cpp
+  cli/info_command.cpp
+  cli/main.cpp
+  cli/output.cpp
+  cli/run_commands.cpp
+  cli/train_command.cpp)
+target_compile_definitions(polycirc PRIVATE "POLYCIRC_VERSION=\"${PROJECT_VERSION}\"")
+target_link_libraries(polycirc PRIVATE polycirc_host CLI11::CLI11 nlohmann_json::nlohmann_json)
+set_target_properties(polycirc PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+install(TARGETS polycirc)

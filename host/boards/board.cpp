@@ -1,0 +1,89 @@
+#include "host/boards/board.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "host/support/error.hpp"
+#include "host/support/sources.hpp"
+#include "host/support/text.hpp"
+#include "polycirc/link/protocol.hpp"
+
+namespace polycirc::host {
+namespace {
+
+Mcu read_mcu(const nlohmann::json& manifest) {
+  const nlohmann::json& emulator = manifest.at("emulator");
+  return {.toolchain = manifest.at("toolchain"),
+          .flash_bytes = manifest.at("flash_bytes"),
+          .ram_bytes = manifest.at("ram_bytes"),
+          .emulator = {.tool = {emulator.at("program"), emulator.at("package")},
+                       .arguments = emulator.at("arguments"),
+                       .timer_hz = emulator.at("timer_hz"),
+                       .icount_shift = emulator.at("icount_shift")}};
+}
+
+Fpga read_fpga(const nlohmann::json& manifest) {
+  return {.family = manifest.at("family"),
+          .part_arguments = manifest.at("part_arguments"),
+          .clock_hz = manifest.at("clock_hz"),
+          .luts = manifest.at("luts"),
+          .block_rams = manifest.at("block_rams")};
+}
+
+std::vector<Board> read_boards() {
+  std::vector<Board> boards;
+  for (const auto& [path, text] : sources_under("boards/")) {
+    if (Path(path).filename() != "board.json") continue;
+    const auto manifest = nlohmann::json::parse(text);
+    Board& board = boards.emplace_back(Board{.name = Path(path).parent_path(),
+                                             .description = manifest.at("description"),
+                                             .baud = manifest.at("baud"),
+                                             .flash_command = manifest.at("flash_command"),
+                                             .chip = {}});
+    if (manifest.at("kind") == "mcu") {
+      board.chip = read_mcu(manifest);
+    } else {
+      board.chip = read_fpga(manifest);
+    }
+  }
+  return boards;
+}
+
+}  // namespace
+
+std::string Board::flash_command_for(const std::map<std::string, Path>& files) const {
+  const std::size_t open = flash_command.find('{');
+  const std::size_t close = flash_command.find('}');
+  return flash_command.substr(0, open) +
+         shell_word(files.at(flash_command.substr(open + 1, close - open - 1)).string()) +
+         flash_command.substr(close + 1);
+}
+
+const std::vector<Board>& all_boards() {
+  static const std::vector<Board> boards = read_boards();
+  return boards;
+}
+
+const Board* find_board(std::string_view name) {
+  const auto& boards = all_boards();
+  const auto found =
+      std::find_if(boards.begin(), boards.end(), [&](const Board& b) { return b.name == name; });
+  return found == boards.end() ? nullptr : &*found;
+}
+
+std::string board_names() {
+  std::string names;
+  for (const Board& board : all_boards()) names += (names.empty() ? "" : ", ") + board.name;
+  return names;
+}
+
+void check_fits_protocol(const Model& model, const Board& board) {
+  for (std::uint32_t c = 0; c < model.network().class_count(); ++c) {
+    if (model.network().class_size(c) <= link::max_score) continue;
+    throw InputError("a class has {}, and on {} the limit is {}. Train with fewer --tables.",
+                     counted(model.network().class_size(c), "table"), board.name,
+                     with_commas(link::max_score));
+  }
+}
+
+}  // namespace polycirc::host

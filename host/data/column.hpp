@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+namespace polycirc::host {
+
+/// A cell that is empty, NA, N/A, NaN, null or ?, in any letter case.
+bool is_missing(std::string_view cell);
+/// A decimal number, or an infinity.
+std::optional<double> parse_number(std::string_view cell);
+
+/// Numbers distinct strings in the order in which they are first seen.
+class Dictionary {
+ public:
+  std::uint32_t add(std::string_view word);
+  [[nodiscard]] std::optional<std::uint32_t> find(std::string_view word) const;
+  [[nodiscard]] const std::vector<std::string>& words() const { return words_; }
+
+ private:
+  std::vector<std::string> words_;
+  std::unordered_map<std::string, std::uint32_t> indices_;
+};
+
+/// The cells of one column: each a number, a word, or missing.
+class Column {
+ public:
+  explicit Column(std::string name) : name_(std::move(name)) {}
+  /// Pixels stay as bytes, an eighth of the memory.
+  Column(std::string name, std::vector<std::uint8_t> pixels)
+      : name_(std::move(name)), pixels_(std::move(pixels)) {}
+
+  void add_cell(std::string_view cell);
+  /// NaN stands for a missing value.
+  void add_number(double value);
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] std::size_t size() const { return pixels_.size() + numbers_.size(); }
+  /// Empty unless it was made from pixels.
+  [[nodiscard]] std::span<const std::uint8_t> pixels() const { return pixels_; }
+
+  /// NaN for a word or a missing value.
+  [[nodiscard]] double number(std::size_t row) const {
+    return pixels_.empty() ? numbers_[row] : pixels_[row];
+  }
+  [[nodiscard]] bool is_word(std::size_t row) const {
+    return row < word_numbers_.size() && word_numbers_[row] != 0;
+  }
+  [[nodiscard]] bool has_words() const { return !word_numbers_.empty(); }
+  /// The cell as a category. A number is spelt in its shortest form, so 1 and 1.0 are the same.
+  [[nodiscard]] std::optional<std::string> text(std::size_t row) const;
+
+ private:
+  std::string name_;
+  std::vector<std::uint8_t> pixels_;
+  std::vector<double> numbers_;
+  Dictionary words_;
+  std::vector<std::uint32_t> word_numbers_;  // index + 1, or 0; it stops at the last word
+};
+
+}  // namespace polycirc::host

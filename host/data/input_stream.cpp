@@ -1,0 +1,43 @@
+#include "host/data/input_stream.hpp"
+
+#include <unistd.h>
+#include <zlib.h>
+
+#include "host/support/error.hpp"
+#include "host/support/files.hpp"
+#include "host/support/interrupt.hpp"
+
+namespace polycirc::host {
+
+InputStream::InputStream(const std::string& path)
+    : name_(path == "-" ? "standard input" : path), file_(nullptr, gzclose) {
+  Descriptor file = path == "-" ? Descriptor(::dup(STDIN_FILENO)) : open_for_reading(path);
+  file_.reset(gzdopen(file.get(), "rb"));
+  if (!file_) throw InputError("cannot read {}: {}", name_, last_error());
+  file.release();
+}
+
+std::string_view InputStream::peek(std::size_t count) {
+  constexpr unsigned step = 1 << 18;
+  while (!ended_ && buffer_.size() - start_ < count) {
+    buffer_.erase(0, start_);
+    start_ = 0;
+    const std::size_t had = buffer_.size();
+    buffer_.resize(had + step);
+    const int got = gzread(file_.get(), &buffer_[had], step);
+    throw_if_interrupted();
+
+    int code = Z_OK;
+    gzerror(file_.get(), &code);
+    if (code == Z_ERRNO) throw InputError("cannot read {}: {}", name_, last_error());
+    if (code != Z_OK) {
+      throw InputError("{}: its gzip data is {}. Copy or compress it again.", name_,
+                       code == Z_BUF_ERROR ? "truncated" : "damaged");
+    }
+    buffer_.resize(had + static_cast<std::size_t>(got));
+    ended_ = got == 0;
+  }
+  return std::string_view(buffer_).substr(start_);
+}
+
+}  // namespace polycirc::host

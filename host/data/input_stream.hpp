@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <string_view>
+
+struct gzFile_s;
+
+namespace polycirc::host {
+
+/// A file, or standard input for "-", decompressed on the way if it is gzipped.
+class InputStream {
+ public:
+  explicit InputStream(const std::string& path);
+
+  /// For messages.
+  [[nodiscard]] const std::string& name() const { return name_; }
+
+  /// The bytes not yet consumed: at least `count` of them, unless the file ends first.
+  /// They last until the next call.
+  std::string_view peek(std::size_t count);
+  void consume(std::size_t count) { start_ += count; }
+
+ private:
+  std::string name_;
+  std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
+  std::string buffer_;
+  std::size_t start_ = 0;
+  bool ended_ = false;
+};
+
+}  // namespace polycirc::host

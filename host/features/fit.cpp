@@ -1,0 +1,194 @@
+#include "host/features/fit.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
+
+#include "host/features/thresholds.hpp"
+#include "host/support/error.hpp"
+#include "host/support/interrupt.hpp"
+#include "host/support/progress.hpp"
+#include "host/support/text.hpp"
+#include "polycirc/limits.hpp"
+
+namespace polycirc::host {
+namespace {
+
+struct ColumnFit {
+  NamedFeature feature;
+  /// With a position of 0.
+  std::vector<EncodedBit> bits;
+  /// Why there are no bits, if there are none.
+  std::string_view reason = "it is constant";
+
+  void add(Comparison comparison, std::int64_t threshold) {
+    bits.push_back({0, feature.coding.type, comparison, threshold});
+  }
+};
+
+ColumnFit fit_number_column(const Column& column, unsigned threshold_count) {
+  const NumberFit numbers = fit_numbers(column, threshold_count);
+  ColumnFit fit{.feature = {column.name(), numbers.coding, {}}, .bits = {}};
+  for (const std::int64_t threshold : numbers.thresholds) fit.add(Comparison::greater, threshold);
+  bool has_numbers = false;
+  for (std::size_t row = 0; row < column.size() && !has_numbers; ++row) {
+    has_numbers = !std::isnan(column.number(row));
+  }
+  if (!has_numbers) {
+    fit.reason = "it is empty";
+  } else if (numbers.coding.reserves_missing_code) {
+    fit.add(Comparison::equal, numbers.coding.missing_code);
+  }
+  return fit;
+}
+
+/// A few words among numbers are mistakes, and so are numbers that are written another way.
+void refuse_stray_words(const Dataset& data, const Column& column) {
+  std::size_t numbers = 0;
+  std::size_t words = 0;
+  std::size_t decimal_commas = 0;
+  std::size_t first_word = 0;
+  for (std::size_t row = 0; row < column.size(); ++row) {
+    if (!std::isnan(column.number(row))) ++numbers;
+    if (!column.is_word(row)) continue;
+    if (words++ == 0) first_word = row;
+    std::string text = *column.text(row);
+    std::replace(text.begin(), text.end(), ',', '.');
+    if (parse_number(text)) ++decimal_commas;
+  }
+  const bool commas = decimal_commas == words;
+  if (!commas && words > std::max<std::size_t>(1, numbers / 10)) return;
+  if (!commas && numbers <= words) return;
+  throw InputError("{}: {} in {} is not a number. {}, or use --ignore.", data.place(first_word),
+                   in_quotes(*column.text(first_word)), in_quotes(column.name()),
+                   commas ? "Write numbers with a decimal point and no commas"
+                          : "Correct it, leave the cell empty");
+}
+
+ColumnFit fit_category_column(const Column& column) {
+  constexpr std::size_t always_allowed = 16;
+  const std::size_t most =
+      std::clamp<std::size_t>(column.size() / 2, always_allowed, max_categories);
+  ColumnFit fit{.feature = {column.name(), {}, {}}, .bits = {}};
+  Feature& coding = fit.feature.coding;
+  Dictionary seen;
+  for (std::size_t row = 0; row < column.size(); ++row) {
+    if (const std::optional<std::string> text = column.text(row)) {
+      seen.add(*text);
+    } else {
+      coding.reserves_missing_code = true;
+    }
+    if (seen.words().size() > most) {
+      fit.reason = "it has too many different words to be categories";
+      return fit;
+    }
+  }
+  fit.feature.categories = in_natural_order(seen.words());
+  coding.category_count = static_cast<std::uint32_t>(seen.words().size());
+  if (coding.category_count > coding.highest_code()) coding.type = FeatureType::u16;
+  coding.missing_code = coding.reserves_missing_code ? highest(coding.type) : coding.category_count;
+
+  if (coding.category_count == 1 && !coding.reserves_missing_code) return fit;
+  for (std::uint32_t code = 0; code < coding.category_count; ++code)
+    fit.add(Comparison::equal, code);
+  if (coding.reserves_missing_code) fit.add(Comparison::equal, coding.missing_code);
+  return fit;
+}
+
+/// A bit that almost never changes only slows the search for wiring, so it is not offered.
+ColumnFit fit_pixel_column(const Column& column, std::span<const std::int64_t> thresholds) {
+  std::array<std::size_t, 256> at_most{};
+  for (const std::uint8_t pixel : column.pixels()) ++at_most[pixel];
+  std::partial_sum(at_most.begin(), at_most.end(), at_most.begin());
+
+  ColumnFit fit{.feature = {column.name(), {}, {}}, .bits = {}};
+  fit.feature.coding.missing_code =
+      std::upper_bound(at_most.begin(), at_most.end(), column.size() / 2) - at_most.begin();
+  for (const std::int64_t threshold : thresholds) {
+    const std::size_t clear = at_most.at(static_cast<std::size_t>(threshold));
+    if (std::min(clear, column.size() - clear) > column.size() / 1000) {
+      fit.add(Comparison::greater, threshold);
+    }
+  }
+  return fit;
+}
+
+std::vector<std::int64_t> pixel_thresholds(const Dataset& data, unsigned count) {
+  std::uint8_t darkest = 255;
+  std::uint8_t brightest = 0;
+  for (const Column& column : data.features) {
+    for (const std::uint8_t pixel : column.pixels()) {
+      darkest = std::min(darkest, pixel);
+      brightest = std::max(brightest, pixel);
+    }
+  }
+  return even_thresholds(darkest, brightest, count);
+}
+
+void note_left_out(const std::vector<std::string>& notes) {
+  constexpr std::size_t shown = 10;
+  for (std::size_t i = 0; i < std::min(shown, notes.size()); ++i) note(notes[i]);
+  if (notes.size() > shown) {
+    note(fmt::format("Leaving out {}.", counted(notes.size() - shown, "more column")));
+  }
+}
+
+}  // namespace
+
+bool has_pixels(const Dataset& data) {
+  return data.image_shape != ImageShape{} && !data.features.front().pixels().empty();
+}
+
+std::vector<std::string> in_natural_order(std::vector<std::string> names) {
+  std::sort(names.begin(), names.end());
+  if (std::all_of(names.begin(), names.end(), [](auto& name) { return parse_number(name); })) {
+    std::stable_sort(names.begin(), names.end(),
+                     [](auto& a, auto& b) { return parse_number(a) < parse_number(b); });
+  }
+  return names;
+}
+
+FittedEncoder fit_encoder(Dataset& data, unsigned thresholds_per_feature) {
+  const bool pixels = has_pixels(data);
+  const std::vector<std::int64_t> shared_thresholds =
+      pixels ? pixel_thresholds(data, thresholds_per_feature) : std::vector<std::int64_t>{};
+  const auto fit_column = [&](const Column& column) {
+    if (pixels) return fit_pixel_column(column, shared_thresholds);
+    if (!column.has_words()) return fit_number_column(column, thresholds_per_feature);
+    refuse_stray_words(data, column);
+    return fit_category_column(column);
+  };
+
+  FittedEncoder encoder;
+  std::vector<Column> kept;
+  std::vector<std::string> left_out;
+  std::uint32_t position = 0;
+  for (Column& column : data.features) {
+    throw_if_interrupted();
+    ColumnFit fit = fit_column(column);
+    // Rows without names are matched by position, so none of their values may go.
+    if (fit.bits.empty() && !data.lines.empty()) {
+      left_out.push_back(fmt::format("Leaving out {}: {}.", in_quotes(column.name()), fit.reason));
+      continue;
+    }
+    for (EncodedBit& bit : fit.bits) bit.position = position;
+    position += size_bytes(fit.feature.coding.type);
+    encoder.bits.insert(encoder.bits.end(), fit.bits.begin(), fit.bits.end());
+    encoder.features.push_back(std::move(fit.feature));
+    kept.push_back(std::move(column));
+    if (encoder.bits.size() > limits::input_bits) {
+      throw InputError("{} encodes to more than {} bits, which is the limit. Lower --bits.",
+                       data.source, with_commas(limits::input_bits));
+    }
+  }
+  note_left_out(left_out);
+  if (encoder.bits.empty()) {
+    throw InputError("{} has no column that varies, so there is nothing to learn from.",
+                     data.source);
+  }
+  data.features = std::move(kept);
+  return encoder;
+}
+
+}  // namespace polycirc::host

@@ -1,0 +1,211 @@
+#include "host/features/thresholds.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+#include <optional>
+#include <span>
+
+#include "host/features/rows.hpp"
+#include "polycirc/random.hpp"
+
+namespace polycirc::host {
+namespace {
+
+constexpr std::array unsigned_types = {FeatureType::u8, FeatureType::u16, FeatureType::u32};
+constexpr std::array signed_types = {FeatureType::i8, FeatureType::i16, FeatureType::i32};
+
+struct Range {
+  double low = std::numeric_limits<double>::infinity();
+  double high = -std::numeric_limits<double>::infinity();
+
+  void include(double value) {
+    if (!std::isfinite(value)) return;
+    low = std::min(low, value);
+    high = std::max(high, value);
+  }
+};
+
+struct Summary {
+  Range range;
+  bool whole_numbers = true;
+  bool has_missing = false;
+  /// Of all the values, or of a sample of a long column.
+  std::vector<double> sorted;
+};
+
+Summary summarise(const Column& column) {
+  constexpr std::uint32_t sample_size = 1U << 17;
+  Summary summary;
+  Random random(0);
+  for (std::size_t row = 0; row < column.size(); ++row) {
+    const double value = column.number(row);
+    if (std::isnan(value)) {
+      summary.has_missing = true;
+      continue;
+    }
+    const Range before = summary.range;
+    summary.range.include(value);
+    summary.whole_numbers =
+        summary.whole_numbers && std::isfinite(value) && value == std::floor(value);
+    // A new extreme is always kept, or a flag that is rarely set could look constant.
+    if (value < before.low || value > before.high ||
+        random.below(static_cast<std::uint32_t>(column.size())) < sample_size) {
+      summary.sorted.push_back(value);
+    }
+  }
+  std::sort(summary.sorted.begin(), summary.sorted.end());
+  return summary;
+}
+
+/// How many values lie below each cut. Each cut takes an even share of what is left, so a value
+/// that fills half the column does not use up half the cuts.
+std::vector<std::size_t> choose_ranks(std::span<const double> sorted, unsigned count) {
+  std::vector<std::size_t> steps;
+  for (std::size_t i = 1; i < sorted.size(); ++i) {
+    if (sorted[i] != sorted[i - 1]) steps.push_back(i);
+  }
+  if (steps.size() <= count) return steps;
+
+  std::vector<std::size_t> ranks;
+  auto first = steps.begin();
+  for (unsigned left = count; left > 0; --left) {
+    const std::size_t done = ranks.empty() ? 0 : ranks.back();
+    const std::size_t ideal = done + (sorted.size() - done) / (left + 1);
+    auto step = std::lower_bound(first, steps.end() - left, ideal);
+    if (step != first && *step > ideal && ideal - step[-1] < *step - ideal) --step;
+    ranks.push_back(*step);
+    first = step + 1;
+  }
+  return ranks;
+}
+
+/// For each cut, a value that must fall below it and one that must fall above. The slack between
+/// them is a third of the rows on each side, and it buys a narrower type and a cheaper comparison.
+std::vector<Range> choose_cuts(std::span<const double> sorted, unsigned count) {
+  const std::vector<std::size_t> ranks = choose_ranks(sorted, count);
+  std::vector<Range> cuts;
+  for (std::size_t i = 0; i < ranks.size(); ++i) {
+    const std::size_t below = ranks[i] - (i == 0 ? 0 : ranks[i - 1]);
+    const std::size_t above = (i + 1 == ranks.size() ? sorted.size() : ranks[i + 1]) - ranks[i];
+    const std::size_t slack = std::min(below, above) / 3;
+    cuts.push_back({sorted[ranks[i] - 1 - slack], sorted[ranks[i] + slack]});
+  }
+  return cuts;
+}
+
+/// Leaves out any cut that the coding is too coarse for.
+std::vector<std::int64_t> place_thresholds(std::span<const Range> cuts, const Feature& coding) {
+  std::vector<std::int64_t> thresholds;
+  for (const Range& cut : cuts) {
+    const std::int64_t low = code_of(coding, cut.low);
+    const std::int64_t high = code_of(coding, cut.high) - 1;
+    // Across an empty gap, stay clear of the values on both sides.
+    const std::int64_t clearance = (high - low) / 4;
+    if (low <= high) thresholds.push_back(cheapest_threshold(low + clearance, high - clearance));
+  }
+  return thresholds;
+}
+
+bool holds(const Feature& coding, Range range) {
+  const auto offset = static_cast<double>(coding.offset);
+  return std::ldexp(range.low, coding.exponent) - offset >=
+             static_cast<double>(coding.lowest_code()) &&
+         std::ldexp(range.high, coding.exponent) - offset <=
+             static_cast<double>(coding.highest_code());
+}
+
+std::optional<Feature> identity_coding(const Summary& summary) {
+  if (!summary.whole_numbers) return std::nullopt;
+  for (const FeatureType type : summary.range.low < 0 ? signed_types : unsigned_types) {
+    const Feature coding{.type = type, .reserves_missing_code = summary.has_missing};
+    if (holds(coding, summary.range)) return coding;
+  }
+  return std::nullopt;
+}
+
+/// The finest scale at which `range` fits the type.
+Feature scaled_coding(Feature coding, Range range, bool with_offset) {
+  // Start where the larger end still has an exact, representable offset.
+  const double magnitude = std::max(std::abs(range.low), std::abs(range.high));
+  for (int exponent = magnitude > 0 ? 52 - std::ilogb(magnitude) : 0;; --exponent) {
+    coding.exponent = static_cast<std::int16_t>(exponent);
+    if (with_offset) {
+      coding.offset = static_cast<std::int64_t>(std::floor(std::ldexp(range.low, exponent)));
+    }
+    if (holds(coding, range)) return coding;
+  }
+}
+
+/// In order of preference: narrow before wide, and without an offset before with one.
+std::vector<Feature> scaled_codings(std::span<const Range> cuts, const Summary& summary) {
+  Range all;
+  Range inner;  // enough if the ends saturate, which matters when they are wild outliers
+  for (std::size_t i = 0; i < cuts.size(); ++i) {
+    all.include(cuts[i].low);
+    all.include(cuts[i].high);
+    if (i > 0) inner.include(cuts[i].low);
+    if (i + 1 < cuts.size()) inner.include(cuts[i].high);
+  }
+  // An infinite value needs a code beyond every finite one.
+  const bool infinite = !cuts.empty() && std::isinf(cuts.front().low - cuts.back().high);
+  if (all.low > all.high) all = {0, 0};
+
+  std::vector<Feature> codings;
+  const auto add = [&](FeatureType type, Range range, bool with_offset) {
+    codings.push_back(scaled_coding({.type = type, .reserves_missing_code = summary.has_missing},
+                                    range, with_offset));
+  };
+  for (std::size_t width = 0; width < unsigned_types.size(); ++width) {
+    add(all.low < 0 || infinite ? signed_types[width] : unsigned_types[width], all, false);
+    if (infinite) --codings.back().exponent;
+    add(unsigned_types[width], all, true);
+  }
+  if (inner.low <= inner.high) {
+    add(FeatureType::i32, inner, false);
+    --codings.back().exponent;  // leaves room beyond both ends
+  }
+  return codings;
+}
+
+}  // namespace
+
+std::int64_t cheapest_threshold(std::int64_t low, std::int64_t high) {
+  for (int ones = 32;; --ones) {
+    const std::int64_t candidate = low | ((std::int64_t{1} << ones) - 1);
+    if (candidate <= high) return candidate;
+  }
+}
+
+std::vector<std::int64_t> even_thresholds(int darkest, int brightest, unsigned threshold_count) {
+  const std::int64_t levels = brightest - darkest + 1;
+  const std::int64_t bins = std::min<std::int64_t>(threshold_count + 1, levels);
+  const std::int64_t slack = levels / bins / 4;
+  std::vector<std::int64_t> thresholds;
+  for (std::int64_t bin = 1; bin < bins; ++bin) {
+    const std::int64_t ideal = darkest + bin * levels / bins - 1;
+    thresholds.push_back(cheapest_threshold(ideal - slack, ideal + slack));
+  }
+  return thresholds;
+}
+
+NumberFit fit_numbers(const Column& column, unsigned threshold_count) {
+  const Summary summary = summarise(column);
+  const std::vector<Range> cuts = choose_cuts(summary.sorted, threshold_count);
+  const std::optional<Feature> identity = identity_coding(summary);
+  const std::vector<Feature> codings =
+      identity ? std::vector{*identity} : scaled_codings(cuts, summary);
+
+  NumberFit best{codings.front(), {}};
+  for (const Feature& coding : codings) {
+    std::vector<std::int64_t> thresholds = place_thresholds(cuts, coding);
+    if (thresholds.size() > best.thresholds.size()) best = {coding, std::move(thresholds)};
+  }
+  best.coding.missing_code = summary.has_missing
+                                 ? highest(best.coding.type)
+                                 : code_of(best.coding, summary.sorted[summary.sorted.size() / 2]);
+  return best;
+}
+
+}  // namespace polycirc::host

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "host/boards/board.hpp"
+
+namespace polycirc::host {
+
+struct Firmware {
+  /// firmware.elf, firmware.hex and firmware.bin.
+  FileSet files;
+  std::uint64_t flash_bytes = 0;
+  /// The part of that which is the model.
+  std::uint64_t model_bytes = 0;
+  /// With the stack and the model's workspace.
+  std::uint64_t ram_bytes = 0;
+  /// A bound from the call graph, with room for a fault's exception frame.
+  std::uint64_t stack_bytes = 0;
+};
+
+std::vector<Tool> firmware_tools(const Mcu& mcu);
+
+/// Cross-compiles the firmware around a model. One that does not fit is refused with the numbers.
+Firmware build_firmware(const Model& model, const Board& board, bool learner);
+
+}  // namespace polycirc::host

@@ -1,0 +1,53 @@
+#include "host/flows/simulator.hpp"
+
+#include "host/support/error.hpp"
+#include "host/support/progress.hpp"
+#include "host/support/sources.hpp"
+
+namespace polycirc::host {
+namespace {
+
+void require_systemc(const Path& folder) {
+  std::string include = run({"verilator", "--getenv", "SYSTEMC_INCLUDE"}, folder);
+  include.erase(include.find_last_not_of('\n') + 1);
+  if (!std::filesystem::exists(Path(include.empty() ? "/usr/include" : include) / "systemc.h")) {
+    throw Failure(
+        "SystemC's headers were not found. On Debian: sudo apt install libsystemc-dev. Elsewhere, "
+        "set SYSTEMC_INCLUDE and SYSTEMC_LIBDIR.");
+  }
+}
+
+}  // namespace
+
+Simulator::Simulator(const hw::Design& design, const Recipe& recipe) : trace_(recipe.trace) {
+  const std::vector<Tool> tools = {{"verilator", "verilator"}, {"make", "make"}, {"g++", "g++"}};
+  require_tools(tools, "Simulating " + recipe.name);
+  if (recipe.systemc) require_systemc(folder_.path());
+  if (trace_) check_can_write_file(*trace_);
+  note(fmt::format("Compiling the Verilog for {}.", recipe.name));
+  folder_.add(design.files);
+  folder_.add(sources_under("sim/"));
+
+  Command command = {"verilator", recipe.systemc ? "--sc" : "--cc", "--exe", "--build", "-j", "0",
+                     "--prefix", "Vtop", "--top-module", recipe.top_module, "-o", "simulator",
+                     // Smaller functions compile far faster, and the runtime is hardly ever hot.
+                     "--output-split-cfuncs", "500", "-MAKEFLAGS", "OPT_FAST=-O1 OPT_GLOBAL=-O0",
+                     // Debian's SystemC is built as C++17, and checks that its users are too.
+                     "-CFLAGS", "-std=c++20 -DSC_CPLUSPLUS=201703L", recipe.bench_file};
+  for (const std::string& definition : recipe.definitions) {
+    command.insert(command.end(), {"-CFLAGS", "-D" + definition});
+  }
+  if (trace_) command.emplace_back("--trace");
+  command.insert(command.end(), design.sources.begin(), design.sources.end());
+  run(command, folder_.path());
+
+  channel_.emplace(recipe.name,
+                   Command{"env", "SYSTEMC_DISABLE_COPYRIGHT_MESSAGE=1", "obj_dir/simulator"},
+                   folder_.path());
+}
+
+void Simulator::save_trace() const {
+  if (trace_) write_file(*trace_, read_file(folder_.path() / "trace.vcd"));
+}
+
+}  // namespace polycirc::host

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "host/support/process.hpp"
+#include "hw/design.hpp"
+
+namespace polycirc::host {
+
+/// A design, Verilated and linked with one of the benches in sim/, and running.
+class Simulator {
+ public:
+  struct Recipe {
+    /// For messages.
+    std::string name;
+    std::string top_module;
+    std::string bench_file;
+    /// Macros for the bench, as NAME=VALUE.
+    std::vector<std::string> definitions = {};
+    bool systemc = false;
+    std::optional<Path> trace = {};
+  };
+
+  Simulator(const hw::Design& design, const Recipe& recipe);
+
+  [[nodiscard]] Channel& channel() { return *channel_; }
+  /// Copies the waveforms that the bench has flushed, if a trace was asked for.
+  void save_trace() const;
+
+ private:
+  TemporaryFolder folder_;
+  std::optional<Path> trace_;
+  std::optional<ProcessChannel> channel_;
+};
+
+}  // namespace polycirc::host

@@ -1,0 +1,48 @@
+#include "host/flows/verilog.hpp"
+
+#include <bit>
+
+#include "host/support/error.hpp"
+#include "host/support/sources.hpp"
+
+namespace polycirc::host {
+
+const LearningState& require_learning_state(const Model& model) {
+  if (!model.learning_state()) {
+    throw InputError("the model has no learning state. Use one that `polycirc train` wrote.");
+  }
+  return *model.learning_state();
+}
+
+hw::Design generate_verilog(const Model& model, const hw::DesignOptions& options) {
+  if (options.learner) require_learning_state(model);
+  if (options.pipeline) {
+    const unsigned deepest = hw::deepest_pipeline(model.network());
+    if (options.learner) throw InputError("--pipeline is not for a learner. Use --lanes.");
+    if (*options.pipeline < 1 || *options.pipeline > deepest) {
+      throw InputError("--pipeline must be from 1 to {} for this model.", deepest);
+    }
+  }
+  if (options.lanes) {
+    if (!options.learner) throw InputError("--lanes is for a learner. Use --pipeline.");
+    if (*options.lanes < 2 || *options.lanes > hw::max_lanes ||
+        !std::has_single_bit(*options.lanes)) {
+      throw InputError("--lanes must be a power of two from 2 to {}.", hw::max_lanes);
+    }
+  }
+  hw::Design design = hw::generate(model, options);
+  design.files["polycirc_tlm.hpp"] = sources_under("sim/").at("polycirc_tlm.hpp");
+  return design;
+}
+
+hw::Design generate_verilog(const Model& model, const hw::DesignOptions& options,
+                            const Board& board) {
+  check_fits_protocol(model, board);
+  hw::Design design = generate_verilog(model, options);
+  design.files.merge(sources_under("boards/" + board.name + "/"));
+  design.files.erase("board.json");
+  design.sources.emplace_back("top.v");
+  return design;
+}
+
+}  // namespace polycirc::host

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "host/boards/board.hpp"
+#include "hw/design.hpp"
+
+namespace polycirc::host {
+
+/// Refuses a model that does not say how it learns.
+const LearningState& require_learning_state(const Model& model);
+
+/// Checks the options against the model, and generates the whole folder of `emit verilog`.
+hw::Design generate_verilog(const Model& model, const hw::DesignOptions& options);
+/// The same with the board's top level, `top`, and its constraints.
+hw::Design generate_verilog(const Model& model, const hw::DesignOptions& options,
+                            const Board& board);
+
+}  // namespace polycirc::host

@@ -1,0 +1,36 @@
+#include "host/model/examples.hpp"
+
+#include <algorithm>
+
+#include "host/features/classes.hpp"
+#include "host/support/error.hpp"
+#include "host/support/progress.hpp"
+#include "host/support/text.hpp"
+#include "hw/description.hpp"
+
+namespace polycirc::host {
+
+Examples load_examples(const Model& model, const DataRequest& request, LabelUse use) {
+  const Dataset data =
+      load_dataset(request, {.model = &model, .needs_labels = use != LabelUse::none});
+  Examples examples{quantise(data, features_of(model)), {}};
+  if (!data.labels) return examples;
+
+  const std::vector<std::string> classes = hw::class_names(model);
+  examples.labels = class_indices(*data.labels, classes);
+  const auto unknown = static_cast<std::size_t>(std::ranges::count(examples.labels, unknown_class));
+  if (unknown == 0) return examples;
+
+  const auto row = static_cast<std::size_t>(std::ranges::find(examples.labels, unknown_class) -
+                                            examples.labels.begin());
+  const std::string problem = fmt::format(
+      "{}: the label {} is not one of the model's classes, such as {}", data.place(row),
+      in_quotes(data.labels->names.words()[data.labels->rows[row]]), in_quotes(classes[0]));
+  if (use == LabelUse::teach || unknown == data.rows) {
+    throw InputError("{}. Check --label, or train a model that has this class.", problem);
+  }
+  warn(fmt::format("{}. Such rows count as wrong ({}).", problem, counted(unknown, "row")));
+  return examples;
+}
+
+}  // namespace polycirc::host

@@ -1,0 +1,63 @@
+#include "host/model/stored_model.hpp"
+
+#include "host/support/error.hpp"
+#include "host/support/memory.hpp"
+#include "host/support/text.hpp"
+#include "polycirc/models/counter_optimiser.hpp"
+
+namespace polycirc::host {
+namespace {
+
+std::string_view remedy(Status status) {
+  if (status == Status::not_a_model) return "Name a file that `polycirc train` wrote.";
+  if (status == Status::newer_format || status == Status::past_limit) return "Upgrade polycirc.";
+  return "Copy it again, or train it again.";
+}
+
+}  // namespace
+
+StoredModel::StoredModel(const ModelContents& contents)
+    : bytes_(expect(model_bytes(contents))), model_(expect(write_model(contents, bytes_))) {}
+
+StoredModel::StoredModel(const Model& original, const ModelEdit& edit)
+    : bytes_(expect(model_bytes(original, edit))),
+      model_(expect(write_model(original, edit, bytes_))) {}
+
+StoredModel StoredModel::load(const Path& path) {
+  // The header says how much to read, so a wrong file of any size is refused at once.
+  constexpr std::size_t first_read = 64;
+  const Descriptor file = open_for_reading(path);
+  std::string text = read_up_to(file, first_read, path);
+  if (const Result<std::size_t> size = Model::stored_size(bytes_of(text))) {
+    text += read_up_to(file, *size, path);
+  }
+
+  std::vector<std::uint8_t> bytes(text.begin(), text.end());
+  const Result<Model> model = Model::open(bytes);
+  if (!model) {
+    throw InputError("cannot use the model {}: {}. {}", path.string(), describe(model.status()),
+                     remedy(model.status()));
+  }
+  if (model->feature_count() == 0) {
+    throw InputError("{} was stripped for a device and does not describe its features. {}",
+                     path.string(), remedy(Status::not_a_model));
+  }
+  return {std::move(bytes), *model};
+}
+
+void StoredModel::save(const Path& path) const {
+  write_file(path, text_of(bytes_));
+}
+
+StoredModel with_counters(const Model& model, std::span<const std::int8_t> counters) {
+  LearningState state = model.learning_state().value();
+  const TableNetwork& network = model.network();
+  HeapArena arena(
+      CounterOptimiser::bytes_needed(network.table_count(), network.fan_in(), state.format));
+  CounterOptimiser optimiser = expect(CounterOptimiser::create(network, state.format, {}, arena));
+  for (std::size_t i = 0; i < counters.size(); ++i) optimiser.set_counter(i, counters[i]);
+  state.counters = optimiser.counters();
+  return {model, {.entries = optimiser.get().parts().entries, .learning_state = state}};
+}
+
+}  // namespace polycirc::host

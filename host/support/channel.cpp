@@ -1,0 +1,51 @@
+#include "host/support/channel.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include <cerrno>
+
+#include "host/support/error.hpp"
+#include "host/support/interrupt.hpp"
+
+namespace polycirc::host {
+
+void DescriptorChannel::attach(Descriptor descriptor) {
+  descriptor_ = std::move(descriptor);
+  ::fcntl(descriptor_.get(), F_SETFL, ::fcntl(descriptor_.get(), F_GETFL) | O_NONBLOCK);
+}
+
+bool DescriptorChannel::wait_for(short event, Duration patience) {
+  pollfd wanted{.fd = descriptor_.get(), .events = event, .revents = 0};
+  throw_if_interrupted();
+  const int ready = ::poll(&wanted, 1, static_cast<int>(patience.count()));
+  throw_if_interrupted();
+  if (ready < 0) throw Failure("cannot wait for {}: {}", name(), last_error());
+  return ready > 0;
+}
+
+void DescriptorChannel::send(std::span<const std::uint8_t> bytes, Duration patience) {
+  while (!bytes.empty()) {
+    if (!wait_for(POLLOUT, patience)) {
+      throw Failure("{} timed out: it took no input for {} s.", name(), patience.count() / 1000);
+    }
+    const ssize_t written = ::write(descriptor_.get(), bytes.data(), bytes.size());
+    if (written < 0 && errno != EAGAIN) closed();
+    if (written > 0) bytes = bytes.subspan(static_cast<std::size_t>(written));
+  }
+}
+
+std::vector<std::uint8_t> DescriptorChannel::receive(Duration patience) {
+  while (wait_for(POLLIN, patience)) {
+    std::vector<std::uint8_t> bytes(4096);
+    const ssize_t got = ::read(descriptor_.get(), bytes.data(), bytes.size());
+    if (got < 0 && errno == EAGAIN) continue;
+    if (got <= 0) closed();
+    bytes.resize(static_cast<std::size_t>(got));
+    return bytes;
+  }
+  return {};
+}
+
+}  // namespace polycirc::host

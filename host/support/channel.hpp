@@ -1,0 +1,49 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "host/support/files.hpp"
+
+namespace polycirc::host {
+
+using Duration = std::chrono::milliseconds;
+
+/// A two-way stream of bytes to a simulator, an emulator or a serial port. Nothing waits for ever.
+class Channel {
+ public:
+  Channel() = default;
+  Channel(const Channel&) = delete;
+  Channel& operator=(const Channel&) = delete;
+  virtual ~Channel() = default;
+
+  /// Fails if the other end takes nothing for `patience`.
+  virtual void send(std::span<const std::uint8_t> bytes, Duration patience) = 0;
+  /// Some bytes, or none if none come within `patience`.
+  virtual std::vector<std::uint8_t> receive(Duration patience) = 0;
+  /// For messages.
+  [[nodiscard]] virtual std::string name() const = 0;
+};
+
+/// A channel over one file descriptor.
+class DescriptorChannel : public Channel {
+ public:
+  void send(std::span<const std::uint8_t> bytes, Duration patience) override;
+  std::vector<std::uint8_t> receive(Duration patience) override;
+
+ protected:
+  void attach(Descriptor descriptor);
+  /// Throws the best explanation of why the other end has gone.
+  [[noreturn]] virtual void closed() = 0;
+
+ private:
+  bool wait_for(short event, Duration patience);
+
+  Descriptor descriptor_;
+};
+
+}  // namespace polycirc::host

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace polycirc::host {
+
+/// Writes a line of information, or a warning, to standard error.
+void note(std::string_view message);
+void warn(std::string_view message);
+
+class Stopwatch {
+ public:
+  [[nodiscard]] double seconds() const {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  }
+
+ private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+/// Shows how far a job has got, on standard error: a bar on a terminal, and elsewhere a line every
+/// few seconds. A short job shows nothing.
+class Progress {
+ public:
+  Progress(std::string title, std::uint64_t total);
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+  ~Progress();
+
+  /// Also the place where Ctrl-C takes effect.
+  void update(std::uint64_t done, std::string_view detail = {});
+
+ private:
+  std::string title_;
+  std::uint64_t total_;
+  bool on_terminal_;
+  Stopwatch stopwatch_;
+  double shown_at_seconds_ = 0;
+};
+
+}  // namespace polycirc::host

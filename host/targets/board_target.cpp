@@ -1,0 +1,99 @@
+#include "host/targets/board_target.hpp"
+
+#include "host/flows/firmware.hpp"
+#include "host/support/error.hpp"
+#include "host/support/progress.hpp"
+#include "host/targets/connection.hpp"
+#include "host/targets/host_target.hpp"
+
+namespace polycirc::host {
+namespace {
+
+std::unique_ptr<Connection> connect(const Model& model, const Board& board,
+                                    const TargetOptions& options) {
+  if (!options.port.empty()) return Connection::serial(board, options.port);
+  const Mcu* const mcu = std::get_if<Mcu>(&board.chip);
+  if (mcu == nullptr) return Connection::simulated(board, model, options);
+
+  std::vector<Tool> tools = firmware_tools(*mcu);
+  tools.push_back(mcu->emulator.tool);
+  require_tools(tools, "Emulating " + board.name);
+  return Connection::emulated(
+      board, build_firmware(model, board, options.design.learner).files.at("firmware.elf"));
+}
+
+class BoardTarget : public Target {
+ public:
+  BoardTarget(const Model& model, const Board& board, const TargetOptions& options)
+      : model_(model),
+        connection_(connect(model, board, options)),
+        device_(connection_->channel(), connection_->patience()),
+        cost_{.unit = connection_->cost_unit()} {
+    check_model(board, options.design.learner);
+    // A real device may have learnt since it was built, so it is given the file's state.
+    if (options.design.learner && !options.port.empty()) {
+      note("Sending the model's counters to the device.");
+      device_.write_counters(open_host(model, true)->counters());
+    }
+  }
+
+  [[nodiscard]] std::size_t batch_rows() const override { return 4; }
+
+  Answers run(RowSpan rows, std::span<const std::uint32_t> labels) override {
+    Answers answers;
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+      const std::optional<DeviceClient::Answer> answer =
+          labels.empty() ? device_.classify(rows[row]) : device_.learn(rows[row], labels[row]);
+      answers.classes.push_back(answer ? answer->class_index : Answers::lost);
+      if (answer) {
+        answers.scores.insert(answers.scores.end(), answer->scores.begin(), answer->scores.end());
+        cost_.add(answer->ticks * connection_->cost_per_tick());
+      }
+      answers.scores.resize((row + 1) * model_.network().class_count());
+    }
+    return answers;
+  }
+
+  std::vector<std::int8_t> counters() override {
+    return device_.read_counters(model_.network().entry_count());
+  }
+
+  void finish() override { connection_->save_trace(); }
+  [[nodiscard]] RowCost cost() const override { return cost_; }
+
+ private:
+  void check_model(const Board& board, bool learner) {
+    const link::Greeting& device = device_.greeting();
+    const auto refuse = [&](std::string_view problem) {
+      throw InputError("{} {}. Flash it with what `polycirc build --board {}{}` makes of this one.",
+                       connection_->channel().name(), problem, board.name,
+                       learner ? " --learner" : "");
+    };
+    if (device.classes == 0) refuse("has no model");
+    if (device.structure_id != model_.structure_id() ||
+        device.classes != model_.network().class_count()) {
+      refuse("runs another model");
+    }
+    if (!learner) return;
+    if ((device.abilities & link::Greeting::learns) == 0) refuse("has a model that cannot learn");
+    if (device.counter_bits != model_.learning_state()->format.bits() ||
+        device.margin != model_.learning_state()->margin) {
+      refuse("runs a model with other --counter-bits or another --margin");
+    }
+  }
+
+  const Model& model_;
+  std::unique_ptr<Connection> connection_;
+  DeviceClient device_;
+  RowCost cost_;
+};
+
+}  // namespace
+
+std::unique_ptr<Target> open_board(const Model& model, const Board& board,
+                                   const TargetOptions& options) {
+  check_fits_protocol(model, board);
+  return std::make_unique<BoardTarget>(model, board, options);
+}
+
+}  // namespace polycirc::host

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+
+#include "host/boards/board.hpp"
+#include "host/flows/simulator.hpp"
+#include "host/targets/device_client.hpp"
+#include "host/targets/target.hpp"
+
+namespace polycirc::host {
+
+/// A line to a board, and whatever has to be kept running behind it.
+class Connection {
+ public:
+  /// A real board.
+  static std::unique_ptr<Connection> serial(const Board& board, const Path& port);
+  /// A microcontroller in QEMU.
+  static std::unique_ptr<Connection> emulated(const Board& board, const std::string& elf);
+  /// An FPGA's top level in Verilator, through its UART pins.
+  static std::unique_ptr<Connection> simulated(const Board& board, const Model& model,
+                                               const TargetOptions& options);
+
+  [[nodiscard]] Channel& channel() { return simulator_ ? simulator_->channel() : *channel_; }
+  [[nodiscard]] const DeviceClient::Patience& patience() const { return patience_; }
+  /// What a device's ticks stand for here, and how many of that each is.
+  [[nodiscard]] const std::string& cost_unit() const { return cost_unit_; }
+  [[nodiscard]] double cost_per_tick() const { return cost_per_tick_; }
+  void save_trace() const;
+
+ private:
+  std::optional<TemporaryFolder> folder_;
+  std::unique_ptr<Channel> channel_;
+  std::optional<Simulator> simulator_;
+  DeviceClient::Patience patience_;
+  std::string cost_unit_ = "clocks";
+  double cost_per_tick_ = 1;
+};
+
+}  // namespace polycirc::host

@@ -1,0 +1,42 @@
+#include "host/targets/target.hpp"
+
+#include "host/boards/board.hpp"
+#include "host/flows/verilog.hpp"
+#include "host/support/error.hpp"
+#include "host/support/text.hpp"
+#include "host/targets/board_target.hpp"
+#include "host/targets/core_target.hpp"
+#include "host/targets/host_target.hpp"
+
+namespace polycirc::host {
+
+void check_target(const TargetOptions& options) {
+  const Board* const board = find_board(options.name);
+  const bool is_core = options.name == "verilator" || options.name == "systemc";
+  if (board == nullptr && !is_core && options.name != "host") {
+    throw InputError("there is no target {}. Use host, verilator, systemc or a board: {}.",
+                     in_quotes(options.name), board_names());
+  }
+  if (board == nullptr && !options.port.empty()) {
+    throw InputError("--port needs --on with the board that is plugged in: {}.", board_names());
+  }
+  const bool simulates_verilog =
+      is_core ||
+      (board != nullptr && std::holds_alternative<Fpga>(board->chip) && options.port.empty());
+  if (!simulates_verilog && (options.trace || options.design.pipeline || options.design.lanes)) {
+    throw InputError(
+        "--trace, --pipeline and --lanes are for simulated Verilog. Use --on verilator, systemc or "
+        "an FPGA board, without --port.");
+  }
+}
+
+std::unique_ptr<Target> open_target(const Model& model, const TargetOptions& options) {
+  check_target(options);
+  if (options.design.learner) require_learning_state(model);
+  if (options.name == "host") return open_host(model, options.design.learner);
+  if (const Board* const board = find_board(options.name))
+    return open_board(model, *board, options);
+  return open_core(model, generate_verilog(model, options.design), options);
+}
+
+}  // namespace polycirc::host
