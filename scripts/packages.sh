@@ -1,0 +1,43 @@
+#!/usr/bin/env bash
+# Installs whichever Debian packages are missing for a purpose.
+# Usage: scripts/packages.sh build|demo|test
+set -euo pipefail
+
+build=(g++ cmake make libcli11-dev libfmt-dev nlohmann-json3-dev zlib1g-dev)
+# Firmware links no C or C++ library, so their headers will do. The libraries take 2 GB.
+demo=("${build[@]}" verilator gcc-arm-none-eabi libstdc++-arm-none-eabi-dev qemu-system-arm)
+test=("${demo[@]}" ninja-build catch2 clang-format clang-tidy shellcheck git
+  iverilog yosys nextpnr-ice40 fpga-icestorm libsystemc-dev)
+
+case ${1:-} in
+  build) wanted=("${build[@]}") ;;
+  demo) wanted=("${demo[@]}") ;;
+  test) wanted=("${test[@]}") ;;
+  *) echo "usage: $0 build|demo|test" >&2 && exit 2 ;;
+esac
+
+if ! command -v dpkg-query >/dev/null; then
+  echo "This is not Debian, so nothing is installed. The equivalents are needed of: ${wanted[*]}" >&2
+  exit 0
+fi
+
+missing=()
+for package in "${wanted[@]}"; do
+  if [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) != installed ]]; then
+    missing+=("$package")
+  fi
+done
+((${#missing[@]} > 0)) || exit 0
+
+as_root=()
+if ((EUID != 0)); then
+  if ! command -v sudo >/dev/null; then
+    echo "There is no sudo. As root, run: apt-get install --no-install-recommends ${missing[*]}" >&2
+    exit 1
+  fi
+  as_root=(sudo)
+fi
+echo "Installing ${missing[*]}" >&2
+"${as_root[@]}" apt-get -qq update
+"${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+  apt-get -qq install -y --no-install-recommends "${missing[@]}" >/dev/null

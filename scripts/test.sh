@@ -1,0 +1,24 @@
+#!/usr/bin/env bash
+# Usage: scripts/test.sh         every test, the quick ones again under sanitizers, and the linters
+#        scripts/test.sh quick   only the tests that need no simulator, emulator or synthesis
+set -euo pipefail
+cd "$(dirname "$0")/.."
+if [[ $# -gt 0 && $* != quick ]]; then
+  echo "usage: $0 [quick]" >&2
+  exit 2
+fi
+
+build_and_test() {
+  cmake --preset "$1" --log-level=WARNING >/dev/null
+  cmake --build --preset "$1" -j "$(nproc)"
+  ctest --preset "$2" -j "$(nproc)"
+}
+
+scripts/packages.sh test
+if [[ $* == quick ]]; then
+  build_and_test dev quick
+  exit
+fi
+build_and_test dev dev
+build_and_test sanitize sanitize
+scripts/lint.sh

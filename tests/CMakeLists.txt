@@ -1,0 +1,43 @@
+find_package(Catch2 2.13 REQUIRED)
+find_package(Threads REQUIRED)
+include(Catch)
+
+add_executable(polycirc_tests
+  core/bits_test.cpp
+  core/circuit_test.cpp
+  core/freestanding_templates.cpp
+  core/iris_test.cpp
+  core/model_file_test.cpp
+  core/table_network_test.cpp
+  core/training_test.cpp
+  firmware/device_test.cpp
+  firmware/emulated_test.cpp
+  firmware/simulated_board.cpp
+  host/cli_test.cpp
+  host/features_test.cpp
+  host/readers_test.cpp
+  hw/bitstream_test.cpp
+  hw/generator_test.cpp
+  hw/simulation_test.cpp
+  hw/verilog_test.cpp
+  support/models.cpp
+  support/sandbox.cpp
+  support/targets.cpp
+  "${PROJECT_SOURCE_DIR}/firmware/device.cpp")
+target_compile_definitions(polycirc_tests PRIVATE
+  POLYCIRC_LEARNER=1
+  "POLYCIRC_PROGRAM=\"$<TARGET_FILE:polycirc>\""
+  "POLYCIRC_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")
+# The tests' own code takes far longer to optimise than to run.
+target_compile_options(polycirc_tests PRIVATE -O0)
+target_link_libraries(polycirc_tests PRIVATE
+  polycirc_host Catch2::Catch2WithMain nlohmann_json::nlohmann_json Threads::Threads ZLIB::ZLIB)
+add_dependencies(polycirc_tests polycirc)
+
+# A name that CTest split in two would otherwise run nothing, and pass.
+catch_discover_tests(polycirc_tests TEST_SPEC "~[slow]" EXTRA_ARGS --warn NoTests
+  PROPERTIES LABELS quick)
+catch_discover_tests(polycirc_tests TEST_SPEC "[slow]" EXTRA_ARGS --warn NoTests)
+
+add_test(NAME "core links with no heap, C library, floating point or mutable global"
+  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/core/freestanding.sh")

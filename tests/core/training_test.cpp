@@ -1,0 +1,196 @@
+#include <set>
+
+#include "polycirc/learn/circuit_lens.hpp"
+#include "polycirc/models/table_circuits.hpp"
+#include "polycirc/models/wiring_optimiser.hpp"
+#include "tests/support/checks.hpp"
+
+namespace polycirc::test {
+namespace {
+
+using Integer = Integers::Value;
+
+/// A network as the parameters of `table_polynomial`: its entries, then one-hot selectors.
+std::vector<Integer> parameters_of(const TableNetwork& network) {
+  std::vector<Integer> values;
+  for (std::uint32_t t = 0; t < network.table_count(); ++t) {
+    for (unsigned a = 0; a < 1U << network.fan_in(); ++a) {
+      values.push_back(static_cast<Integer>((network.truth_table(t) >> a) & 1U));
+    }
+  }
+  for (std::size_t pin = 0; pin < network.parts().pins.size(); ++pin) {
+    for (std::uint32_t f = 0; f < network.input_bits(); ++f) {
+      values.push_back(network.parts().pins[pin] == f ? 1 : 0);
+    }
+  }
+  return values;
+}
+
+/// The optimiser's counters and credits, in the same order.
+std::vector<Integer> state_of(const WiringOptimiser& optimiser) {
+  const TableNetwork& network = optimiser.get();
+  std::vector<Integer> values;
+  for (std::size_t i = 0; i < network.entry_count(); ++i)
+    values.push_back(optimiser.entries().counter(i));
+  for (std::uint32_t pin = 0; pin < network.parts().pins.size(); ++pin) {
+    for (std::uint32_t f = 0; f < network.input_bits(); ++f) {
+      values.push_back(optimiser.credit(pin / network.fan_in(), pin % network.fan_in(), f));
+    }
+  }
+  return values;
+}
+
+struct Trainer {
+  Trainer(const WiringOptimiser::Settings& settings, Kernel kernel)
+      : arena(expect(WiringOptimiser::bytes_needed(settings))),
+        scores(settings.classes),
+        learner(expect(WiringOptimiser::create(settings, kernel, arena)), TableLens(scores),
+                SampledSoftmaxLoss({.margin = 2, .temperature_tenths = 8})) {}
+
+  /// Shows it random rows whose label is the majority of three far-apart bits. Returns how many of
+  /// the last thousand it got right.
+  int learn_majority(int examples) {
+    Random random(7);
+    int right = 0;
+    for (int left = examples; left > 0; --left) {
+      const Bytes x = random_bits(learner.optimiser().get().input_bits(), random);
+      const std::uint32_t label = x.front() + x[x.size() / 2] + x.back() >= 2 ? 1 : 0;
+      if (learner.step(InputBits(x), label) == label && left <= 1000) ++right;
+    }
+    return right;
+  }
+
+  HeapArena arena;
+  Numbers scores;
+  TableTrainer learner;
+};
+
+TEST_CASE("the trainer's changes are the generic reverse derivative over the integers") {
+  const Kernel kernel = GENERATE(from_range(all_kernels()));
+  const unsigned fan_in = GENERATE(range(2U, 7U));
+  // With three bits, the larger tables have to read some twice.
+  const std::uint32_t bits = GENERATE(3U, 37U);
+  CAPTURE(kernel.name(), fan_in, bits);
+  Trainer trainer({.input_bits = bits, .classes = 3, .tables_per_class = 2, .fan_in = fan_in},
+                  kernel);
+  WiringOptimiser& optimiser = trainer.learner.optimiser();
+  const TableNetwork& network = optimiser.get();
+  std::vector<std::int32_t> input_change(bits);
+  TableLens fast(trainer.scores, input_change);
+
+  HeapArena circuit_memory(circuit_bytes<Integers>(table_polynomial_size(network)));
+  const Circuit<Integers> polynomial = expect(table_polynomial(network, circuit_memory));
+  HeapArena lens_memory(CircuitLens<Integers>::bytes_needed(polynomial));
+  auto generic = expect(
+      CircuitLens<Integers>::create(polynomial, polynomial.input_count() - bits, lens_memory));
+
+  Random random(fan_in);
+  for (int example = 0; example < 10; ++example) {
+    const Bytes x = random_bits(bits, random);
+    const std::vector<Integer> point(x.begin(), x.end());
+    const std::vector<Integer> parameters = parameters_of(network);
+    const Scores scores = fast.get(network, x);
+    REQUIRE(std::vector<Integer>(scores.begin(), scores.end()) ==
+            to_vector(generic.get(parameters, point)));
+
+    const VoteChange votes{random.below(3), random.below(3)};
+    std::vector<Integer> delta(3);
+    ++delta[votes.raised];
+    --delta[votes.lowered];
+    const auto expected = generic.put(parameters, point, delta);
+
+    const std::vector<Integer> before = state_of(optimiser);
+    optimiser.put(fast.put(network, x, votes).parameters);
+    std::vector<Integer> applied = state_of(optimiser);
+    for (std::size_t i = 0; i < applied.size(); ++i) applied[i] -= before[i];
+    REQUIRE(applied == to_vector(expected.parameters));
+    REQUIRE(std::vector<Integer>(input_change.begin(), input_change.end()) ==
+            to_vector(expected.input));
+  }
+}
+
+TEST_CASE("learned wiring finds three bits among three hundred, and frozen wiring does not") {
+  const WiringOptimiser::Settings settings{
+      .input_bits = 300, .classes = 2, .tables_per_class = 4, .fan_in = 4};
+  Trainer free(settings, Kernel::best());
+  CHECK(free.learn_majority(12'000) > 990);
+  const TableNetwork& network = free.learner.optimiser().get();
+  for (std::uint32_t t = 0; t < network.table_count(); ++t) {
+    CHECK(std::set{network.pin(t, 0), network.pin(t, 1), network.pin(t, 2), network.pin(t, 3)}
+              .size() == 4);
+  }
+
+  Trainer frozen(settings, Kernel::best());
+  frozen.learner.optimiser().freeze_wiring();
+  CHECK(frozen.learn_majority(12'000) < 850);
+}
+
+TEST_CASE("every kernel trains the same network, with all the credits or a bounded share") {
+  WiringOptimiser::Settings settings{
+      .input_bits = 75, .classes = 2, .tables_per_class = 10, .move_period = 200};
+  const std::size_t unbounded = expect(WiringOptimiser::bytes_needed(settings));
+  if (GENERATE(false, true)) {
+    settings.max_credit_bytes = 5000;
+    CHECK(expect(WiringOptimiser::bytes_needed(settings)) < unbounded / 2);
+  }
+  std::set<std::vector<Integer>> results;
+  for (const Kernel kernel : all_kernels()) {
+    Trainer trainer(settings, kernel);
+    CHECK(trainer.learn_majority(3100) > 800);
+    results.insert(state_of(trainer.learner.optimiser()));
+  }
+  CHECK(results.size() == 1);
+}
+
+TEST_CASE("the optimiser refuses settings past its limits before it takes any memory") {
+  const auto status = [](std::uint32_t bits, std::uint32_t classes, std::uint32_t tables) {
+    return WiringOptimiser::bytes_needed({bits, classes, tables}).status();
+  };
+  CHECK(status(8, 1, 4) == Status::invalid_argument);
+  CHECK(status(0, 2, 4) == Status::invalid_argument);
+  CHECK(status(8, 2, limits::tables) == Status::past_limit);
+  HeapArena small(100);
+  CHECK(WiringOptimiser::create({8, 2, 4}, Kernel::best(), small).status() ==
+        Status::out_of_memory);
+}
+
+TEST_CASE("the sampled loss lowers each class as often as the softmax says") {
+  SampledSoftmaxLoss loss({.margin = 3, .temperature_tenths = 20, .seed = 1});
+  const Numbers scores = {50, 45, 47, 0};
+  constexpr int draws = 40'000;
+  std::vector<double> lowered(4);
+  for (int i = 0; i < draws; ++i) lowered[loss.put(scores, 0).lowered] += 1.0 / draws;
+  CHECK_THAT(lowered, Catch::Approx(std::vector{0.4, 0.2, 0.4, 0.0}).margin(0.01));
+}
+
+TEST_CASE("the margin loss acts only on a lead below the margin, against the first best rival") {
+  const MarginLoss loss(3);
+  CHECK(loss.put(Numbers{4, 7, 4}, 1).is_zero());
+  CHECK(loss.put(Numbers{4, 6, 4}, 1).lowered == 0);
+  CHECK(loss.put(Numbers{9, 8, 8}, 0).lowered == 1);
+  CHECK(loss.put(Numbers{0, 2, 9}, 0).lowered == 2);
+}
+
+TEST_CASE("counters saturate at each width, and leave their neighbours alone") {
+  const unsigned bits = GENERATE(range(2U, 9U));
+  const StoredModel model = random_model({.fan_in = GENERATE(2U, 4U)});
+  const TableNetwork& network = model->network();
+  const CounterFormat format(bits);
+  HeapArena arena(CounterOptimiser::bytes_needed(network.table_count(), network.fan_in(), format));
+  CounterOptimiser optimiser = expect(CounterOptimiser::create(network, format, {}, arena));
+  for (std::uint32_t t = 0; t < 3; ++t)
+    CHECK(optimiser.get().truth_table(t) == network.truth_table(t));
+
+  const std::size_t index = (std::size_t{1} << network.fan_in()) + 2;
+  const int neighbour = optimiser.counter(index + 1);
+  for (int i = 0; i < 300; ++i) optimiser.put(TableChange{.table = 1, .address = 2, .delta = 1});
+  CHECK(optimiser.counter(index) == (1 << (bits - 1)) - 1);
+  CHECK(optimiser.get().truth_table(1) == (network.truth_table(1) | 4U));
+  for (int i = 0; i < 300; ++i) optimiser.put(TableChange{.table = 1, .address = 2, .delta = -1});
+  CHECK(optimiser.counter(index) == -(1 << (bits - 1)));
+  CHECK(optimiser.get().truth_table(1) == (network.truth_table(1) & ~std::uint64_t{4}));
+  CHECK(optimiser.counter(index + 1) == neighbour);
+}
+
+}  // namespace
+}  // namespace polycirc::test

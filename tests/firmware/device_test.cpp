@@ -1,0 +1,146 @@
+#include <fcntl.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include <array>
+#include <cstdlib>
+#include <thread>
+
+#include "host/targets/host_target.hpp"
+#include "tests/firmware/simulated_board.hpp"
+#include "tests/support/checks.hpp"
+#include "tests/support/sandbox.hpp"
+#include "tests/support/targets.hpp"
+
+namespace polycirc::test {
+namespace {
+
+using host::Command;
+using host::DeviceClient;
+
+TEST_CASE("the firmware speaks the serial protocol, in exactly the RAM that it asks for") {
+  const StoredModel model = random_model({.fan_in = 4, .counter_bits = GENERATE(3U, 8U)});
+  SimulatedBoard board(model->bytes(), firmware::Workspace::bytes_needed(*model));
+  check_speaks_protocol(*model, board, {});
+}
+
+TEST_CASE("a frame on the line is the one that the manual shows") {
+  const StoredModel model = random_model();
+  SimulatedBoard board(model->bytes());
+  Bytes first;
+  board.to_board = [&](const Bytes& bytes) { first = bytes; };
+  const DeviceClient device(board, {});
+  CHECK(first == Bytes{0xC0, 0x01, 0x01, 0x28, 0x13, 0xC5, 0x2F, 0xC0});
+}
+
+TEST_CASE("on a line that drops, cuts, garbles and repeats frames, each row is learnt once") {
+  const StoredModel model = random_model({.counter_bits = 8, .margin = 100});
+  SimulatedBoard board(model->bytes());
+  Random random(1);
+  board.to_board = board.to_host = [&random](Bytes& bytes) {
+    const std::uint32_t place = random.below(static_cast<std::uint32_t>(bytes.size()));
+    const Bytes copy = bytes;
+    switch (random.below(12)) {
+      case 0: bytes.clear(); break;
+      case 1: bytes.resize(place); break;
+      case 2: bytes[place] ^= static_cast<std::uint8_t>(1U << random.below(8)); break;
+      case 3: bytes.insert(bytes.end(), copy.begin(), copy.end()); break;
+      default: break;
+    }
+  };
+
+  DeviceClient device(board, {.attempts = 30});
+  const host::Rows rows = probing_rows(*model, 300);
+  const Numbers labels = random_labels(*model, 300);
+  int lost_answers = 0;
+  for (std::size_t row = 0; row < 300; ++row) {
+    if (!device.learn(rows.view()[row], labels[row])) ++lost_answers;
+  }
+  const auto reference = host::open_host(*model, true);
+  reference->run(rows.view(), labels);
+  CHECK(device.read_counters(model->network().entry_count()) == reference->counters());
+  CHECK(lost_answers > 20);
+}
+
+TEST_CASE("a device that is silent, or restarts while it learns, is a failure") {
+  const StoredModel model = random_model();
+  const host::Rows rows = probing_rows(*model, 1);
+  SimulatedBoard board(model->bytes());
+  DeviceClient device(board, {});
+  device.learn(rows.view()[0], 0);
+  board.restart();
+  CHECK_THROWS_WITH(device.learn(rows.view()[0], 0), Contains("restarted"));
+  board.to_host = [](Bytes& bytes) { bytes.clear(); };
+  CHECK_THROWS_WITH(device.classify(rows.view()[0]), Contains("timed out"));
+}
+
+TEST_CASE("a device whose model is damaged or too large says that it has none") {
+  const StoredModel model = random_model();
+  Bytes bytes = to_vector(model->bytes());
+  const bool damaged = GENERATE(false, true);
+  if (damaged) bytes[100] ^= 1U;
+  SimulatedBoard board(bytes, damaged ? 4096 : 200);
+  DeviceClient device(board, {});
+  CHECK(device.greeting().classes == 0);
+  CHECK_THROWS_WITH(device.classify({}), Contains("no sound model"));
+}
+
+/// Serves a simulated board on a pseudo-terminal, which is a serial port as far as a program knows.
+class PseudoTerminal {
+ public:
+  explicit PseudoTerminal(SimulatedBoard& board)
+      : master_(::posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC)) {
+    REQUIRE((::grantpt(master_.get()) == 0 && ::unlockpt(master_.get()) == 0));
+    held_open_ = host::Descriptor(::open(path().c_str(), O_RDWR | O_NOCTTY | O_CLOEXEC));
+    server_ = std::jthread([this, &board](const std::stop_token& stop) {
+      while (!stop.stop_requested()) relay(board);
+    });
+  }
+
+  [[nodiscard]] std::string path() const { return ::ptsname(master_.get()); }
+
+ private:
+  void relay(SimulatedBoard& board) const {
+    pollfd wanted{.fd = master_.get(), .events = POLLIN, .revents = 0};
+    std::array<std::uint8_t, 256> in{};
+    const ssize_t got =
+        ::poll(&wanted, 1, 10) > 0 ? ::read(master_.get(), in.data(), in.size()) : 0;
+    if (got <= 0) return;
+    board.send(std::span(in).first(static_cast<std::size_t>(got)), {});
+    const Bytes out = board.receive({});
+    if (!out.empty() && ::write(master_.get(), out.data(), out.size()) < 0) std::abort();
+  }
+
+  host::Descriptor master_;
+  host::Descriptor held_open_;
+  std::jthread server_;
+};
+
+TEST_CASE("--port drives a device through a serial port") {
+  const std::string iris = project_file("examples/data/iris.csv");
+  const Sandbox sandbox;
+  sandbox.run(cli({"train", iris, "-o", "m", "--epochs", "0", "--tables", "30"}));
+  sandbox.run(cli({"train", iris, "-o", "other", "--epochs", "0", "--tables", "33"}));
+  sandbox.run(cli({"learn", "m", iris, "-o", "host"}));
+  SimulatedBoard board(StoredModel::load(sandbox.file("m"))->bytes());
+  const PseudoTerminal port(board);
+  const Command on_port = {"--on", "microbit", "--port", port.path(), "--json"};
+
+  CHECK(sandbox.run(cli({"eval", "m", iris}) + on_port).number("mismatches") == 0);
+  // The second time, the device starts from the first time's state and has to be set back.
+  for (const char* output : {"first", "second"}) {
+    sandbox.run(cli({"learn", "m", iris, "-o", output}) + on_port);
+    CHECK(sandbox.read(output) == sandbox.read("host"));
+  }
+
+  const Outcome stale = sandbox.attempt(cli({"eval", "m", iris}) + on_port);
+  CHECK(stale.status == 1);
+  CHECK(stale.number("mismatches") > 0);
+  CHECK_THAT(stale.errors, Contains("microbit disagrees with the host"));
+  const Outcome wrong = sandbox.attempt(cli({"eval", "other", iris}) + on_port);
+  CHECK(wrong.status == 2);
+  CHECK_THAT(wrong.errors, Contains("runs another model"));
+}
+
+}  // namespace
+}  // namespace polycirc::test

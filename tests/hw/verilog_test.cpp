@@ -1,0 +1,217 @@
+// The emitted folder, through the tools that its users have.
+
+#include <fmt/format.h>
+
+#include "host/flows/verilog.hpp"
+#include "polycirc/circuit/compose.hpp"
+#include "polycirc/models/table_circuits.hpp"
+#include "tests/support/checks.hpp"
+#include "tests/support/sandbox.hpp"
+
+namespace polycirc::test {
+namespace {
+
+using host::Command;
+
+struct Folder : Sandbox {
+  Folder(const ModelRecipe& recipe, const hw::DesignOptions& options)
+      : model(random_model(recipe)), design(host::generate_verilog(*model, options)) {
+    add(design.files);
+  }
+
+  [[nodiscard]] Outcome test_bench(const Command& sources = {"-f", "classifier.f"}) const {
+    run(Command{"iverilog", "-o", "tb", "-s", "classifier_tb", "classifier_tb.v"} + sources);
+    return attempt({"vvp", "tb"});
+  }
+
+  void check_sound() const {
+    for (const char* top :
+         {"classifier", "classifier_bytes", "classifier_axil", "classifier_uart"}) {
+      CHECK(run({"verilator", "--lint-only", "-Wall", "--top-module", top, "-f", "classifier.f"})
+                .errors.empty());
+    }
+    const Outcome outcome = test_bench();
+    CHECK_THAT(outcome.output, Catch::StartsWith("PASS"));
+    CHECK(outcome.status == 0);
+  }
+
+  void plant(const std::string& name, std::string_view from, std::string_view to) const {
+    add({{name, replaced(read(name), from, to)}});
+  }
+
+  [[nodiscard]] std::string read_verilog() const {
+    return fmt::format("read_verilog -defer {}", fmt::join(design.sources, " "));
+  }
+
+  StoredModel model;
+  hw::Design design;
+};
+
+TEST_CASE("fixed designs of awkward shapes pass lint and their own test bench", "[slow]") {
+  const ModelRecipe recipe = GENERATE(values<ModelRecipe>({
+      {.features = {FeatureType::i8}, .bits = 1, .class_sizes = {1, 1}, .fan_in = 2},
+      {.bits = 7, .class_sizes = {2, 3, 1}, .fan_in = 3},
+      {.features = {FeatureType::u8, FeatureType::i16},
+       .class_sizes = {4, 4, 4, 4, 4},
+       .fan_in = 4},
+      {.bits = 65, .class_sizes = {5, 37, 16}, .fan_in = 5},
+      {.class_sizes = {255, 256, 257, 257}, .fan_in = 2, .unanimous = true},
+      {.features = std::vector(16, FeatureType::u8),
+       .class_sizes = Numbers(17, 6),
+       .names = awkward_names},
+      {.features = std::vector(257, FeatureType::u8), .class_sizes = Numbers(300, 2), .fan_in = 2},
+  }));
+  CAPTURE(recipe.class_sizes.size(), recipe.fan_in);
+  Folder(recipe, {}).check_sound();
+}
+
+TEST_CASE("every depth of pipeline passes", "[slow]") {
+  const ModelRecipe recipe{.class_sizes = {20, 19, 18, 20, 20}, .fan_in = 3};
+  REQUIRE(hw::deepest_pipeline(random_model(recipe)->network()) == 7);
+  const unsigned depth = GENERATE(range(1U, 8U));
+  CAPTURE(depth);
+  Folder(recipe, {.pipeline = depth}).check_sound();
+}
+
+TEST_CASE("learners of awkward shapes pass lint and their own test bench", "[slow]") {
+  const auto [recipe, lanes] = GENERATE(table<ModelRecipe, unsigned>({
+      {{.features = {FeatureType::u8},
+        .bits = 1,
+        .class_sizes = {1, 1},
+        .fan_in = 2,
+        .counter_bits = 2},
+       2},
+      {{.class_sizes = {7, 1, 9}, .fan_in = 3, .counter_bits = 3, .margin = 1}, 4},
+      {{.class_sizes = {3, 2, 3, 3}, .counter_bits = 8, .margin = 1000}, 16},
+      {{.class_sizes = {255, 256, 257}, .fan_in = 2, .counter_bits = 5, .unanimous = true}, 32},
+  }));
+  CAPTURE(recipe.class_sizes, lanes);
+  Folder(recipe, {.learner = true, .lanes = lanes}).check_sound();
+}
+
+TEST_CASE("the test bench fails on a wrong vector, a missing file, a wrong core or a hung one",
+          "[slow]") {
+  const Folder folder({}, {});
+  std::string expected = "expected";
+  SECTION("one expected bit flipped") {
+    std::string vectors = folder.read("classifier_vectors.hex");
+    vectors[vectors.size() - 2] = '1';
+    folder.add({{"classifier_vectors.hex", vectors}});
+  }
+  SECTION("the vectors missing") {
+    std::filesystem::remove(folder.file("classifier_vectors.hex"));
+    expected = "is missing";
+  }
+  SECTION("ties go to the higher class") {
+    folder.plant("classifier_argmax.v", " > ", " >= ");
+  }
+  SECTION("thresholds are inclusive") {
+    folder.plant("classifier_byte_encoder.v", "sign) > (", "sign) >= (");
+  }
+  SECTION("stalls are ignored") {
+    folder.plant("classifier_flow.v", "!m_axis_tvalid || m_axis_tready", "1'b1");
+    expected = "FAIL";
+  }
+  SECTION("a reset leaves rows in the pipeline") {
+    folder.plant("classifier_flow.v", "if (!aresetn)", "if (!aresetn && $time < 20)");
+  }
+  SECTION("no result ever comes") {
+    folder.plant("classifier_flow.v", "arriving[STAGES];", "1'b0;");
+    expected = "timed out";
+  }
+  const Outcome outcome = folder.test_bench();
+  CHECK(outcome.status != 0);
+  CHECK_THAT(outcome.output, Contains(expected));
+}
+
+TEST_CASE("the synthesised netlist passes, with stalls and a reset mid-stream", "[slow]") {
+  const Folder folder({.bits = 12, .class_sizes = {7, 5, 6}, .fan_in = 5},
+                      {.learner = GENERATE(false, true)});
+  for (const char* top : {"classifier", "classifier_bytes"}) {
+    folder.run({"yosys", "-q", "-p",
+                fmt::format("{0}; synth_ice40 -top {1}; write_verilog {1}.net",
+                            folder.read_verilog(), top)});
+  }
+  CHECK_THAT(folder.read("classifier.net"), Contains("SB_LUT4"));
+  const host::Path cells = canonical(host::find_program("yosys").value()).parent_path() /
+                           "../share/yosys/ice40/cells_sim.v";
+  CHECK_THAT(folder
+                 .test_bench({"-g2012", "-DNO_ICE40_DEFAULT_ASSIGNMENTS", "classifier.net",
+                              "classifier_bytes.net", cells})
+                 .output,
+             Catch::StartsWith("PASS"));
+}
+
+/// A module whose output `same` compares the core with its Z2 circuit, written gate for gate.
+std::string miter(const Model& model, unsigned latency) {
+  HeapArena arena(1 << 22);
+  const TableNetwork& network = model.network();
+  const Circuit<Z2> circuit =
+      expect(compose(expect(lower(model.encoder(), arena)), expect(lower(network, arena)), arena));
+  std::string text = fmt::format("module miter(input clock, input [{}:0] row, output same);\n",
+                                 circuit.input_count() - 1);
+  std::size_t wire = 0;
+  for (; wire < circuit.input_count(); ++wire) text += fmt::format("wire w{0} = row[{0}];\n", wire);
+  for (const Gate<Z2>& gate : circuit.gates()) {
+    REQUIRE(gate.generator() != Generator::negate);
+    text += gate.generator() == Generator::constant
+                ? fmt::format("wire w{} = 1'b{};\n", wire++, gate.value())
+                : fmt::format("wire w{} = w{} {} w{};\n", wire++, gate.left().index,
+                              gate.generator() == Generator::add ? '^' : '&', gate.right().index);
+  }
+  text += fmt::format("reg [{}:0] expected0; wire [{}:0] result;\nalways @* begin expected0 = 0;\n",
+                      16 * network.class_count() + 15, 16 * network.class_count() + 15);
+  const std::size_t score_wires = std::size_t{network.class_count()} * network.score_bits();
+  for (std::size_t i = 0; i < circuit.output_count(); ++i) {
+    const std::size_t place = i < score_wires
+                                  ? 16 * (1 + i / network.score_bits()) + i % network.score_bits()
+                                  : i - score_wires;
+    text += fmt::format("expected0[{}] = w{};\n", place, circuit.outputs()[i].index);
+  }
+  text += "end\n";
+  for (unsigned stage = 1; stage <= latency; ++stage) {
+    text += fmt::format(
+        "reg [{0}:0] expected{1}; always @(posedge clock) expected{1} <= expected{2};\n",
+        16 * network.class_count() + 15, stage, stage - 1);
+  }
+  return text + fmt::format(
+                    "classifier core(.aclk(clock), .aresetn(1'b1), .s_axis_tdata(row), "
+                    ".s_axis_tvalid(1'b1),\n"
+                    "  .m_axis_tready(1'b1), .m_axis_tdata(result));\n"
+                    "assign same = result == expected{};\nendmodule\n",
+                    latency);
+}
+
+TEST_CASE("Yosys proves a core equal to its Z2 circuit for every row, and not a faulty one",
+          "[slow]") {
+  const Folder folder({.bits = 14, .fan_in = 4}, {});
+  const unsigned latency = folder.design.latency_clocks;
+  folder.add({{"miter.v", miter(*folder.model, latency)}});
+  const Command prove = {
+      "yosys", "-q", "-p",
+      fmt::format(
+          "{} miter.v; prep -flatten -top miter; sat -verify -seq {} -prove-skip {} -prove same 1",
+          folder.read_verilog(), latency + 1, latency)};
+  CHECK_NOTHROW(folder.run(prove));
+  folder.plant("classifier_votes.v", "v[0] | v[1]", "v[0]");
+  CHECK_THAT(folder.attempt(prove).errors, Contains("proof did fail"));
+}
+
+TEST_CASE("two register headers with awkward names compile together, as C and as C++", "[slow]") {
+  const ModelRecipe recipe{.features = std::vector(16, FeatureType::u8),
+                           .class_sizes = Numbers(16, 1),
+                           .names = awkward_names};
+  const Folder folder(recipe, {.name = "a"});
+  folder.add(host::generate_verilog(*folder.model, {.name = "b", .learner = true}).files);
+  folder.add({{"use.c",
+               "#include \"a_axil.h\"\n#include \"b_axil.h\"\n#include \"a_axil.h\"\n"
+               "int main(void) { return A_CLASS_A_B_AT_6 + B_AT_2X == 9u ? 0 : 1; }\n"}});
+  for (const Command& compiler : {Command{"gcc", "-std=c99"}, Command{"g++", "-x", "c++"}}) {
+    folder.run(compiler +
+               Command{"-Wall", "-Wextra", "-Wconversion", "-Wpedantic", "-Werror", "use.c"});
+    CHECK(folder.attempt({"./a.out"}).status == 0);
+  }
+}
+
+}  // namespace
+}  // namespace polycirc::test

@@ -1,0 +1,148 @@
+#include "tests/support/models.hpp"
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+#include <tuple>
+
+#include "host/support/error.hpp"
+#include "hw/vectors.hpp"
+
+namespace polycirc::test {
+namespace {
+
+std::uint32_t pick(Random& random, std::size_t count) {
+  return random.below(static_cast<std::uint32_t>(count));
+}
+
+std::int64_t random_threshold(FeatureType type, Random& random) {
+  const auto codes = static_cast<std::uint64_t>(highest(type) - lowest(type)) + 1;
+  const std::int64_t any = lowest(type) + static_cast<std::int64_t>(random.next() % codes);
+  const std::int64_t middle = lowest(type) + static_cast<std::int64_t>(codes / 2) - 1;
+  const std::array choices = {any,     any,    any,          any | 0x1F,
+                              any | 3, middle, lowest(type), highest(type)};
+  return choices.at(pick(random, choices.size()));
+}
+
+std::vector<EncodedBit> random_encoder(const ModelRecipe& recipe, std::uint32_t& row_bytes,
+                                       Random& random) {
+  std::vector<std::uint32_t> positions;
+  for (const FeatureType type : recipe.features) {
+    positions.push_back(row_bytes);
+    row_bytes += size_bytes(type);
+  }
+  std::vector<EncodedBit> bits(recipe.bits);
+  for (EncodedBit& bit : bits) {
+    // The last feature is always read, so that a narrow index would show.
+    const std::size_t f =
+        &bit == bits.data() ? positions.size() - 1 : pick(random, positions.size());
+    bit = {positions[f], recipe.features[f],
+           random.below(5) == 0 ? Comparison::equal : Comparison::greater,
+           random_threshold(recipe.features[f], random)};
+  }
+  std::stable_sort(bits.begin(), bits.end(), [](const EncodedBit& a, const EncodedBit& b) {
+    return std::tie(a.type, a.comparison) < std::tie(b.type, b.comparison);
+  });
+  return bits;
+}
+
+std::vector<std::string> named(const ModelRecipe& recipe, std::size_t count, char prefix) {
+  std::vector<std::string> names = recipe.names;
+  while (names.size() < count) names.push_back(prefix + std::to_string(names.size()));
+  names.resize(count);
+  return names;
+}
+
+}  // namespace
+
+const std::vector<std::string> awkward_names = {"input",
+                                                "module",
+                                                "int",
+                                                "2x",
+                                                "a b",
+                                                "a-b",
+                                                "a_b",
+                                                "a\"b",
+                                                "*/",
+                                                "größe",
+                                                "tail\\",
+                                                "`undef",
+                                                "@NAME@",
+                                                "verilator lint",
+                                                "what?"
+                                                "?/",
+                                                "line\nbreak"};
+
+host::StoredModel random_model(const ModelRecipe& recipe) {
+  Random random(recipe.seed);
+  std::uint32_t row_bytes = 0;
+  const std::vector<EncodedBit> bits = random_encoder(recipe, row_bytes, random);
+
+  std::vector<std::uint32_t> ends = recipe.class_sizes;
+  std::partial_sum(ends.begin(), ends.end(), ends.begin());
+  std::vector<std::uint32_t> pins(std::size_t{ends.back()} * recipe.fan_in);
+  for (std::size_t i = 0; i < pins.size(); ++i) {
+    const bool repeats = i % recipe.fan_in == 2 && random.below(4) == 0;
+    pins[i] = repeats ? pins[i - 2] : random.below(recipe.bits);
+  }
+
+  const CounterFormat format(recipe.counter_bits);
+  const std::size_t per_table = std::size_t{1} << recipe.fan_in;
+  std::vector<std::uint8_t> counters(format.bytes_for(ends.back() * per_table));
+  std::vector<std::uint8_t> entries(ends.back() * TableNetwork::table_bytes(recipe.fan_in));
+  for (std::size_t i = 0; i < ends.back() * per_table; ++i) {
+    const int any = format.lowest() + static_cast<int>(random.below(1U << format.bits()));
+    format.write(counters, i, recipe.unanimous ? 0 : any);
+    if (format.read(counters, i) < 0) continue;
+    const std::size_t at =
+        i / per_table * TableNetwork::table_bytes(recipe.fan_in) + i % per_table / 8;
+    entries[at] |= static_cast<std::uint8_t>(1U << (i % per_table % 8));
+  }
+
+  std::vector<Feature> features;
+  for (const FeatureType type : recipe.features) features.push_back({.type = type});
+  const std::vector<std::string> columns = named(recipe, features.size(), 'x');
+  const std::vector<std::string> classes = named(recipe, ends.size(), 'c');
+  return host::StoredModel(
+      {.row_bytes = row_bytes,
+       .bits = bits,
+       .network = host::expect(
+           TableNetwork::create({recipe.fan_in, recipe.bits, std::span<const std::uint32_t>(ends),
+                                 std::span<const std::uint32_t>(pins), entries})),
+       .learning_state = LearningState{format, recipe.margin, counters},
+       .features = features,
+       .column_names = std::vector<std::string_view>(columns.begin(), columns.end()),
+       .label_name = "label",
+       .class_names = std::vector<std::string_view>(classes.begin(), classes.end())});
+}
+
+host::Rows probing_rows(const Model& model, std::size_t count) {
+  Random random(count);
+  host::Rows rows{.bytes = {}, .row_bytes = model.encoder().row_bytes()};
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::vector<std::uint8_t> row = hw::probing_row(model.encoder(), random);
+    rows.bytes.insert(rows.bytes.end(), row.begin(), row.end());
+  }
+  return rows;
+}
+
+std::vector<std::uint32_t> random_labels(const Model& model, std::size_t count) {
+  Random random(count);
+  std::vector<std::uint32_t> labels(count);
+  for (std::uint32_t& label : labels) label = random.below(model.network().class_count());
+  return labels;
+}
+
+std::vector<std::uint8_t> random_bits(std::size_t count, Random& random) {
+  std::vector<std::uint8_t> bits(count);
+  for (std::uint8_t& bit : bits) bit = static_cast<std::uint8_t>(random.below(2));
+  return bits;
+}
+
+std::vector<Kernel> all_kernels() {
+  std::vector<Kernel> kernels;
+  while (const auto kernel = Kernel::available(kernels.size())) kernels.push_back(*kernel);
+  return kernels;
+}
+
+}  // namespace polycirc::test

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "host/features/rows.hpp"
+#include "host/model/stored_model.hpp"
+#include "polycirc/bits/kernel.hpp"
+#include "polycirc/random.hpp"
+
+namespace polycirc::test {
+
+/// A random model that is as awkward as a model may be. Thresholds reach the ends of their types,
+/// some tables have a pin twice, and counters start anywhere in their range.
+struct ModelRecipe {
+  std::vector<FeatureType> features = {FeatureType::u8,  FeatureType::i32, FeatureType::i8,
+                                       FeatureType::u16, FeatureType::u32, FeatureType::i16};
+  std::uint32_t bits = 33;
+  std::vector<std::uint32_t> class_sizes = {7, 5, 9};
+  unsigned fan_in = 6;
+  unsigned counter_bits = 4;
+  std::uint32_t margin = 2;
+  /// Every entry is 1, so each class scores its size.
+  bool unanimous = false;
+  /// For the first features and the first classes.
+  std::vector<std::string> names = {};
+  std::uint64_t seed = 1;
+};
+
+host::StoredModel random_model(const ModelRecipe& recipe = {});
+
+/// Rows at, and one to each side of, the model's thresholds.
+host::Rows probing_rows(const Model& model, std::size_t count);
+std::vector<std::uint32_t> random_labels(const Model& model, std::size_t count);
+/// One byte, 0 or 1, for each bit.
+std::vector<std::uint8_t> random_bits(std::size_t count, Random& random);
+
+std::vector<Kernel> all_kernels();
+
+/// Names that have broken other generators.
+extern const std::vector<std::string> awkward_names;
+
+}  // namespace polycirc::test
