@@ -32,3 +32,10 @@ if(NOT CMAKE_SYSTEM_NAME STREQUAL "Generic")
   set_source_files_properties(src/kernels/avx2.cpp src/kernels/portable.cpp PROPERTIES
     COMPILE_OPTIONS "$<$<NOT:$<CONFIG:Debug>>:-O3>")
 endif()
+
+include(GNUInstallDirs)
+set_target_properties(polycirc_core PROPERTIES EXPORT_NAME core)
+install(TARGETS polycirc_core EXPORT polycirc INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+install(DIRECTORY include/ TYPE INCLUDE)
+install(EXPORT polycirc NAMESPACE polycirc:: FILE polycirc-config.cmake
+  DESTINATION "${CMAKE_INSTALL_LIBDIR}/cmake/polycirc")

@@ -39,29 +39,49 @@ class Device::Reply {
   std::optional<link::FrameWriter<Send>> frame_;
 };
 
-Device::Device(std::span<const std::uint8_t> built_in_model, std::span<std::byte> memory)
-    : memory_(memory) {
-  if (use_model(built_in_model)) return;
-  Arena arena(memory_);
+Device::Device(std::span<const std::uint8_t> built_in_model, std::span<std::byte> scratch,
+               std::span<std::byte> memory)
+    : built_in_model_(built_in_model),
+      scratch_(scratch),
+      memory_(memory),
+      store_(checksum_of(built_in_model)) {
+  if (use_stored_record() || use_model(built_in_model, {})) return;
+  Arena arena(scratch_);
   frames_ = link::FrameReader(arena.take<std::uint8_t>(link::request_buffer_bytes(0)));
 }
 
-bool Device::use_model(std::span<const std::uint8_t> bytes) {
+Outcome Device::judge(Bytes bytes) const {
   const Result<Model> model = Model::open(bytes);
-  if (!model || Workspace::bytes_needed(*model) > memory_.size()) return false;
+  if (!model) return Outcome::bad_model;
+  const std::size_t scratch = Workspace::scratch_bytes(*model);
+  const std::size_t memory =
+      Workspace::learner_bytes(*model) + (scratch > scratch_.size() ? scratch : 0);
+  const bool fits =
+      memory <= memory_.size() && (link::max_score >> (model->network().score_bits() - 1)) != 0;
+  return fits ? Outcome::ok : Outcome::too_large;
+}
 
+bool Device::use_model(Bytes bytes, Bytes counters) {
+  if (judge(bytes) != Outcome::ok) return false;
+  adopt(bytes);
+  Arena scratch(scratch_);
   Arena arena(memory_);
-  workspace_ = Workspace::take(*model, arena);
-  if (const auto& state = model->learning_state(); built_to_learn && state) {
-    const auto optimiser =
-        CounterOptimiser::create(model->network(), state->format, state->counters, arena);
-    if (!optimiser) return false;
-    learner_.emplace(*optimiser, TableLens(workspace_.scores), MarginLoss(state->margin));
-  }
-  model_ = *model;
-  structure_id_ = model->structure_id();
+  workspace_ = Workspace::take(
+      *model_, Workspace::scratch_bytes(*model_) > scratch_.size() ? arena : scratch);
   frames_ = link::FrameReader(workspace_.request);
+  learner_.reset();
+  if (const auto& state = model_->learning_state(); built_to_learn && state) {
+    const auto optimiser = CounterOptimiser::create(
+        model_->network(), state->format, counters.empty() ? state->counters : counters, arena);
+    if (optimiser)
+      learner_.emplace(*optimiser, TableLens(workspace_.scores), MarginLoss(state->margin));
+  }
   return true;
+}
+
+void Device::adopt(Bytes bytes) {
+  model_ = *Model::open(bytes);
+  structure_id_ = model_->structure_id();
 }
 
 bool Device::learns() const {
@@ -81,20 +101,37 @@ void Device::serve(std::span<const std::uint8_t> message) {
 }
 
 Outcome Device::dispatch(Command command, FieldReader& fields, Reply& reply) {
-  if (command == Command::hello) return greet(fields, reply);
+  const bool has_fields = !fields.rest().empty();
+  if (command == Command::hello) return has_fields ? Outcome::wrong_length : greet(reply);
+  if (command == Command::store_status)
+    return has_fields ? Outcome::wrong_length : report_store(reply);
+  if (command == Command::begin_load) return begin_load(fields);
+  if (command == Command::continue_load) return continue_load(fields);
+  if (command == Command::finish_load) return finish_load(fields);
   if (!model_) return Outcome::no_model;
   if (command == Command::classify) return answer(fields.rest(), std::nullopt, reply);
   if (learns()) {
     if (command == Command::learn) return learn(fields, reply);
     if (command == Command::read_counters) return read_counters(fields, reply);
-    if (command == Command::write_counters) return write_counters(fields, reply);
+    if (command == Command::write_counters) return write_counters(fields);
+    if (command == Command::save) return has_fields ? Outcome::wrong_length : save();
   }
   return Outcome::unknown_command;
 }
 
-Outcome Device::greet(const FieldReader& fields, Reply& reply) {
-  if (!fields.rest().empty()) return Outcome::wrong_length;
+Outcome Device::report_store(Reply& reply) {
+  auto& out = reply.begin();
+  out.integer(store_.sequence(), 4);
+  for (unsigned slot = 0; slot < Store::slot_count; ++slot) {
+    out.byte(static_cast<std::uint8_t>(store_.state(slot)));
+  }
+  return Outcome::ok;
+}
+
+Outcome Device::greet(Reply& reply) {
   link::Greeting greeting;
+  greeting.abilities =
+      link::Greeting::stores | (built_to_learn ? link::Greeting::built_to_learn : 0);
   if (model_) {
     greeting.classes = static_cast<std::uint16_t>(workspace_.scores.size());
     greeting.row_bytes = model_->encoder().row_bytes();
@@ -159,7 +196,7 @@ Outcome Device::read_counters(FieldReader& fields, Reply& reply) {
   return Outcome::ok;
 }
 
-Outcome Device::write_counters(FieldReader& fields, Reply& /*reply*/) {
+Outcome Device::write_counters(FieldReader& fields) {
   std::uint32_t index = fields.integer(4);
   const std::size_t count = fields.rest().size();
   if (!fields.ok() || count == 0 || count > link::max_chunk) return Outcome::wrong_length;

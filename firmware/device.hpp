@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 
+#include "firmware/store.hpp"
 #include "firmware/workspace.hpp"
 
 namespace polycirc::firmware {
@@ -12,30 +13,55 @@ namespace polycirc::firmware {
 /// The device's end of the serial protocol. It answers through `platform::send`.
 class Device {
  public:
-  /// `memory` has room for at least `link::request_buffer_bytes(0)`. If the model is damaged or
-  /// needs more, the device still answers, and says that it has no model.
-  Device(std::span<const std::uint8_t> built_in_model, std::span<std::byte> memory);
+  /// Starts from the store's current record, or failing that from the built-in model.
+  /// If that is damaged or too large, the device still answers, and says that it has no model.
+  ///
+  /// `scratch` has room for at least `link::request_buffer_bytes(0)`. A model that needs more takes
+  /// it from `memory`, as counters do.
+  Device(std::span<const std::uint8_t> built_in_model, std::span<std::byte> scratch,
+         std::span<std::byte> memory);
 
   void receive(std::uint8_t byte);
 
  private:
   class Reply;
 
-  bool use_model(std::span<const std::uint8_t> bytes);
+  using Bytes = Store::Bytes;
+
+  static std::uint32_t checksum_of(Bytes model);
+
+  // Checking a model takes more stack than all else. Nothing in `scratch_` is alive during these
+  // two, so the stack may run on into it. The host's bound on the stack knows them by name.
+  [[nodiscard, gnu::noinline]] link::Outcome judge(Bytes bytes) const;
+  [[gnu::noinline]] void adopt(Bytes bytes);
+
+  /// Without counters, it takes the model's own. If it fails, the old model stays.
+  bool use_model(Bytes bytes, Bytes counters);
+  bool use_stored_record();
   void serve(std::span<const std::uint8_t> message);
 
   // Each either sends its reply and returns ok, or returns the outcome to send instead.
   link::Outcome dispatch(link::Command command, link::FieldReader& fields, Reply& reply);
-  link::Outcome greet(const link::FieldReader& fields, Reply& reply);
+  link::Outcome greet(Reply& reply);
   link::Outcome answer(Row row, std::optional<std::uint32_t> label, Reply& reply);
   link::Outcome learn(link::FieldReader& fields, Reply& reply);
   link::Outcome read_counters(link::FieldReader& fields, Reply& reply);
-  link::Outcome write_counters(link::FieldReader& fields, Reply& reply);
+  link::Outcome write_counters(link::FieldReader& fields);
+  link::Outcome report_store(Reply& reply);
+  link::Outcome save();
+  link::Outcome begin_load(link::FieldReader& fields);
+  link::Outcome continue_load(link::FieldReader& fields);
+  link::Outcome finish_load(link::FieldReader& fields);
 
   [[nodiscard]] bool learns() const;
   [[nodiscard]] bool has_counters(std::uint32_t first, std::size_t count) const;
 
+  Bytes built_in_model_;
+  std::span<std::byte> scratch_;
   std::span<std::byte> memory_;
+  Store store_;
+  /// The size of the model that is being loaded, if one is.
+  std::uint32_t loading_bytes_ = 0;
   std::optional<Model> model_;
   Workspace workspace_;
   std::optional<DeviceLearner> learner_;

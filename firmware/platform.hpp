@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <span>
 
 // What a board supplies. They are plain functions, chosen at link time, so that the same device
 // logic runs in tests on a PC and its stack use can be worked out from the call graph.
@@ -17,5 +19,13 @@ void send(std::uint8_t byte);
 void start_timer();
 /// Clock cycles since `start_timer`.
 std::uint32_t read_timer();
+
+/// The NOR flash that is set aside for the store, mapped for reading: an even number of pages.
+/// The runtime supplies it, from the board's manifest.
+std::span<const std::uint8_t> store_area();
+/// Sets every bit of the page that starts there, and returns its size.
+std::size_t erase_page(const std::uint8_t* page);
+/// `place` is aligned, and has not been programmed since it was erased.
+void program_word(const std::uint8_t* place, std::uint32_t word);
 
 }  // namespace polycirc::platform

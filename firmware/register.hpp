@@ -7,7 +7,8 @@ namespace polycirc::platform {
 /// A 32-bit memory-mapped register.
 class Register {
  public:
-  constexpr explicit Register(std::uintptr_t address) : address_(address) {}
+  [[gnu::always_inline]] constexpr explicit Register(std::uintptr_t address) : address_(address) {}
+  explicit Register(const void* place) : address_(reinterpret_cast<std::uintptr_t>(place)) {}
 
   [[nodiscard, gnu::always_inline]] std::uint32_t read() const { return *pointer(); }
   [[gnu::always_inline]] void write(std::uint32_t value) const { *pointer() = value; }

@@ -13,8 +13,12 @@ SECTIONS {
     model_end = .;
   } > FLASH
 
-  /* The stack comes first, so that an overflow leaves RAM and faults instead of corrupting data. */
+  /* The stack is at the bottom, above only the scratch that it may borrow (see device.hpp), so
+   * that it can never run into anything that lasts. */
   .stack (NOLOAD) : {
+    scratch_start = .;
+    . += scratch_bytes;
+    scratch_end = .;
     . += stack_bytes;
     stack_top = .;
   } > RAM
@@ -34,10 +38,10 @@ SECTIONS {
     bss_end = .;
   } > RAM
 
-  /* The built-in model's share of the free RAM. It is here so that the link fails without it. */
-  .workspace (NOLOAD) : ALIGN(4) {
+  /* The built-in model's counters' share of the free RAM. It is here so that the link fails without it. */
+  .counters (NOLOAD) : ALIGN(4) {
     free_start = .;
-    . += workspace_bytes;
+    . += counter_bytes;
   } > RAM
   free_end = ORIGIN(RAM) + LENGTH(RAM);
 

@@ -20,14 +20,18 @@ struct Workspace {
             .bits = arena.take<std::uint8_t>(model.encoder().bit_count())};
   }
 
-  /// With the learner's counters, if the model has a learning state.
-  static std::size_t bytes_needed(const Model& model) {
+  /// For all of the above, none of which outlasts a request.
+  static std::size_t scratch_bytes(const Model& model) {
     Arena meter;
     take(model, meter);
-    if (!model.learning_state()) return meter.bytes_needed();
-    return meter.bytes_needed() + CounterOptimiser::bytes_needed(model.network().table_count(),
-                                                                 model.network().fan_in(),
-                                                                 model.learning_state()->format);
+    return meter.bytes_needed();
+  }
+
+  /// For the counters, if the model has a learning state.
+  static std::size_t learner_bytes(const Model& model) {
+    if (!model.learning_state()) return 0;
+    return CounterOptimiser::bytes_needed(model.network().table_count(), model.network().fan_in(),
+                                          model.learning_state()->format);
   }
 
   std::span<std::uint32_t> scores;

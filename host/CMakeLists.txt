@@ -1,12 +1,8 @@
 # Everything that needs an operating system.
 add_library(polycirc_host STATIC
   boards/board.cpp
-  flows/bitstream.cpp
-  flows/firmware.cpp
-  flows/simulator.cpp
-  flows/stack_bound.cpp
-  flows/synthesis.cpp
-  flows/verilog.cpp
+  c_export/arrays.cpp
+  c_export/c_export.cpp
   data/column.cpp
   data/column_plan.cpp
   data/csv.cpp
@@ -18,6 +14,12 @@ add_library(polycirc_host STATIC
   features/fit.cpp
   features/rows.cpp
   features/thresholds.cpp
+  flows/bitstream.cpp
+  flows/firmware.cpp
+  flows/simulator.cpp
+  flows/stack_bound.cpp
+  flows/synthesis.cpp
+  flows/verilog.cpp
   model/examples.cpp
   model/stored_model.cpp
   support/channel.cpp
@@ -36,10 +38,11 @@ add_library(polycirc_host STATIC
   targets/lockstep.cpp
   targets/target.cpp
   train/assemble.cpp
+  train/fit_board.cpp
   train/plan.cpp
   train/train.cpp)
 polycirc_embed(polycirc_host polycirc::host::embedded_files
-  boards/* core/* firmware/* sim/* toolchains/*)
+  boards/* core/* firmware/* host/c_export/templates/* sim/* toolchains/*)
 target_link_libraries(polycirc_host
   PUBLIC polycirc_hw
   PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB)
@@ -49,6 +52,7 @@ target_compile_options(polycirc_host PRIVATE -ffp-contract=off)
 add_executable(polycirc
   cli/bench_command.cpp
   cli/command_line.cpp
+  cli/device_command.cpp
   cli/export_commands.cpp
   cli/info_command.cpp
   cli/main.cpp

@@ -46,6 +46,33 @@ unsigned choose_lanes(const TableNetwork& network) {
   return lanes;
 }
 
+void add_slot(const Generation& g, const Banks& banks, std::uint32_t slot, Lines& body) {
+  body.add("  wire [{}:0] slot{} = {{", banks.lanes * g.network.fan_in() - 1, slot);
+  for (unsigned lane = banks.lanes; lane-- > 0;) {
+    const std::uint32_t table = slot * banks.lanes + lane;
+    const char* const comma = lane == 0 ? "" : ",";
+    if (table >= g.network.table_count()) {
+      body.add("    {}'d0{}", g.network.fan_in(), comma);
+      continue;
+    }
+    const std::vector<std::uint32_t>& pins = g.logic.tables[table].pins;
+    body.add("    bits_i[{}]{}  // table {}", fmt::join(pins.rbegin(), pins.rend(), "], bits_i["),
+             comma, table);
+  }
+  body.add("  }};");
+}
+
+/// Returns the wire that chooses among the slots from `first` up to `end`.
+std::string add_slot_tree(std::uint32_t first, std::uint32_t end, unsigned width, Lines& body) {
+  if (end - first == 1) return fmt::format("slot{}", first);
+  const unsigned select = bits_for(end - first - 1) - 1;
+  const std::string low = add_slot_tree(first, first + (1U << select), width, body);
+  const std::string high = add_slot_tree(first + (1U << select), end, width, body);
+  std::string name = fmt::format("slots{}_{}", first, end - 1);
+  body.add("  wire [{}:0] {} = slot_i[{}] ? {} : {};", width - 1, name, select, high, low);
+  return name;
+}
+
 void add_wiring(Generation& g, const Banks& banks) {
   const unsigned table_bits = banks.slot_bits + banks.lane_bits;
   const unsigned fan_in = g.network.fan_in();
@@ -55,7 +82,7 @@ void add_wiring(Generation& g, const Banks& banks) {
   ports.add("    output reg  [{}-1:0] last_table_o,\n", table_bits);
   ports.add("    input  wire [{}-1:0] slot_i,", banks.slot_bits);
   ports.add("    input  wire [{}-1:0] bits_i,", g.logic.bits.size());
-  ports.add("    output reg  [{}*{}-1:0] entries_o  // for each bank, the entry to read",
+  ports.add("    output wire [{}*{}-1:0] entries_o  // for each bank, the entry to read",
             banks.lanes, fan_in);
 
   const auto label = [](std::uint32_t value, std::uint32_t count, unsigned width) {
@@ -68,23 +95,13 @@ void add_wiring(Generation& g, const Banks& banks) {
              label(c, g.network.class_count(), g.network.class_bits()), table_bits,
              g.network.first_table(c), g.network.first_table(c + 1) - 1);
   }
-  body.add("    endcase\n  end\n\n  always @* begin\n    case (slot_i)");
-  for (std::uint32_t slot = 0; slot < banks.slots; ++slot) {
-    body.add("      {}: entries_o = {{", label(slot, banks.slots, banks.slot_bits));
-    for (unsigned lane = banks.lanes; lane-- > 0;) {
-      const std::uint32_t table = slot * banks.lanes + lane;
-      const char* const comma = lane == 0 ? "" : ",";
-      if (table >= g.network.table_count()) {
-        body.add("        {}'d0{}", fan_in, comma);
-        continue;
-      }
-      const std::vector<std::uint32_t>& pins = g.logic.tables[table].pins;
-      body.add("        bits_i[{}]{}  // table {}",
-               fmt::join(pins.rbegin(), pins.rend(), "], bits_i["), comma, table);
-    }
-    body.add("      }};");
-  }
-  body.add("    endcase\n  end");
+  body.add("    endcase\n  end\n");
+  for (std::uint32_t slot = 0; slot < banks.slots; ++slot) add_slot(g, banks, slot, body);
+  body.add(
+      "\n  // A tree routes far more easily than a case statement, which has a select line for "
+      "each slot.");
+  const std::string root = add_slot_tree(0, banks.slots, banks.lanes * fan_in, body);
+  body.add("  assign entries_o = {};", root);
   g.add_module("_wiring", "// Which tables each class owns, and which bits each table reads.",
                ports.text(), body);
 }

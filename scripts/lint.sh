@@ -14,6 +14,15 @@ files '*.sh' | xargs shellcheck .ci/run
 echo "clang-format"
 files '*.[ch]pp' | xargs clang-format --dry-run --Werror
 
+echo "ruff and mypy"
+if [[ ! -x build/linters/bin/mypy ]]; then
+  /usr/bin/python3 -m venv build/linters
+  build/linters/bin/pip -q install 'ruff>=0.6,<1' 'mypy>=1.10,<3'
+fi
+build/linters/bin/ruff check --no-cache --select E,F,I,B,UP --line-length 100 bench
+build/linters/bin/ruff format --no-cache --check --line-length 100 bench
+build/linters/bin/mypy --strict --ignore-missing-imports --cache-dir build/mypy bench
+
 # The benches in sim/ include a Verilated design, so they are checked against one of each kind.
 work=$root/build/lint
 rm -rf "$work"
@@ -36,7 +45,8 @@ echo "clang-tidy"
   tidy_bench sim/stream_bench.cpp --cc classifier
   tidy_bench sim/uart_bench.cpp --cc top
   tidy_bench sim/systemc_bench.cpp --sc classifier_axil
-  files '*.cpp' | grep -E '^(boards|firmware)/' | xargs -P "$(nproc)" -I{} \
+  tidy_bench examples/virtual_platform/main.cpp --sc classifier_axil
+  files '*.cpp' | grep -E '^(bench|boards|examples/on_device|firmware)/' | xargs -P "$(nproc)" -I{} \
     clang-tidy --quiet {} -- -std=c++20 -ffreestanding -Wall -Wextra -Wconversion -Werror \
     -I. -Icore/include -DPOLYCIRC_LEARNER=1
   files '*.cpp' | grep -E '^(core|host|hw|tests)/' | xargs -P "$(nproc)" -n 1 \

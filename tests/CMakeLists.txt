@@ -13,7 +13,10 @@ add_executable(polycirc_tests
   firmware/device_test.cpp
   firmware/emulated_test.cpp
   firmware/simulated_board.cpp
+  firmware/store_test.cpp
+  host/c_export_test.cpp
   host/cli_test.cpp
+  host/examples_test.cpp
   host/features_test.cpp
   host/readers_test.cpp
   hw/bitstream_test.cpp
@@ -23,7 +26,9 @@ add_executable(polycirc_tests
   support/models.cpp
   support/sandbox.cpp
   support/targets.cpp
-  "${PROJECT_SOURCE_DIR}/firmware/device.cpp")
+  "${PROJECT_SOURCE_DIR}/firmware/device.cpp"
+  "${PROJECT_SOURCE_DIR}/firmware/device_store.cpp"
+  "${PROJECT_SOURCE_DIR}/firmware/store.cpp")
 target_compile_definitions(polycirc_tests PRIVATE
   POLYCIRC_LEARNER=1
   "POLYCIRC_PROGRAM=\"$<TARGET_FILE:polycirc>\""

@@ -5,3 +5,5 @@ set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
 string(JOIN " " CMAKE_CXX_FLAGS_INIT
   -ffreestanding -fno-exceptions -fno-rtti -fno-threadsafe-statics
   -ffunction-sections -fdata-sections)
+# Division, and on the smallest processors multiplication, are calls into the compiler's own library.
+set(CMAKE_CXX_STANDARD_LIBRARIES_INIT -lgcc)

@@ -1,4 +1,4 @@
-// Registers are as in Nordic's nRF51 Series Reference Manual.
+// Registers are as in Nordic's description of the nRF51 (nrf51.svd).
 
 #include "firmware/platform.hpp"
 #include "firmware/register.hpp"
@@ -46,6 +46,25 @@ constexpr Register captured{0x40008540};
 constexpr std::uint32_t bits_32 = 3;
 }  // namespace timer
 
+// The processor waits by itself while the flash is busy.
+namespace flash {
+constexpr Register ready{0x4001E400};
+constexpr Register mode{0x4001E504};
+constexpr Register erase{0x4001E508};
+constexpr std::uint32_t reading = 0;
+constexpr std::uint32_t writing = 1;
+constexpr std::uint32_t erasing = 2;
+constexpr std::size_t page_bytes = 1024;
+
+void change(std::uint32_t new_mode, Register place, std::uint32_t word) {
+  mode.write(new_mode);
+  ready.wait_for_any(1);
+  place.write(word);
+  ready.wait_for_any(1);
+  mode.write(reading);
+}
+}  // namespace flash
+
 /// To the interface chip, which is the USB serial port.
 constexpr std::uint32_t usb_tx_pin = 24;
 constexpr std::uint32_t usb_rx_pin = 25;
@@ -91,6 +110,16 @@ void start_timer() {
 std::uint32_t read_timer() {
   timer::capture.write(1);
   return timer::captured.read();
+}
+
+std::size_t erase_page(const std::uint8_t* page) {
+  flash::change(flash::erasing, flash::erase,
+                static_cast<std::uint32_t>(reinterpret_cast<std::uintptr_t>(page)));
+  return flash::page_bytes;
+}
+
+void program_word(const std::uint8_t* place, std::uint32_t word) {
+  flash::change(flash::writing, Register(place), word);
 }
 
 }  // namespace polycirc::platform

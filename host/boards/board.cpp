@@ -15,6 +15,7 @@ Mcu read_mcu(const nlohmann::json& manifest) {
   const nlohmann::json& emulator = manifest.at("emulator");
   return {.toolchain = manifest.at("toolchain"),
           .flash_bytes = manifest.at("flash_bytes"),
+          .store_bytes = manifest.at("store_bytes"),
           .ram_bytes = manifest.at("ram_bytes"),
           .emulator = {.tool = {emulator.at("program"), emulator.at("package")},
                        .arguments = emulator.at("arguments"),
@@ -69,6 +70,11 @@ const Board* find_board(std::string_view name) {
   const auto found =
       std::find_if(boards.begin(), boards.end(), [&](const Board& b) { return b.name == name; });
   return found == boards.end() ? nullptr : &*found;
+}
+
+const Board& board_named(std::string_view name) {
+  if (const Board* const board = find_board(name)) return *board;
+  throw InputError("there is no board {}. Use one of: {}.", in_quotes(name), board_names());
 }
 
 std::string board_names() {

@@ -23,8 +23,12 @@ struct Mcu {
   /// The prefix of its compiler, and the name of its file in toolchains/.
   std::string toolchain;
   std::uint64_t flash_bytes = 0;
+  /// The top of the flash, set aside for saved state and loaded models.
+  std::uint64_t store_bytes = 0;
   std::uint64_t ram_bytes = 0;
   Emulator emulator;
+
+  [[nodiscard]] std::uint64_t image_bytes() const { return flash_bytes - store_bytes; }
 };
 
 struct Fpga {
@@ -53,6 +57,8 @@ struct Board {
 const std::vector<Board>& all_boards();
 /// Null if there is none of that name.
 const Board* find_board(std::string_view name);
+/// Refuses an unknown name.
+const Board& board_named(std::string_view name);
 /// "arty-a7, ice40-hx8k, ..."
 std::string board_names();
 

@@ -151,6 +151,10 @@ class CommandLine {
                limits::max_counter_bits, "Width of the counters that `learn` uses (default: 8)");
     add_number(train, "--margin", options.margin, 1, limits::tables,
                "The lead, in votes, at which `learn` leaves a row alone");
+    train.add_option("--fit", options.fit_board, "Use no more tables than this board has room for")
+        ->type_name("BOARD");
+    train.add_flag("--learner", options.fit_learner, "With --fit: leave room to learn there")
+        ->needs("--fit");
     train.add_flag_callback(
         "--no-counters", [&options] { options.keep_counters = false; },
         "A smaller file; `learn` then starts from weak counters");
@@ -193,9 +197,9 @@ class CommandLine {
     CLI::App& emit =
         add_command("emit", emit_command, "Write a model as source, for your own project",
                     "verilog model.pcirc -o rtl --name gesture");
-    emit.add_option("FORMAT", arguments_.format)
+    emit.add_option("FORMAT", arguments_.action)
         ->required()
-        ->check(CLI::IsMember({"verilog"}))
+        ->check(CLI::IsMember({"verilog", "c", "arduino"}))
         ->type_name("");
     emit.add_option("--name", design.name, "The prefix of every name (default: classifier)")
         ->type_name("NAME");
@@ -219,6 +223,25 @@ class CommandLine {
       command->add_flag("--learner", design.learner, "Include learning on the device");
       add_design(*command);
     }
+    CLI::App& device =
+        add_command("device", device_command, "Manage a board that is plugged in",
+                    "read model.pcirc -o learnt.pcirc --on microbit --port /dev/ttyACM0");
+    device
+        .add_option("ACTION", arguments_.action,
+                    "status; save what it has learnt; load MODEL; read MODEL's counters back")
+        ->required()
+        ->check(CLI::IsMember({"status", "save", "load", "read"}))
+        ->type_name("");
+    device.add_option("MODEL", arguments_.model, "For load and read")->type_name("");
+    device.add_option("-o,--output", arguments_.output, "For read: the file to write")
+        ->type_name("MODEL");
+    device.add_option("--on", arguments_.board, "The kind of board")
+        ->required()
+        ->type_name("BOARD");
+    device.add_option("--port", arguments_.target.port, "Its serial port")
+        ->required()
+        ->type_name("DEVICE");
+
     add_command("boards", boards_command, "List the boards", "--json");
   }
 

@@ -27,7 +27,8 @@ struct Arguments {
   bool scores = false;
   std::string kernel;
 
-  std::string format;
+  /// The first word after `emit` or `device`.
+  std::string action;
   std::string board;
   std::optional<double> required_mhz;
 };
@@ -40,6 +41,7 @@ void info_command(const Arguments& arguments);
 void bench_command(const Arguments& arguments);
 void emit_command(const Arguments& arguments);
 void build_command(const Arguments& arguments);
+void device_command(const Arguments& arguments);
 void boards_command(const Arguments& arguments);
 
 }  // namespace polycirc::host::cli

@@ -1,5 +1,6 @@
 // emit, build and boards: the commands that take a model to a chip.
 
+#include "host/c_export/c_export.hpp"
 #include "host/cli/commands.hpp"
 #include "host/cli/output.hpp"
 #include "host/flows/bitstream.hpp"
@@ -42,10 +43,10 @@ void build_for_mcu(const Model& model, const Board& board, const Arguments& argu
   const Mcu& mcu = std::get<Mcu>(board.chip);
   print_line("Built {}, with .hex and .bin beside it.\n", elf.string());
   print_table({{"", "bytes", "of"},
-               {"flash", with_commas(image.flash_bytes), with_commas(mcu.flash_bytes)},
+               {"flash", with_commas(image.flash_bytes), with_commas(mcu.image_bytes())},
                {"  the model", with_commas(image.model_bytes)},
                {"RAM", with_commas(image.ram_bytes), with_commas(mcu.ram_bytes)},
-               {"  the stack, at most", with_commas(image.stack_bytes)}},
+               {"  the stack", with_commas(image.stack_bytes)}},
               1);
   print_line("\nFlash it with: {}", flash);
 }
@@ -111,25 +112,32 @@ void emit_command(const Arguments& arguments) {
                      in_quotes(arguments.target.design.name)));
   }
 
-  const hw::Design design = generate_verilog(*model, options);
-  write_files(arguments.output, design.files);
-  Json json = {{"name", options.name}, {"latency_clocks", design.latency_clocks}};
-  for (const auto& file : design.files) json["files"].push_back(file.first);
+  Json json = {{"name", options.name}};
+  FileSet files;
+  if (arguments.action == "verilog") {
+    hw::Design design = generate_verilog(*model, options);
+    json["latency_clocks"] = design.latency_clocks;
+    files = std::move(design.files);
+  } else {
+    if (options.pipeline || options.lanes)
+      throw InputError("--pipeline and --lanes are for Verilog.");
+    if (options.learner) require_learning_state(*model);
+    files = (arguments.action == "c" ? export_c : export_arduino)(*model,
+                                                                  {options.name, options.learner});
+  }
+  write_files(arguments.output, files);
+  for (const auto& file : files) json["files"].push_back(file.first);
   if (arguments.json) return print_json(json);
-  print_line("Wrote {}. Start with {}.", counted(design.files.size(), "file"),
+  print_line("Wrote {}. Start with {}.", counted(files.size(), "file"),
              (Path(arguments.output) / "README.md").string());
 }
 
 void build_command(const Arguments& arguments) {
-  const Board* const board = find_board(arguments.board);
-  if (board == nullptr) {
-    throw InputError("there is no board {}. Use one of: {}.", in_quotes(arguments.board),
-                     board_names());
-  }
+  const Board& board = board_named(arguments.board);
   check_can_write_folder(arguments.output);
   const StoredModel model = StoredModel::load(arguments.model);
-  (std::holds_alternative<Mcu>(board->chip) ? build_for_mcu : build_for_fpga)(*model, *board,
-                                                                              arguments);
+  (std::holds_alternative<Mcu>(board.chip) ? build_for_mcu : build_for_fpga)(*model, board,
+                                                                             arguments);
 }
 
 void boards_command(const Arguments& arguments) {

@@ -1,3 +1,4 @@
+#include "host/boards/board.hpp"
 #include "host/cli/commands.hpp"
 #include "host/cli/output.hpp"
 #include "host/model/confusion.hpp"
@@ -37,6 +38,7 @@ Confusion test(const Model& model, const Arguments& arguments) {
 
 void train_command(const Arguments& arguments) {
   check_can_write_file(arguments.output);
+  if (!arguments.training.fit_board.empty()) board_named(arguments.training.fit_board);
   for (const std::string& input :
        {arguments.data.path, arguments.data.labels_path, arguments.test_path}) {
     refuse_overwriting(input, arguments.output);

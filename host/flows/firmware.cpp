@@ -1,11 +1,11 @@
 #include "host/flows/firmware.hpp"
 
+#include <algorithm>
 #include <sstream>
 #include <thread>
 
 #include "firmware/workspace.hpp"
 #include "host/flows/stack_bound.hpp"
-#include "host/model/stored_model.hpp"
 #include "host/support/error.hpp"
 #include "host/support/progress.hpp"
 #include "host/support/sources.hpp"
@@ -17,12 +17,13 @@ namespace {
 void check_fits(const Firmware& image, const Board& board, bool learner,
                 std::string_view at_least) {
   const Mcu& mcu = std::get<Mcu>(board.chip);
-  if (image.flash_bytes > mcu.flash_bytes) {
+  if (image.flash_bytes > mcu.image_bytes()) {
     throw InputError(
-        "the firmware needs {}{} of flash, {} of them for the model, and {} has {}. Train with "
+        "the firmware needs {}{} of flash, {} of them for the model, and {} has {} beside its "
+        "store. Train with "
         "fewer --tables or a lower --fan-in{}.",
         at_least, counted(image.flash_bytes, "byte"), with_commas(image.model_bytes), board.name,
-        with_commas(mcu.flash_bytes), learner ? ", or with --no-counters" : "");
+        with_commas(mcu.image_bytes()), learner ? ", or with --no-counters" : "");
   }
   if (image.ram_bytes > mcu.ram_bytes) {
     throw InputError("the firmware needs {}{} of RAM, and {} has {}. Train with {}.", at_least,
@@ -34,7 +35,7 @@ void check_fits(const Firmware& image, const Board& board, bool learner,
 
 /// The compiler's package does not depend on the headers, so they can be missing without it.
 void require_headers(const Mcu& mcu, const TemporaryFolder& folder) {
-  if (mcu.toolchain != "arm-none-eabi") return;
+  if (std::filesystem::exists("/usr/include/newlib/c++")) return;  // Debian's, for every toolchain
   folder.add({{"probe.cpp", "#include <algorithm>\n"}});
   if (!Process({mcu.toolchain + "-g++", "-E", "probe.cpp", "-o", "probe.ii"}, folder.path())
            .succeeds()) {
@@ -52,13 +53,21 @@ void compile(const Path& folder, Command settings) {
       folder);
 }
 
-std::uint64_t measure_stack(const Path& folder) {
+std::uint64_t aligned(std::uint64_t bytes) {
+  return (bytes + 15) / 16 * 16;
+}
+
+/// The stack that has to be its own. The checking of a model, and a fault, may borrow the scratch.
+std::uint64_t measure_stack(const Path& folder, std::uint64_t scratch_bytes) {
   std::vector<std::string> graphs;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(folder / "out")) {
     if (entry.path().extension() == ".ci") graphs.push_back(read_file(entry.path()));
   }
   constexpr std::uint64_t fault_bytes = 48;  // the processor's own frame, and the handler's
-  return (stack_bound(graphs, "firmware_main") + fault_bytes + 15) / 16 * 16;
+  const std::uint64_t deepest = stack_bound(graphs, "firmware_main") + fault_bytes;
+  const std::vector<std::string> checks = {"6Device5judge", "6Device5adopt"};
+  return aligned(std::max(stack_bound(graphs, "firmware_main", checks),
+                          deepest - std::min(deepest, scratch_bytes)));
 }
 
 /// Reads the line under the heading of `size -B`: text, data, bss.
@@ -80,16 +89,21 @@ std::vector<Tool> firmware_tools(const Mcu& mcu) {
   return {{"cmake", "cmake"}, {"make", "make"}, {mcu.toolchain + "-g++", "gcc-" + mcu.toolchain}};
 }
 
+StoredModel device_model(const Model& model, bool learner) {
+  return {model,
+          {.learning_state = learner ? model.learning_state() : std::nullopt, .strip = true}};
+}
+
 Firmware build_firmware(const Model& model, const Board& board, bool learner) {
   const Mcu& mcu = std::get<Mcu>(board.chip);
   check_fits_protocol(model, board);
-  const StoredModel stripped(
-      model, {.learning_state = learner ? model.learning_state() : std::nullopt, .strip = true});
-  const std::size_t workspace_bytes = firmware::Workspace::bytes_needed(*stripped);
+  const StoredModel stripped = device_model(model, learner);
+  const std::uint64_t scratch_bytes = aligned(firmware::Workspace::scratch_bytes(*stripped));
+  const std::uint64_t counter_bytes = firmware::Workspace::learner_bytes(*stripped);
   Firmware image{.files = {},
                  .flash_bytes = stripped->bytes().size(),
                  .model_bytes = stripped->bytes().size(),
-                 .ram_bytes = workspace_bytes};
+                 .ram_bytes = scratch_bytes + counter_bytes};
   check_fits(image, board, learner, "more than ");
 
   require_tools(firmware_tools(mcu), "Firmware for " + board.name);
@@ -103,10 +117,11 @@ Firmware build_firmware(const Model& model, const Board& board, bool learner) {
   compile(folder.path(), {"-DPOLYCIRC_BOARD=" + board.name,
                           "-DPOLYCIRC_MODEL=" + (folder.path() / "model.pcirc").string(),
                           fmt::format("-DPOLYCIRC_LEARNER={}", learner),
-                          fmt::format("-DPOLYCIRC_WORKSPACE_BYTES={}", workspace_bytes),
+                          fmt::format("-DPOLYCIRC_SCRATCH_BYTES={}", scratch_bytes),
+                          fmt::format("-DPOLYCIRC_COUNTER_BYTES={}", counter_bytes),
                           "-DPOLYCIRC_STACK_BYTES=0", "-DPOLYCIRC_MEASURE=ON"});
   measure_sections(mcu, folder.path(), image);
-  image.stack_bytes = measure_stack(folder.path());
+  image.stack_bytes = measure_stack(folder.path(), scratch_bytes);
   image.ram_bytes += image.stack_bytes;
   check_fits(image, board, learner, "");
   compile(folder.path(),

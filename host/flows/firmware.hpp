@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "host/boards/board.hpp"
+#include "host/model/stored_model.hpp"
 
 namespace polycirc::host {
 
@@ -15,9 +16,12 @@ struct Firmware {
   std::uint64_t model_bytes = 0;
   /// With the stack and the model's workspace.
   std::uint64_t ram_bytes = 0;
-  /// A bound from the call graph, with room for a fault's exception frame.
+  /// A bound from the call graph, beyond the scratch that the stack may borrow.
   std::uint64_t stack_bytes = 0;
 };
+
+/// The model without what a device has no use for.
+StoredModel device_model(const Model& model, bool learner);
 
 std::vector<Tool> firmware_tools(const Mcu& mcu);
 

@@ -11,8 +11,10 @@
 namespace polycirc::host {
 namespace {
 
-/// libgcc's helpers have no graph. The deepest that core can reach is a 64-bit division.
-constexpr std::uint64_t helper_bytes = 72;
+/// libgcc's helpers have no graph. A 64-bit division is by far the deepest.
+std::uint64_t helper_bytes(std::string_view name) {
+  return name.ends_with("ldivmod") || name.ends_with("di3") ? 72 : 32;
+}
 
 std::string quoted_after(const std::string& line, std::string_view key) {
   const std::size_t start = line.find('"', line.find(key)) + 1;
@@ -38,10 +40,17 @@ class CallGraph {
     }
   }
 
+  void leave_out(std::string_view part) {
+    for (auto& [name, function] : functions_) {
+      if (name.find(part) != std::string::npos) function.depth = 0;
+    }
+  }
+
   std::uint64_t depth(const std::string& name) {
     Function& function = functions_[name];
     if (function.depth) return *function.depth;
-    if (!function.frame && name.starts_with("__") && name != "__indirect_call") return helper_bytes;
+    if (!function.frame && name.starts_with("__") && name != "__indirect_call")
+      return helper_bytes(name);
     if (!function.frame || function.unbounded || function.entered) {
       throw Failure("cannot bound the firmware's stack at {}.", name);
     }
@@ -75,9 +84,11 @@ class CallGraph {
 
 }  // namespace
 
-std::uint64_t stack_bound(std::span<const std::string> call_graphs, const std::string& root) {
+std::uint64_t stack_bound(std::span<const std::string> call_graphs, const std::string& root,
+                          std::span<const std::string> left_out) {
   CallGraph graph;
   for (const std::string& text : call_graphs) graph.read(text);
+  for (const std::string& part : left_out) graph.leave_out(part);
   return graph.depth(root);
 }
 

@@ -12,9 +12,9 @@ namespace {
 
 // Without -abc9 -nowidelut, Xilinx counts swing by a quarter between equivalent sources.
 constexpr std::array families = {
-    Family{"ice40", "synth_ice40", 4096},
-    Family{"ecp5", "synth_ecp5 -abc9 -nowidelut", 18432},
-    Family{"xc7", "synth_xilinx -family xc7 -flatten -abc9 -nowidelut", 18432},
+    Family{"ice40", "synth_ice40", 4, 4096},
+    Family{"ecp5", "synth_ecp5 -abc9 -nowidelut", 4, 18432},
+    Family{"xc7", "synth_xilinx -family xc7 -flatten -abc9 -nowidelut", 6, 18432},
 };
 
 struct CellKind {

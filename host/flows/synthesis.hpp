@@ -13,6 +13,7 @@ namespace polycirc::host {
 struct Family {
   std::string_view name;
   std::string_view synthesis_command;
+  unsigned lut_inputs = 0;
   std::uint64_t block_ram_bits = 0;
 };
 

@@ -6,8 +6,8 @@
 
 namespace polycirc::host {
 
-/// The project's own files that are compiled into the program (core, firmware, boards, toolchains
-/// and sim), for those whose path starts with `prefix`. The keys are without it.
+/// The project's own files that are compiled into the program (core, firmware, boards, toolchains,
+/// sim and the C templates), for those whose path starts with `prefix`. The keys are without it.
 FileSet sources_under(std::string_view prefix);
 
 }  // namespace polycirc::host

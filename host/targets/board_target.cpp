@@ -29,7 +29,8 @@ class BoardTarget : public Target {
         connection_(connect(model, board, options)),
         device_(connection_->channel(), connection_->patience()),
         cost_{.unit = connection_->cost_unit()} {
-    check_model(board, options.design.learner);
+    check_runs_model(device_.greeting(), connection_->channel().name(), model, board,
+                     options.design.learner);
     // A real device may have learnt since it was built, so it is given the file's state.
     if (options.design.learner && !options.port.empty()) {
       note("Sending the model's counters to the device.");
@@ -62,26 +63,6 @@ class BoardTarget : public Target {
   [[nodiscard]] RowCost cost() const override { return cost_; }
 
  private:
-  void check_model(const Board& board, bool learner) {
-    const link::Greeting& device = device_.greeting();
-    const auto refuse = [&](std::string_view problem) {
-      throw InputError("{} {}. Flash it with what `polycirc build --board {}{}` makes of this one.",
-                       connection_->channel().name(), problem, board.name,
-                       learner ? " --learner" : "");
-    };
-    if (device.classes == 0) refuse("has no model");
-    if (device.structure_id != model_.structure_id() ||
-        device.classes != model_.network().class_count()) {
-      refuse("runs another model");
-    }
-    if (!learner) return;
-    if ((device.abilities & link::Greeting::learns) == 0) refuse("has a model that cannot learn");
-    if (device.counter_bits != model_.learning_state()->format.bits() ||
-        device.margin != model_.learning_state()->margin) {
-      refuse("runs a model with other --counter-bits or another --margin");
-    }
-  }
-
   const Model& model_;
   std::unique_ptr<Connection> connection_;
   DeviceClient device_;
@@ -89,6 +70,25 @@ class BoardTarget : public Target {
 };
 
 }  // namespace
+
+void check_runs_model(const link::Greeting& device, const std::string& name, const Model& model,
+                      const Board& board, bool learner) {
+  const auto refuse = [&](std::string_view problem) {
+    throw InputError("{} {}. Flash it with what `polycirc build --board {}{}` makes of this one.",
+                     name, problem, board.name, learner ? " --learner" : "");
+  };
+  if (device.classes == 0) refuse("has no model");
+  if (device.structure_id != model.structure_id() ||
+      device.classes != model.network().class_count()) {
+    refuse("runs another model");
+  }
+  if (!learner) return;
+  if (!device.can(link::Greeting::learns)) refuse("has a model that cannot learn");
+  if (device.counter_bits != model.learning_state()->format.bits() ||
+      device.margin != model.learning_state()->margin) {
+    refuse("runs a model with other --counter-bits or another --margin");
+  }
+}
 
 std::unique_ptr<Target> open_board(const Model& model, const Board& board,
                                    const TargetOptions& options) {

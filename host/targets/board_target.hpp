@@ -2,8 +2,13 @@
 
 #include "host/boards/board.hpp"
 #include "host/targets/target.hpp"
+#include "polycirc/link/protocol.hpp"
 
 namespace polycirc::host {
+
+/// Refuses a device whose greeting shows that it does not run this model, or could not learn it.
+void check_runs_model(const link::Greeting& device, const std::string& name, const Model& model,
+                      const Board& board, bool learner);
 
 /// A board over the serial protocol: real if `options` names a port, and otherwise emulated.
 std::unique_ptr<Target> open_board(const Model& model, const Board& board,

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "host/support/error.hpp"
+#include "host/support/progress.hpp"
 #include "polycirc/limits.hpp"
 
 namespace polycirc::host {
@@ -34,6 +35,9 @@ std::string_view explain(Outcome outcome) {
     case Outcome::no_model: return "it has no sound model";
     case Outcome::out_of_range: return "a value in the request is out of range";
     case Outcome::wrong_lesson: return "it lost count of the rows, so it must have restarted";
+    case Outcome::too_large: return "it has no room for that. Train with --fit";
+    case Outcome::bad_model: return "the model did not arrive whole. Load it again";
+    case Outcome::flash_failed: return "its flash did not keep what was written";
   }
   return "it gave an outcome that this release does not know";
 }
@@ -50,8 +54,11 @@ DeviceClient::DeviceClient(Channel& channel, const Patience& patience)
 
 DeviceClient::Reply DeviceClient::exchange(Command command, std::span<const std::uint8_t> fields) {
   const std::size_t most_bytes = 2 * (fields.size() + answer_bytes(greeting_.classes));
+  // Erasing flash takes seconds, and so does checking a large model on a slow processor.
+  const Duration flash_time =
+      std::chrono::seconds(command >= Command::save && command != Command::continue_load ? 15 : 0);
   return exchange(command, fields,
-                  patience_.per_attempt +
+                  flash_time + patience_.per_attempt +
                       patience_.per_byte_thousand * static_cast<Duration::rep>(most_bytes) / 1000,
                   patience_.attempts);
 }
@@ -156,13 +163,38 @@ std::vector<std::int8_t> DeviceClient::read_counters(std::uint32_t count) {
   return counters;
 }
 
-void DeviceClient::write_counters(std::span<const std::int8_t> counters) {
-  for (std::size_t first = 0; first < counters.size(); first += link::max_chunk) {
-    const auto chunk = counters.subspan(first, std::min(link::max_chunk, counters.size() - first));
-    expect_ok(
-        exchange(Command::write_counters, with_argument(static_cast<std::uint32_t>(first), chunk)),
-        0);
+void DeviceClient::write_chunks(Command command, std::span<const std::uint8_t> bytes) {
+  Progress progress("sending", bytes.size());
+  for (std::size_t first = 0; first < bytes.size(); first += link::max_chunk) {
+    progress.update(first);
+    const auto chunk = bytes.subspan(first, std::min(link::max_chunk, bytes.size() - first));
+    expect_ok(exchange(command, with_argument(static_cast<std::uint32_t>(first), chunk)), 0);
   }
+}
+
+void DeviceClient::write_counters(std::span<const std::int8_t> counters) {
+  write_chunks(Command::write_counters,
+               std::vector<std::uint8_t>(counters.begin(), counters.end()));
+}
+
+void DeviceClient::save() {
+  expect_ok(exchange(Command::save, {}), 0);
+}
+
+void DeviceClient::load(std::span<const std::uint8_t> model) {
+  expect_ok(
+      exchange(Command::begin_load, with_argument(static_cast<std::uint32_t>(model.size()), Row{})),
+      0);
+  write_chunks(Command::continue_load, model);
+  expect_ok(exchange(Command::finish_load, model.last(link::checksum_bytes)), 0);
+  read_greeting(exchange(Command::hello, {}));
+}
+
+DeviceClient::StoreStatus DeviceClient::store_status() {
+  const Reply reply = exchange(Command::store_status, {});
+  expect_ok(reply, 6);
+  return {link::FieldReader(reply.fields).integer(4),
+          {link::SlotState{reply.fields[4]}, link::SlotState{reply.fields[5]}}};
 }
 
 }  // namespace polycirc::host

@@ -37,8 +37,16 @@ class DeviceClient {
     std::vector<std::uint32_t> scores;
   };
 
+  struct StoreStatus {
+    std::uint32_t sequence = 0;
+    std::vector<link::SlotState> slots;
+  };
+
   /// Greets the device.
   DeviceClient(Channel& channel, const Patience& patience);
+
+  DeviceClient(const DeviceClient&) = delete;
+  DeviceClient& operator=(const DeviceClient&) = delete;
 
   /// As it was when last asked, with `next_lesson` kept up to date.
   [[nodiscard]] const link::Greeting& greeting() const { return greeting_; }
@@ -49,6 +57,12 @@ class DeviceClient {
   std::vector<std::int8_t> read_counters(std::uint32_t count);
   void write_counters(std::span<const std::int8_t> counters);
 
+  /// Keeps what has been learnt through a loss of power.
+  void save();
+  /// Replaces the device's model, until it is flashed with another.
+  void load(std::span<const std::uint8_t> model);
+  StoreStatus store_status();
+
   /// Any request, whatever its outcome.
   Reply exchange(link::Command command, std::span<const std::uint8_t> fields);
 
@@ -56,6 +70,7 @@ class DeviceClient {
   Reply exchange(link::Command command, std::span<const std::uint8_t> fields, Duration per_attempt,
                  unsigned attempts);
   std::optional<Reply> await_reply(link::Command command, Duration patience);
+  void write_chunks(link::Command command, std::span<const std::uint8_t> bytes);
   void read_greeting(const Reply& reply);
   [[nodiscard]] Answer read_answer(const Reply& reply) const;
   void expect_ok(const Reply& reply, std::size_t field_bytes) const;

@@ -4,6 +4,7 @@
 
 #include "host/support/error.hpp"
 #include "host/support/text.hpp"
+#include "host/train/fit_board.hpp"
 
 namespace polycirc::host {
 namespace {
@@ -24,11 +25,14 @@ std::uint32_t choose_tables_per_class(const DataShape& shape, const TrainOptions
   return *options.tables / classes;
 }
 
-unsigned choose_thresholds(const DataShape& shape) {
-  if (shape.pixels) return 3;
-  // Wide data gets fewer, so that every pin can still weigh every bit.
-  constexpr std::size_t bit_budget = 1U << 14;
-  return static_cast<unsigned>(std::clamp<std::size_t>(bit_budget / shape.features, 1, 15));
+Footprint footprint_of(const FittedEncoder& encoder) {
+  Footprint footprint{.input_bits = encoder.bits.size()};
+  for (const NamedFeature& feature : encoder.features) {
+    footprint.row_bytes += size_bytes(feature.coding.type);
+    footprint.feature_bytes =
+        std::max<std::uint64_t>(footprint.feature_bytes, size_bytes(feature.coding.type));
+  }
+  return footprint;
 }
 
 std::uint32_t choose_epochs(const DataShape& shape) {
@@ -39,12 +43,35 @@ std::uint32_t choose_epochs(const DataShape& shape) {
 
 }  // namespace
 
-TrainingPlan plan_training(const DataShape& shape, const TrainOptions& options) {
-  const std::uint32_t tables = choose_tables_per_class(shape, options);
+unsigned plan_thresholds(const DataShape& shape, const TrainOptions& options) {
+  if (options.bits) return *options.bits;
+  // Wide data gets fewer, so that every pin can still weigh every bit. On a board, each bit that
+  // is used also takes a flip-flop or a byte of RAM.
+  const std::size_t bit_budget = options.fit_board.empty() ? 1U << 14 : 1U << 10;
+  return static_cast<unsigned>(
+      std::clamp<std::size_t>(bit_budget / shape.features, 1, shape.pixels ? 3 : 15));
+}
+
+TrainingPlan plan_training(const DataShape& shape, const FittedEncoder& encoder,
+                           const TrainOptions& options) {
+  std::uint32_t tables = choose_tables_per_class(shape, options);
+  unsigned fan_in = options.fan_in.value_or(limits::max_fan_in);
+  const unsigned counter_bits =
+      options.counter_bits.value_or(options.fit_learner ? 4 : limits::max_counter_bits);
+  if (!options.fit_board.empty()) {
+    const Board& board = board_named(options.fit_board);
+    Footprint footprint = footprint_of(encoder);
+    footprint.classes = static_cast<std::uint32_t>(shape.classes);
+    footprint.fan_in = fan_in = options.fan_in.value_or(natural_fan_in(board, options.fit_learner));
+    footprint.counter_bits = options.fit_learner ? counter_bits : 0;
+    tables = fit_tables_per_class(footprint, board, tables);
+  }
+
   // A score is a sum of that many votes, so its noise grows as their square root.
   const std::uint32_t root_tenths = square_root(std::uint64_t{100} * tables);
   return {.tables_per_class = tables,
-          .thresholds_per_feature = options.bits.value_or(choose_thresholds(shape)),
+          .fan_in = fan_in,
+          .counter_bits = counter_bits,
           .epochs = options.epochs.value_or(choose_epochs(shape)),
           .training_margin = root_tenths * (shape.pixels ? 10 : 8) / 100,
           .temperature_tenths = root_tenths * (shape.pixels ? 20 : 25) / 100,

@@ -3,8 +3,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <string>
 
-#include "polycirc/limits.hpp"
+#include "host/features/fit.hpp"
 
 namespace polycirc::host {
 
@@ -14,14 +15,18 @@ struct TrainOptions {
   std::optional<std::uint32_t> epochs = {};
   /// At most this many in all.
   std::optional<std::uint32_t> tables = {};
-  unsigned fan_in = limits::max_fan_in;
+  std::optional<unsigned> fan_in = {};
   /// Thresholds for each feature.
   std::optional<unsigned> bits = {};
 
   // These three are stored for later learning, and do not affect training.
-  unsigned counter_bits = limits::max_counter_bits;
+  std::optional<unsigned> counter_bits = {};
   std::optional<std::uint32_t> margin = {};
   bool keep_counters = true;
+
+  /// A board that the model has to fit, and whether it has to learn there.
+  std::string fit_board = {};
+  bool fit_learner = false;
 };
 
 struct DataShape {
@@ -33,7 +38,8 @@ struct DataShape {
 
 struct TrainingPlan {
   std::uint32_t tables_per_class = 0;
-  unsigned thresholds_per_feature = 0;
+  unsigned fan_in = 0;
+  unsigned counter_bits = 0;
   std::uint32_t epochs = 0;
   /// Of the loss that trains, in votes.
   std::uint32_t training_margin = 0;
@@ -44,6 +50,8 @@ struct TrainingPlan {
   std::uint32_t device_margin = 0;
 };
 
-TrainingPlan plan_training(const DataShape& shape, const TrainOptions& options);
+unsigned plan_thresholds(const DataShape& shape, const TrainOptions& options);
+TrainingPlan plan_training(const DataShape& shape, const FittedEncoder& encoder,
+                           const TrainOptions& options);
 
 }  // namespace polycirc::host

@@ -64,9 +64,9 @@ void run_epochs(TableTrainer& trainer, ConstBitMatrix rows, std::span<const std:
 
 StoredModel train(Dataset data, const TrainOptions& options, Kernel kernel) {
   const std::vector<std::string> classes = fit_classes(data);
-  const TrainingPlan plan =
-      plan_training({data.rows, data.features.size(), classes.size(), has_pixels(data)}, options);
-  const FittedEncoder encoder = fit_encoder(data, plan.thresholds_per_feature);
+  const DataShape shape{data.rows, data.features.size(), classes.size(), has_pixels(data)};
+  const FittedEncoder encoder = fit_encoder(data, plan_thresholds(shape, options));
+  const TrainingPlan plan = plan_training(shape, encoder, options);
   const PackedRows rows = encode_all(data, encoder);
   data.features.clear();
 
@@ -75,7 +75,7 @@ StoredModel train(Dataset data, const TrainOptions& options, Kernel kernel) {
       .input_bits = static_cast<std::uint32_t>(encoder.bits.size()),
       .classes = static_cast<std::uint32_t>(classes.size()),
       .tables_per_class = plan.tables_per_class,
-      .fan_in = options.fan_in,
+      .fan_in = plan.fan_in,
       .seed = random.next()};
   HeapArena arena(expect(WiringOptimiser::bytes_needed(settings)));
   std::vector<std::uint32_t> scores(classes.size());
@@ -93,7 +93,7 @@ StoredModel train(Dataset data, const TrainOptions& options, Kernel kernel) {
                          .image_shape = data.image_shape,
                          .label_name = data.labels->column_name,
                          .classes = classes,
-                         .counter_format = CounterFormat(options.counter_bits),
+                         .counter_format = CounterFormat(plan.counter_bits),
                          .margin = plan.device_margin,
                          .keep_counters = options.keep_counters});
 }

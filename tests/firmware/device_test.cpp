@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <thread>
 
+#include "host/flows/firmware.hpp"
 #include "host/targets/host_target.hpp"
 #include "tests/firmware/simulated_board.hpp"
 #include "tests/support/checks.hpp"
@@ -20,7 +21,8 @@ using host::DeviceClient;
 
 TEST_CASE("the firmware speaks the serial protocol, in exactly the RAM that it asks for") {
   const StoredModel model = random_model({.fan_in = 4, .counter_bits = GENERATE(3U, 8U)});
-  SimulatedBoard board(model->bytes(), firmware::Workspace::bytes_needed(*model));
+  SimulatedBoard board(model->bytes(), firmware::Workspace::scratch_bytes(*model),
+                       firmware::Workspace::learner_bytes(*model));
   check_speaks_protocol(*model, board, {});
 }
 
@@ -60,6 +62,13 @@ TEST_CASE("on a line that drops, cuts, garbles and repeats frames, each row is l
   reference->run(rows.view(), labels);
   CHECK(device.read_counters(model->network().entry_count()) == reference->counters());
   CHECK(lost_answers > 20);
+
+  const StoredModel next = random_model({.seed = 2});
+  for (int repeat = 0; repeat < 10; ++repeat) {
+    device.load(next->bytes());
+    device.save();
+  }
+  CHECK(device.greeting().structure_id == next->structure_id());
 }
 
 TEST_CASE("a device that is silent, or restarts while it learns, is a failure") {
@@ -79,10 +88,12 @@ TEST_CASE("a device whose model is damaged or too large says that it has none") 
   Bytes bytes = to_vector(model->bytes());
   const bool damaged = GENERATE(false, true);
   if (damaged) bytes[100] ^= 1U;
-  SimulatedBoard board(bytes, damaged ? 4096 : 200);
+  SimulatedBoard board(bytes, 80, damaged ? 4096 : 200);
   DeviceClient device(board, {});
   CHECK(device.greeting().classes == 0);
   CHECK_THROWS_WITH(device.classify({}), Contains("no sound model"));
+  device.load(host::device_model(*model, false)->bytes());
+  CHECK(device.greeting().classes == 3);
 }
 
 /// Serves a simulated board on a pseudo-terminal, which is a serial port as far as a program knows.
@@ -133,6 +144,11 @@ TEST_CASE("--port drives a device through a serial port") {
     CHECK(sandbox.read(output) == sandbox.read("host"));
   }
 
+  sandbox.run(cli({"device", "save"}) + on_port);
+  sandbox.run(cli({"device", "read", "m", "-o", "read back"}) + on_port);
+  CHECK(sandbox.read("read back") == sandbox.read("host"));
+  CHECK(sandbox.run(cli({"device", "status"}) + on_port).json("slots") == R"(["valid","blank"])");
+
   const Outcome stale = sandbox.attempt(cli({"eval", "m", iris}) + on_port);
   CHECK(stale.status == 1);
   CHECK(stale.number("mismatches") > 0);
@@ -140,6 +156,8 @@ TEST_CASE("--port drives a device through a serial port") {
   const Outcome wrong = sandbox.attempt(cli({"eval", "other", iris}) + on_port);
   CHECK(wrong.status == 2);
   CHECK_THAT(wrong.errors, Contains("runs another model"));
+  sandbox.run(cli({"device", "load", "other"}) + on_port);
+  CHECK(sandbox.run(cli({"eval", "other", iris}) + on_port).number("mismatches") == 0);
 }
 
 }  // namespace

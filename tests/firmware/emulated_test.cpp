@@ -1,3 +1,5 @@
+#include <sys/stat.h>
+
 #include "host/flows/firmware.hpp"
 #include "host/flows/stack_bound.hpp"
 #include "host/targets/connection.hpp"
@@ -8,24 +10,116 @@
 namespace polycirc::test {
 namespace {
 
-TEST_CASE("the emulated Cortex-M0 agrees with the host, on unaligned features of every type",
-          "[slow]") {
-  check_agrees_with_host(*random_model(), {.name = "microbit"}, 100);
+using host::Command;
+using host::DeviceClient;
+
+std::vector<std::string> microcontrollers() {
+  std::vector<std::string> names;
+  for (const host::Board& board : host::all_boards()) {
+    if (std::holds_alternative<host::Mcu>(board.chip)) names.push_back(board.name);
+  }
+  return names;
 }
 
-TEST_CASE("the emulated Cortex-M0 speaks the serial protocol", "[slow]") {
+TEST_CASE("every microcontroller's image is bare, and speaks the protocol under QEMU", "[slow]") {
+  const host::Board& board = host::board_named(GENERATE(from_range(microcontrollers())));
+  CAPTURE(board.name);
   const StoredModel model = random_model({.fan_in = 4});
-  const host::Board& board = *host::find_board("microbit");
-  const auto connection = host::Connection::emulated(
-      board, host::build_firmware(*model, board, true).files.at("firmware.elf"));
+  const Sandbox sandbox;
+  model.save(sandbox.file("m"));
+  const Outcome built =
+      sandbox.run(cli({"build", "m", "--board", board.name, "--learner", "-o", ".", "--json"}));
+  CHECK(built.number("flash_bytes") == Approx(sandbox.read("firmware.bin").size()).margin(4));
+  CHECK(built.number("ram_bytes") > built.number("stack_bytes"));
+  CHECK_THAT(sandbox.read("firmware.hex"), Contains(":00000001FF"));
+  const std::string code =
+      sandbox.run({std::get<host::Mcu>(board.chip).toolchain + "-objdump", "-d", "firmware.elf"})
+          .output;
+  REQUIRE(code.find("<firmware_main>:") != std::string::npos);
+  for (const char* unwanted :
+       {"malloc", "_sbrk", "<__aeabi_f", "<__aeabi_d", "sf3>", "df3>", "\tbkpt", "\tebreak"}) {
+    CAPTURE(unwanted);
+    CHECK(code.find(unwanted) == std::string::npos);
+  }
+
+  const auto connection = host::Connection::emulated(board, sandbox.read("firmware.elf"));
   check_speaks_protocol(*model, connection->channel(), connection->patience());
+  DeviceClient device(connection->channel(), connection->patience());
+  if (board.name == "netduinoplus2" || board.name == "hifive1") {
+    // QEMU cannot program these boards' flash, and the firmware has to notice.
+    CHECK_THROWS_WITH(device.save(), Contains("did not keep"));
+  } else {
+    device.save();
+    CHECK(device.store_status().sequence == 1);
+  }
+}
+
+TEST_CASE("learning on every microcontroller writes the host's file", "[slow]") {
+  const std::string board = GENERATE(from_range(microcontrollers()));
+  CAPTURE(board);
+  const Outcome outcome = check_learns_the_hosts_file(Sandbox(), {"--on", board});
+  CHECK(outcome.number("instructions_per_row") > 1000);
+  CHECK(outcome.number("instructions_per_row") < 8000);
+}
+
+TEST_CASE("no index or count is too narrow on a microcontroller, and no load is unaligned",
+          "[slow]") {
+  check_agrees_with_host(*random_model({.bits = 300, .class_sizes = {255, 256, 257}}),
+                         {.name = "microbit"}, 60);
+  check_agrees_with_host(*unanimous_model(), {.name = "microbit"}, 2);
+  check_agrees_with_host(*wide_model(), {.name = "hifive1"}, 4);
+  check_agrees_with_host(*random_model({.features = std::vector(40'000, FeatureType::u8)}),
+                         {.name = "mps2-an386"}, 1);
+}
+
+TEST_CASE("the emulated micro:bit keeps a loaded model and its saved state through a reset",
+          "[slow]") {
+  const Sandbox sandbox;
+  host::Board board = host::board_named("microbit");
+  REQUIRE(::mkfifo(sandbox.file("monitor.in").c_str(), 0600) == 0);
+  REQUIRE(::mkfifo(sandbox.file("monitor.out").c_str(), 0600) == 0);
+  Command& arguments = std::get<host::Mcu>(board.chip).emulator.arguments;
+  arguments = arguments + Command{"-monitor", "pipe:" + sandbox.file("monitor")};
+  const auto connection = host::Connection::emulated(
+      board, host::build_firmware(*random_model(), board, true).files.at("firmware.elf"));
+  const auto greet = [&] { return DeviceClient(connection->channel(), connection->patience()); };
+
+  DeviceClient device = greet();
+  CHECK(device.store_status().slots == std::vector(2, link::SlotState::blank));
+  const StoredModel model = random_model({.class_sizes = {40, 40}, .margin = 100, .seed = 2});
+  const host::Rows rows = probing_rows(*model, 2);
+  const std::uint32_t count = model->network().entry_count();
+  device.load(model->bytes());
+  device.learn(rows.view()[0], 0);
+  device.save();
+  const std::vector<std::int8_t> saved = device.read_counters(count);
+  device.learn(rows.view()[1], 1);
+  REQUIRE(device.read_counters(count) != saved);
+
+  host::write_file(sandbox.file("monitor.in"), "system_reset\n");
+  for (int polls = 0; greet().greeting().next_lesson != 0; ++polls) REQUIRE(polls < 1000);
+  DeviceClient restarted = greet();
+  CHECK(restarted.greeting().structure_id == model->structure_id());
+  CHECK(restarted.read_counters(count) == saved);
+}
+
+TEST_CASE("train --fit makes a smaller model, which then builds", "[slow]") {
+  const Command board = GENERATE(Command{"microbit", "--learner"}, Command{"hifive1"});
+  const Sandbox sandbox;
+  const Outcome trained =
+      sandbox.run(cli({"train", project_file("examples/data/digits-train.csv"), "--epochs", "0",
+                       "--tables", "30000", "--json", "-o", "m", "--fit"}) +
+                  board);
+  CHECK(trained.number("tables") >= 300);
+  CHECK((trained.number("tables") < 400) == (board[0] == "microbit"));
+  CHECK_NOTHROW(sandbox.run(cli({"build", "m", "-o", "out", "--board"}) + board));
 }
 
 TEST_CASE("a model that a microcontroller cannot hold is refused with the numbers") {
   const host::Board& board = *host::find_board("microbit");
   CHECK_THROWS_WITH(
       host::build_firmware(*random_model({.class_sizes = {10'000, 10'000}}), board, false),
-      Contains("of flash") && Contains("microbit has 262,144") && Contains("--tables"));
+      Contains("of flash") && Contains("microbit has 163,840") && Contains("--tables"));
   CHECK_THROWS_WITH(host::build_firmware(*random_model({.class_sizes = {300, 300}}), board, true),
                     Contains("of RAM") && Contains("microbit has 16,384"));
 }
@@ -44,6 +138,7 @@ TEST_CASE("the stack's bound is the deepest chain of calls, and is refused when 
     return host::stack_bound(std::vector{graph, more}, "a");
   };
   CHECK(bound_with("") == 124);
+  CHECK(host::stack_bound(std::vector{graph}, "a", std::vector<std::string>{"b"}) == 24);
   CHECK_THROWS(bound_with(edge("c", "a")));
   CHECK_THROWS(bound_with(edge("c", "__indirect_call")));
   CHECK_THROWS(bound_with(edge("c", "d") + node("d", "8 bytes (dynamic)")));

@@ -1,9 +1,11 @@
 #include "tests/firmware/simulated_board.hpp"
 
 #include <algorithm>
+#include <stdexcept>
 #include <utility>
 
 #include "firmware/platform.hpp"
+#include "polycirc/random.hpp"
 
 namespace polycirc {
 namespace {
@@ -20,10 +22,56 @@ std::uint32_t platform::read_timer() {
   return 1;
 }
 
+std::span<const std::uint8_t> platform::store_area() {
+  return board->flash.bytes;
+}
+
+std::size_t platform::erase_page(const std::uint8_t* page) {
+  board->flash.erase(static_cast<std::size_t>(page - store_area().data()));
+  return test::NorFlash::page_bytes;
+}
+
+void platform::program_word(const std::uint8_t* place, std::uint32_t word) {
+  board->flash.program(static_cast<std::size_t>(place - store_area().data()), word);
+}
+
 namespace test {
 
-SimulatedBoard::SimulatedBoard(std::span<const std::uint8_t> built_in_model, std::size_t ram_bytes)
-    : built_in_model_(built_in_model.begin(), built_in_model.end()), ram_(ram_bytes) {
+void NorFlash::erase(std::size_t offset) {
+  if (offset % page_bytes != 0) throw std::logic_error("an erase is not on a page boundary");
+  change(offset, std::vector<std::uint8_t>(page_bytes, 0xFF));
+}
+
+void NorFlash::program(std::size_t offset, std::uint32_t word) {
+  if (offset % 4 != 0) throw std::logic_error("a write is not aligned");
+  std::vector<std::uint8_t> wanted;
+  for (std::size_t i = 0; i < 4; ++i) {
+    if (bytes.at(offset + i) != 0xFF && !stuck)
+      throw std::logic_error("a word was not erased first");
+    wanted.push_back(static_cast<std::uint8_t>(word >> (8 * i)));
+  }
+  change(offset, wanted);
+}
+
+void NorFlash::change(std::size_t offset, const std::vector<std::uint8_t>& wanted) {
+  const bool cut = cut_at == operations++;
+  Random random(operations);
+  for (std::size_t i = 0; i < wanted.size() && !stuck; ++i) {
+    unsigned reached = 0xFF;
+    for (unsigned bit = 0; bit < 8 && cut; ++bit) {
+      if (random.below(8) >= eighths_done) reached &= ~(1U << bit);
+    }
+    std::uint8_t& byte = bytes.at(offset + i);
+    byte = static_cast<std::uint8_t>((byte & ~reached) | (wanted[i] & reached));
+  }
+  if (cut) throw PowerCut{};
+}
+
+SimulatedBoard::SimulatedBoard(std::span<const std::uint8_t> built_in_model,
+                               std::size_t scratch_bytes, std::size_t ram_bytes)
+    : built_in_model_(built_in_model.begin(), built_in_model.end()),
+      scratch_(scratch_bytes),
+      ram_(ram_bytes) {
   board = this;
   restart();
 }
@@ -35,7 +83,12 @@ SimulatedBoard::~SimulatedBoard() {
 void SimulatedBoard::restart() {
   sent.clear();
   std::ranges::fill(ram_, std::byte{0xA5});
-  device_.emplace(built_in_model_, ram_);
+  device_.emplace(built_in_model_, scratch_, ram_);
+}
+
+void SimulatedBoard::reflash(std::span<const std::uint8_t> built_in_model) {
+  built_in_model_.assign(built_in_model.begin(), built_in_model.end());
+  restart();
 }
 
 void SimulatedBoard::send(std::span<const std::uint8_t> bytes, host::Duration /*patience*/) {

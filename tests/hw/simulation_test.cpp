@@ -9,8 +9,6 @@
 namespace polycirc::test {
 namespace {
 
-using host::Command;
-
 TEST_CASE("Verilator's model agrees with the host on a row of 40,000 features", "[slow]") {
   check_agrees_with_host(*random_model({.features = std::vector(40'000, FeatureType::u8)}),
                          {.name = "verilator"}, 20);
@@ -35,17 +33,9 @@ TEST_CASE("an FPGA that learns speaks the serial protocol", "[slow]") {
 
 TEST_CASE("learning in simulation writes the host's file, and a trace", "[slow]") {
   const std::string target = GENERATE("verilator", "systemc", "ice40-hx8k");
-  const std::string iris = project_file("examples/data/iris.csv");
   const Sandbox sandbox;
-  sandbox.run(cli({"train", iris, "-o", "m", "--epochs", "0", "--tables", "21", "--fan-in", "4",
-                   "--counter-bits", "3"}));
-  const Command learn = cli({"learn", "m", iris, "--seed", "5", "--json"});
-  sandbox.run(learn + Command{"-o", "host"});
   const Outcome outcome =
-      sandbox.run(learn + Command{"-o", "chip", "--on", target, "--trace", "a trace.vcd"});
-  CHECK(sandbox.read("chip") == sandbox.read("host"));
-  CHECK(sandbox.read("chip") != sandbox.read("m"));
-  CHECK(outcome.number("mismatches") == 0);
+      check_learns_the_hosts_file(sandbox, {"--on", target, "--trace", "a trace.vcd"});
   CHECK(outcome.number("clocks_per_row") > 12);
   CHECK_THAT(sandbox.read("a trace.vcd").substr(0, 100'000),
              Contains("$enddefinitions") && Contains("rival_q"));

@@ -8,7 +8,6 @@ namespace polycirc::test {
 namespace {
 
 using link::Command;
-using link::Outcome;
 
 Bytes framed(const Bytes& message) {
   Bytes line;
@@ -27,19 +26,20 @@ void check_refusals(host::DeviceClient& device, Row row) {
   const auto outcome = [&](Command command, const Bytes& fields) {
     return static_cast<int>(device.exchange(command, fields).outcome);
   };
-  const auto code = [](Outcome expected) { return static_cast<int>(expected); };
-  CHECK(outcome(Command{0x7F}, {}) == code(Outcome::unknown_command));
-  CHECK(outcome(Command::hello, {0}) == code(Outcome::wrong_length));
-  CHECK(outcome(Command::classify, with_row({0}, row)) == code(Outcome::wrong_length));
-  CHECK(outcome(Command::learn, {}) == code(Outcome::wrong_length));
-  CHECK(outcome(Command::learn, with_row({0, 0, 0, 1}, row)) == code(Outcome::out_of_range));
-  CHECK(outcome(Command::learn, with_row({9, 0, 0, 0}, row)) == code(Outcome::wrong_lesson));
-  CHECK(outcome(Command::read_counters, {0, 0, 0, 0}) == code(Outcome::wrong_length));
-  CHECK(outcome(Command::read_counters, {0, 0, 0, 0, 0}) == code(Outcome::out_of_range));
-  CHECK(outcome(Command::read_counters, {0, 0, 0, 0, 65}) == code(Outcome::out_of_range));
-  CHECK(outcome(Command::read_counters, {255, 255, 255, 255, 2}) == code(Outcome::out_of_range));
-  CHECK(outcome(Command::write_counters, {0, 0, 0, 0}) == code(Outcome::wrong_length));
-  CHECK(outcome(Command::write_counters, {0, 0, 0, 1, 5}) == code(Outcome::out_of_range));
+  const auto code = [](link::Outcome expected) { return static_cast<int>(expected); };
+  CHECK(outcome(Command{0x7F}, {}) == code(link::Outcome::unknown_command));
+  CHECK(outcome(Command::hello, {0}) == code(link::Outcome::wrong_length));
+  CHECK(outcome(Command::classify, with_row({0}, row)) == code(link::Outcome::wrong_length));
+  CHECK(outcome(Command::learn, {}) == code(link::Outcome::wrong_length));
+  CHECK(outcome(Command::learn, with_row({0, 0, 0, 1}, row)) == code(link::Outcome::out_of_range));
+  CHECK(outcome(Command::learn, with_row({9, 0, 0, 0}, row)) == code(link::Outcome::wrong_lesson));
+  CHECK(outcome(Command::read_counters, {0, 0, 0, 0}) == code(link::Outcome::wrong_length));
+  CHECK(outcome(Command::read_counters, {0, 0, 0, 0, 0}) == code(link::Outcome::out_of_range));
+  CHECK(outcome(Command::read_counters, {0, 0, 0, 0, 65}) == code(link::Outcome::out_of_range));
+  CHECK(outcome(Command::read_counters, {255, 255, 255, 255, 2}) ==
+        code(link::Outcome::out_of_range));
+  CHECK(outcome(Command::write_counters, {0, 0, 0, 0}) == code(link::Outcome::wrong_length));
+  CHECK(outcome(Command::write_counters, {0, 0, 0, 1, 5}) == code(link::Outcome::out_of_range));
 }
 
 /// None of this may get a reply or teach anything, and the request after it must be served.
@@ -80,6 +80,19 @@ void check_agrees_with_host(const Model& model, const host::TargetOptions& optio
   CHECK(lockstep.cost().total > 0);
 }
 
+Outcome check_learns_the_hosts_file(const Sandbox& sandbox, const host::Command& flags) {
+  const std::string iris = project_file("examples/data/iris.csv");
+  sandbox.run(cli({"train", iris, "-o", "m", "--epochs", "0", "--tables", "21", "--fan-in", "4",
+                   "--counter-bits", "3"}));
+  sandbox.run(cli({"learn", "m", iris, "--seed", "5", "-o", "host"}));
+  Outcome outcome =
+      sandbox.run(cli({"learn", "m", iris, "--seed", "5", "-o", "chip", "--json"}) + flags);
+  CHECK(sandbox.read("chip") == sandbox.read("host"));
+  CHECK(sandbox.read("chip") != sandbox.read("m"));
+  CHECK(outcome.number("mismatches") == 0);
+  return outcome;
+}
+
 StoredModel unanimous_model() {
   return random_model({.class_sizes = {255, 256, 257, 257}, .fan_in = 2, .unanimous = true});
 }
@@ -113,12 +126,12 @@ void check_speaks_protocol(const Model& model, host::Channel& line,
   for (const Bytes& fault : line_faults(with_row({0x03, 0x55}, lesson))) {
     line.send(fault, patience.per_attempt);
     const host::DeviceClient::Reply reply = device.exchange(Command::classify, row);
-    CHECK((reply.outcome == Outcome::ok && !reply.after_repeat));
+    CHECK((reply.outcome == link::Outcome::ok && !reply.after_repeat));
   }
 
   CHECK(device.learn(row, wrong).value().scores ==
         reference->run(rows.view(), Numbers{wrong}).scores);
-  CHECK(device.exchange(Command::learn, lesson).outcome == Outcome::wrong_lesson);
+  CHECK(device.exchange(Command::learn, lesson).outcome == link::Outcome::wrong_lesson);
   const std::uint32_t count = model.network().entry_count();
   CHECK(device.read_counters(count) == reference->counters());
 

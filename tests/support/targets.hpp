@@ -3,6 +3,7 @@
 #include "host/targets/device_client.hpp"
 #include "host/targets/target.hpp"
 #include "tests/support/models.hpp"
+#include "tests/support/sandbox.hpp"
 
 // Checks that every target has to pass.
 
@@ -11,6 +12,9 @@ namespace polycirc::test {
 /// Classifies rows around every threshold and, on a learner, learns them too, beside the host.
 void check_agrees_with_host(const Model& model, const host::TargetOptions& options,
                             std::size_t rows);
+
+/// Runs `polycirc learn` on the host, and again with these flags. Returns the second run.
+Outcome check_learns_the_hosts_file(const Sandbox& sandbox, const host::Command& flags);
 
 /// 255, 256 and 257 unanimous votes, and a tie.
 host::StoredModel unanimous_model();

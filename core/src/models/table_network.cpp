@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <utility>
 
 #include "bytes.hpp"
 #include "polycirc/learn/vote_losses.hpp"
@@ -14,12 +13,15 @@ namespace {
 using detail::element;
 using detail::with_unsigned;
 
-/// Unrolled by hand, since firmware is built for size and this is where it spends its time.
-template <class Index, std::size_t... k>
-[[gnu::always_inline]] inline unsigned address_of(const std::uint8_t* pins,
-                                                  const std::uint8_t* input,
-                                                  std::index_sequence<k...> /*pin numbers*/) {
-  return (... + (unsigned{input[element<Index>(pins, k)]} << k));
+/// The number that some pins spell, by Horner's rule: two loads and a shifted add for each. It is
+/// unrolled by hand, since firmware is built for size and this is where it spends its time.
+template <class Index, unsigned first, unsigned end>
+[[gnu::always_inline]] inline unsigned spell(const std::uint8_t* pins, const std::uint8_t* input) {
+  if constexpr (first >= end) {
+    return 0;
+  } else {
+    return input[element<Index>(pins, first)] + 2 * spell<Index, first + 1, end>(pins, input);
+  }
 }
 
 template <class Index, unsigned fan_in = limits::max_fan_in>
@@ -35,10 +37,13 @@ std::uint32_t count_votes(const TableNetwork::Parts& parts, const std::uint8_t* 
   const std::uint8_t* const entries_end = parts.entries.data() + end * table_bytes;
 
   std::uint32_t votes = 0;
-  for (; entries != entries_end; entries += table_bytes, pins += pin_bytes) {
-    const unsigned address = address_of<Index>(pins, input, std::make_index_sequence<fan_in>{});
-    votes += (unsigned{entries[address / 8]} >> (address % 8)) & 1U;
-  }
+  do {  // no class is empty
+    // The byte and the bit within it are spelt apart, which saves splitting an address.
+    const unsigned eight = entries[spell<Index, 3, fan_in>(pins, input)];
+    votes += (eight >> spell<Index, 0, std::min(3U, fan_in)>(pins, input)) & 1U;
+    pins += pin_bytes;
+    entries += table_bytes;
+  } while (entries != entries_end);
   return votes;
 }
 

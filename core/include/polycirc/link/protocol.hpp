@@ -35,6 +35,11 @@ enum class Command : std::uint8_t {
   learn = 0x03,
   read_counters = 0x04,
   write_counters = 0x05,
+  save = 0x06,
+  begin_load = 0x07,
+  continue_load = 0x08,
+  finish_load = 0x09,
+  store_status = 0x0A,
 };
 
 enum class Outcome : std::uint8_t {
@@ -44,11 +49,32 @@ enum class Outcome : std::uint8_t {
   no_model = 3,
   out_of_range = 4,
   wrong_lesson = 5,
+  too_large = 6,
+  bad_model = 7,
+  flash_failed = 8,
+};
+
+/// What one of the two slots of a device's flash store holds.
+enum class SlotState : std::uint8_t {
+  blank = 0,
+  valid = 1,
+  damaged = 2,
+  /// A sound record, made by firmware with another built-in model.
+  foreign = 3,
 };
 
 /// The reply to `hello`.
 struct Greeting {
+  /// Its present model can learn.
   static constexpr std::uint8_t learns = 1U << 0;
+  /// It has a flash store, and can load a model.
+  static constexpr std::uint8_t stores = 1U << 1;
+  /// A model that is loaded can learn, if it has a learning state.
+  static constexpr std::uint8_t built_to_learn = 1U << 2;
+
+  [[nodiscard]] constexpr bool can(std::uint8_t ability) const {
+    return (abilities & ability) != 0;
+  }
 
   std::uint8_t version = protocol_version;
   std::uint8_t abilities = 0;

@@ -1,0 +1,45 @@
+# Builds bare-metal images for the board named by POLYCIRC_BOARD, from its manifest. Include this
+# before project(), since it chooses the toolchain.
+set(POLYCIRC_BOARD "" CACHE STRING "A folder of boards/")
+set(POLYCIRC_STACK_BYTES 2048 CACHE STRING "A multiple of 16")
+set(POLYCIRC_SCRATCH_BYTES 80 CACHE STRING "RAM below the stack; a multiple of 16")
+set(POLYCIRC_COUNTER_BYTES 0 CACHE STRING "Free RAM that the link must find")
+option(POLYCIRC_MEASURE "Link as if memory were ample, to see how much is needed" OFF)
+
+get_filename_component(polycirc_root "${CMAKE_CURRENT_LIST_DIR}" DIRECTORY)
+file(READ "${polycirc_root}/boards/${POLYCIRC_BOARD}/board.json" manifest)
+foreach(key toolchain processor compiler_flags flash_origin flash_bytes store_bytes ram_origin ram_bytes)
+  string(JSON board_${key} GET "${manifest}" ${key})
+endforeach()
+if(POLYCIRC_MEASURE)
+  set(board_flash_bytes 0x4000000)
+  set(board_ram_bytes 0x4000000)
+endif()
+
+set(CMAKE_TOOLCHAIN_FILE "${polycirc_root}/toolchains/${board_toolchain}.cmake")
+separate_arguments(board_compiler_flags)
+add_compile_options(${board_compiler_flags} -Os -g "-ffile-prefix-map=${polycirc_root}/=")
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wconversion>")
+
+# Makes TARGET.elf, .hex and .bin from sources that define polycirc::firmware::run.
+function(polycirc_add_image target)
+  set(firmware "${polycirc_root}/firmware")
+  add_executable(${target} ${ARGN}
+    "${polycirc_root}/boards/${POLYCIRC_BOARD}/board.cpp"
+    "${firmware}/${board_processor}/start.cpp"
+    "${firmware}/memory_functions.cpp"
+    "${firmware}/runtime.cpp")
+  set_source_files_properties("${firmware}/memory_functions.cpp" PROPERTIES
+    COMPILE_OPTIONS -fno-tree-loop-distribute-patterns)
+  configure_file("${firmware}/memory.ld.in" memory.ld @ONLY)
+  set_target_properties(${target} PROPERTIES SUFFIX .elf
+    LINK_DEPENDS "${firmware}/sections.ld;${CMAKE_CURRENT_BINARY_DIR}/memory.ld")
+  target_compile_features(${target} PRIVATE cxx_std_20)
+  target_include_directories(${target} PRIVATE "${polycirc_root}")
+  target_link_options(${target} PRIVATE ${board_compiler_flags} -nostdlib
+    -Wl,--gc-sections,--no-warn-rwx-segments "-T${firmware}/sections.ld")
+  add_custom_command(TARGET ${target} POST_BUILD
+    COMMAND "${CMAKE_OBJCOPY}" -O ihex ${target}.elf ${target}.hex
+    COMMAND "${CMAKE_OBJCOPY}" -O binary ${target}.elf ${target}.bin
+    VERBATIM)
+endfunction()

@@ -1,0 +1,66 @@
+#include "host/c_export/arrays.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "host/support/text.hpp"
+#include "hw/text.hpp"
+
+namespace polycirc::host {
+namespace {
+
+unsigned bits_to_hold(std::int64_t lowest, std::int64_t highest) {
+  unsigned bits = 8;
+  const auto holds = [&] {
+    const std::int64_t half = std::int64_t{1} << (bits - 1);
+    return lowest < 0 ? lowest >= -half && highest < half : highest < 2 * half;
+  };
+  while (bits < 32 && !holds()) bits *= 2;
+  return bits;
+}
+
+std::string literal(std::int64_t value) {
+  if (value == std::numeric_limits<std::int32_t>::min()) return "INT32_MIN";
+  return fmt::format("{}{}", value, value > std::numeric_limits<std::int32_t>::max() ? "u" : "");
+}
+
+}  // namespace
+
+std::string c_type_for(std::int64_t lowest, std::int64_t highest) {
+  return fmt::format("{}int{}_t", lowest < 0 ? "" : "u", bits_to_hold(lowest, highest));
+}
+
+std::string c_array(std::string_view accessor, std::span<const std::int64_t> values) {
+  const auto [lowest, highest] = std::ranges::minmax(values);
+  const std::string type = c_type_for(lowest, highest);
+  hw::Lines out;
+  if (lowest == highest) {
+    out.add("#define {}(i) ((void)(i), ({}){})", accessor, type, literal(lowest));
+    return out.text();
+  }
+  const std::string name = lower_case(accessor) + "_values";
+  std::vector<std::string> items;
+  items.reserve(values.size());
+  for (const std::int64_t value : values) items.push_back(literal(value));
+  out.add("static const {} {}[{}] IN_FLASH = {{", type, name, values.size());
+  out.add_list("    ", items);
+  out.add("}};\n#define {}(i) (({})READ{}({}[i]))", accessor, type, bits_to_hold(lowest, highest),
+          name);
+  return out.text();
+}
+
+std::string c_string(std::string_view text) {
+  std::string quoted = "\"";
+  for (const char c : text) {
+    const auto byte = static_cast<unsigned char>(c);
+    if (byte < 0x20 || byte > 0x7E) {
+      quoted += fmt::format("\\{:03o}", byte);
+    } else {
+      if (c == '"' || c == '\\' || c == '?') quoted += '\\';
+      quoted += c;
+    }
+  }
+  return quoted + '"';
+}
+
+}  // namespace polycirc::host

@@ -1,0 +1,172 @@
+#include "host/c_export/c_export.hpp"
+
+#include "host/c_export/arrays.hpp"
+#include "host/support/sources.hpp"
+#include "hw/description.hpp"
+#include "hw/text.hpp"
+#include "polycirc/models/counter_optimiser.hpp"
+
+namespace polycirc::host {
+namespace {
+
+template <class Value>
+std::string array_of(std::string_view accessor, std::size_t count, Value value) {
+  std::vector<std::int64_t> values(count);
+  for (std::uint32_t i = 0; i < count; ++i) values[i] = static_cast<std::int64_t>(value(i));
+  return c_array(accessor, values);
+}
+
+/// A feature's code, from the pointer `at`. Bytes are combined, so neither alignment nor the
+/// machine's byte order matters. A signed one has its sign bit inverted, to compare as unsigned.
+std::string code_expression(FeatureType type) {
+  const unsigned size = size_bytes(type);
+  std::vector<std::string> terms;
+  for (unsigned i = 0; i < size; ++i) {
+    const std::string byte = is_signed(type) && i + 1 == size ? fmt::format("(at[{}] ^ 0x80u)", i)
+                                                              : fmt::format("at[{}]", i);
+    terms.push_back(fmt::format("({}){}{}", size == 4 ? "uint32_t" : "unsigned", byte,
+                                i == 0 ? "" : fmt::format(" << {}", 8 * i)));
+  }
+  return fmt::format("{}", fmt::join(terms, " | "));
+}
+
+/// One loop for each run of bits that have the same type and comparison.
+void set_encoder(std::span<const EncodedBit> bits, hw::Placeholders& values) {
+  std::string arrays;
+  hw::Lines loops;
+  for (std::size_t first = 0, end = 0; first < bits.size(); first = end) {
+    const EncodedBit& kind = bits[first];
+    while (end < bits.size() && bits[end].type == kind.type &&
+           bits[end].comparison == kind.comparison)
+      ++end;
+    const bool greater = kind.comparison == Comparison::greater;
+    const std::string group =
+        hw::upper_case(hw::type_name(kind.type)) + (greater ? "_ABOVE" : "_EQUAL");
+    arrays +=
+        array_of(group + "_AT", end - first, [&](auto i) { return bits[first + i].position; });
+    arrays += array_of(group, end - first,
+                       [&](auto i) { return bits[first + i].threshold - lowest(kind.type); });
+    loops.add("  for (i = 0; i < {}u; ++i) {{\n    const uint8_t *const at = row + {}_AT(i);",
+              end - first, group);
+    // Through variables, since a compiler warns of a comparison that a constant makes trivial.
+    loops.add("    const {0} code = {1}, threshold = {2}(i);",
+              size_bytes(kind.type) == 4 ? "uint32_t" : "unsigned", code_expression(kind.type),
+              group);
+    loops.add("    *bits++ = (uint8_t)(code {} threshold);\n  }}", greater ? ">" : "==");
+  }
+  values.set("ENCODER_ARRAYS", arrays).set("ENCODER_LOOPS", loops.text());
+}
+
+void set_network(const Model& model, hw::Placeholders& values) {
+  const TableNetwork& network = model.network();
+  const TableNetwork::Parts& parts = network.parts();
+  std::vector<std::string> terms;
+  for (unsigned k = 0; k < network.fan_in(); ++k) {
+    terms.push_back(fmt::format("((unsigned)bits[PIN(first + {0}u)] << {0})", k));
+  }
+  values.set("ADDRESS", fmt::format("{}", fmt::join(terms, " +\n         ")))
+      .set("PIN_ARRAY", array_of("PIN", parts.pins.size(), [&](auto i) { return parts.pins[i]; }))
+      .set("ENTRY_ARRAY",
+           array_of("ENTRIES", parts.entries.size(), [&](auto i) { return parts.entries[i]; }))
+      .set("CLASS_ARRAY", array_of("FIRST_TABLE", network.class_count() + 1,
+                                   [&](auto c) { return network.first_table(c); }))
+      .set("FAN_IN", network.fan_in())
+      .set("TABLE_BYTES", TableNetwork::table_bytes(network.fan_in()))
+      .set("SCORE_TYPE", network.score_bits() <= 16 ? "uint16_t" : "uint32_t");
+}
+
+void set_learner(const Model& model, hw::Placeholders& values) {
+  const TableNetwork& network = model.network();
+  const LearningState& state = model.learning_state().value();
+  const std::size_t size = state.format.bytes_for(network.entry_count());
+  std::vector<std::uint8_t> counters(size);
+  for (std::size_t i = 0; i < network.entry_count(); ++i) {
+    state.format.write(counters, i, first_counter(network, state.format, state.counters, i));
+  }
+  values.flags.insert(size < network.entry_count() ? "nibbles" : "bytes");
+  values.set("STATE_BYTES", size)
+      .set("COUNTER_HIGHEST", state.format.highest())
+      .set("MARGIN", state.margin)
+      .set("COUNTER_ARRAY", array_of("FIRST_COUNTERS", size, [&](auto i) { return counters[i]; }));
+}
+
+void set_features(const Model& model, hw::Placeholders& values) {
+  constexpr std::int64_t offset_split = 1 << 24;  // an AVR reads at most 32 bits from flash
+  const std::vector<std::uint32_t> positions = hw::feature_positions(model);
+  const auto column = [&](std::string_view accessor, auto field) {
+    return array_of(accessor, positions.size(), [&](auto f) { return field(model.feature(f)); });
+  };
+  const auto codes_of = [](const Feature& f) {
+    return f.category_count > 0 ? f.category_count : f.highest_code() - f.lowest_code();
+  };
+  values.set("FEATURE_ARRAYS",
+             array_of("POSITION", positions.size(), [&](auto f) { return positions[f]; }) +
+                 column("SIZE", [](const Feature& f) { return size_bytes(f.type); }) +
+                 column("EXPONENT", [](const Feature& f) { return f.exponent; }) +
+                 column("OFFSET_HIGH", [](const Feature& f) { return f.offset / offset_split; }) +
+                 column("OFFSET_LOW", [](const Feature& f) { return f.offset % offset_split; }) +
+                 column("LOWEST", [](const Feature& f) { return f.lowest_code(); }) +
+                 column("SPAN", codes_of) + column("MISSING", [](const Feature& f) {
+                   return f.missing_code - f.lowest_code();
+                 }));
+}
+
+std::string fill(std::string_view name, const hw::Placeholders& values) {
+  return values.fill(sources_under("host/c_export/templates/").at(std::string(name) + ".in"));
+}
+
+hw::Placeholders describe_model(const Model& model, const CExportOptions& options) {
+  std::vector<EncodedBit> bits(model.encoder().bit_count());
+  for (std::uint32_t i = 0; i < bits.size(); ++i) bits[i] = model.encoder().bit(i);
+  std::vector<std::string> literals = hw::class_names(model);
+  for (std::string& name : literals) name = c_string(name);
+  hw::Lines names;
+  names.add_list("      ", literals);
+
+  const std::string upper = hw::upper_case(options.name);
+  hw::Placeholders values{.values = {}, .flags = {options.learner ? "learner" : "fixed"}};
+  values.set("NAME", options.name)
+      .set("UPPER", upper)
+      .set("STRUCTURE_ID", fmt::format("{:08X}", model.structure_id()))
+      .set("FEATURES", model.feature_count())
+      .set("ROW_BYTES", model.encoder().row_bytes())
+      .set("BITS", bits.size())
+      .set("CLASSES", model.network().class_count())
+      .set("TABLES", model.network().table_count())
+      .set("CLASS_NAMES", names.text())
+      .set("FEATURE_CONSTANTS", hw::feature_constants(model, upper))
+      .set("CLASS_CONSTANTS", hw::class_constants(model, upper))
+      .set("FEATURE_TABLE", hw::feature_table(model, bits))
+      .set("CLASS_TABLE", hw::class_table(model));
+  values.set("FLASH_ACCESS", fill("flash_access.c", values));
+  set_encoder(bits, values);
+  set_network(model, values);
+  set_features(model, values);
+  if (options.learner) set_learner(model, values);
+  return values;
+}
+
+FileSet c_files(const hw::Placeholders& values, const std::string& stem) {
+  return {{stem + ".h", fill("model.h", values)},
+          {stem + ".c", fill("model.c", values)},
+          {stem + "_reals.c", fill("reals.c", values)},
+          {"README.md", fill("README.md", values)}};
+}
+
+}  // namespace
+
+FileSet export_c(const Model& model, const CExportOptions& options) {
+  return c_files(describe_model(model, options), options.name);
+}
+
+FileSet export_arduino(const Model& model, const CExportOptions& options) {
+  hw::Placeholders values = describe_model(model, options);
+  values.flags.insert("arduino");
+  FileSet files = c_files(values, "src/" + options.name);
+  files["library.properties"] = fill("library.properties", values);
+  files["library.json"] = fill("library.json", values);
+  files["examples/Classify/Classify.ino"] = fill("sketch.ino", values);
+  return files;
+}
+
+}  // namespace polycirc::host

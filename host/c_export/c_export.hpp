@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+
+#include "host/support/files.hpp"
+#include "polycirc/image/model.hpp"
+
+namespace polycirc::host {
+
+struct CExportOptions {
+  /// An identifier. Every name starts with it, so several models can share a program.
+  std::string name = "classifier";
+  /// The model must then have a learning state.
+  bool learner = false;
+};
+
+/// NAME.h, NAME.c, NAME_reals.c and a README.
+FileSet export_c(const Model& model, const CExportOptions& options);
+/// The same as an Arduino and PlatformIO library, with an example sketch.
+FileSet export_arduino(const Model& model, const CExportOptions& options);
+
+}  // namespace polycirc::host

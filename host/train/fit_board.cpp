@@ -1,0 +1,90 @@
+#include "host/train/fit_board.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "host/flows/synthesis.hpp"
+#include "host/support/error.hpp"
+#include "host/support/text.hpp"
+#include "polycirc/link/protocol.hpp"
+
+namespace polycirc::host {
+namespace {
+
+struct Network {
+  Network(const Footprint& footprint, std::uint32_t per_class)
+      : shape(footprint),
+        tables(std::uint64_t{per_class} * footprint.classes),
+        pins(tables * footprint.fan_in),
+        bits(std::min(footprint.input_bits, pins)),
+        score_bits(std::bit_width(per_class)) {}
+
+  Footprint shape;
+  std::uint64_t tables;
+  std::uint64_t pins;
+  std::uint64_t bits;
+  std::uint64_t score_bits;
+};
+
+bool fits(const Network& n, const Mcu& mcu) {
+  constexpr std::uint64_t code_bytes = std::uint64_t{16} * 1024;
+  constexpr std::uint64_t stack_bytes = 1920;
+  const auto index_bytes = [](std::uint64_t count) {
+    return IndexSpan::width_for(static_cast<std::uint32_t>(count));
+  };
+  const std::uint64_t entries = n.tables * TableNetwork::table_bytes(n.shape.fan_in);
+  const std::uint64_t counters =
+      n.shape.counter_bits == 0
+          ? 0
+          : CounterFormat(n.shape.counter_bits).bytes_for(n.tables << n.shape.fan_in);
+  const std::uint64_t scores = std::uint64_t{4} * n.shape.classes;
+  const std::uint64_t model = n.bits * (index_bytes(n.shape.row_bytes) + n.shape.feature_bytes) +
+                              n.pins * index_bytes(n.bits) + entries + counters + scores;
+  const std::uint64_t ram = stack_bytes + link::request_buffer_bytes(n.shape.row_bytes) + n.bits +
+                            scores + (counters == 0 ? 0 : counters + entries);
+  // A learner has to be able to save, as well.
+  return code_bytes + model <= mcu.image_bytes() && ram <= mcu.ram_bytes &&
+         counters + 64 <= mcu.store_bytes / 2;
+}
+
+bool fits(const Network& n, const Fpga& fpga) {
+  const Family& family = family_named(fpga.family);
+  constexpr std::uint64_t serial_cells = 1000;
+  std::uint64_t cells = serial_cells + n.bits + 8 * n.score_bits * n.shape.classes;
+  if (n.shape.counter_bits == 0) {
+    const unsigned extra_pins = n.shape.fan_in - std::min(n.shape.fan_in, family.lut_inputs);
+    cells += n.tables * (1 + 5 * extra_pins * (extra_pins + 1) / 6) + n.tables * 9 / 5;
+  } else {
+    cells += n.pins * 3 / 2;  // the multiplexers of the wiring are small, but hard to route
+  }
+  // Each bank of counters, the request buffer and the encoder's program round up to whole blocks.
+  const std::uint64_t stored_counter_bits =
+      n.shape.counter_bits == 0 ? 0 : std::bit_ceil(n.shape.counter_bits);
+  const std::uint64_t memory_bits = (n.tables << n.shape.fan_in) * stored_counter_bits * 5 / 4 +
+                                    8 * n.shape.row_bytes +
+                                    n.bits * (16 + 8 * n.shape.feature_bytes);
+  return 10 * cells <= 9 * fpga.luts && memory_bits / family.block_ram_bits + 3 <= fpga.block_rams;
+}
+
+}  // namespace
+
+unsigned natural_fan_in(const Board& board, bool learner) {
+  const Fpga* const fpga = std::get_if<Fpga>(&board.chip);
+  return fpga == nullptr || learner ? limits::max_fan_in : family_named(fpga->family).lut_inputs;
+}
+
+std::uint32_t fit_tables_per_class(const Footprint& footprint, const Board& board,
+                                   std::uint32_t wanted) {
+  for (std::uint32_t tables = std::min(wanted, link::max_score); tables > 0; --tables) {
+    if (std::visit([&](const auto& chip) { return fits(Network(footprint, tables), chip); },
+                   board.chip)) {
+      return tables;
+    }
+  }
+  throw InputError(
+      "{} has no room for even one table for each of {}, with rows of {}. Drop columns with "
+      "--ignore, or choose a larger board.",
+      board.name, counted(footprint.classes, "class"), counted(footprint.row_bytes, "byte"));
+}
+
+}  // namespace polycirc::host

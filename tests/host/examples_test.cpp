@@ -1,0 +1,56 @@
+// What examples/ and the README show.
+
+#include <regex>
+
+#include "tests/support/checks.hpp"
+#include "tests/support/sandbox.hpp"
+
+namespace polycirc::test {
+namespace {
+
+/// The number in the first match of a pattern's one group.
+double figure(const std::string& text, const std::string& pattern) {
+  std::smatch match;
+  CAPTURE(text);
+  REQUIRE(std::regex_search(text, match, std::regex(pattern)));
+  return std::stod(match[1]);
+}
+
+TEST_CASE("the demo shows the same answers from the host, Verilator and a Cortex-M0", "[slow]") {
+  const std::string output =
+      Sandbox().run({project_file("scripts/demo.sh"), POLYCIRC_PROGRAM}).output;
+  CHECK(figure(output, "Test accuracy ([0-9.]+)") > 95);
+  CHECK_THAT(output,
+             Contains("On verilator: 0 mismatches") && Contains("On microbit: 0 mismatches"));
+}
+
+TEST_CASE("a device wins back at least half of what a drifted sensor costs", "[slow]") {
+  const std::string output =
+      Sandbox().run({project_file("examples/drift.sh"), POLYCIRC_PROGRAM}).output;
+  const double fresh = figure(output, "as trained: +([0-9.]+)");
+  const double drifted = figure(output, "after the drift: +([0-9.]+)");
+  CHECK(fresh - drifted > 10);
+  CHECK(figure(output, "after learning: +([0-9.]+)") >= (fresh + drifted) / 2);
+}
+
+TEST_CASE("a cross build finds core as a package, and trains on the device with no host",
+          "[slow]") {
+  const Sandbox sandbox;
+  const std::string output =
+      sandbox.run({project_file("examples/on_device/run.sh"), sandbox.path()}).output;
+  CHECK(figure(output, "before training: ([0-9]+) of 30") < 20);
+  CHECK(figure(output, "after training: ([0-9]+) of 30") >= 27);
+}
+
+TEST_CASE("the virtual platform classifies and teaches through the TLM socket", "[slow]") {
+  const Sandbox sandbox;
+  sandbox.run({"cmake", "-S", project_file("examples/virtual_platform"), "-B", ".",
+               "-DPOLYCIRC=" POLYCIRC_PROGRAM});
+  sandbox.run({"cmake", "--build", ".", "-j", "2"});
+  CHECK_THAT(sandbox.run({"./platform"}).output,
+             Contains("The flower is setosa") && Contains("it is virginica") &&
+                 Contains("With its counters put back, it is setosa"));
+}
+
+}  // namespace
+}  // namespace polycirc::test
