@@ -10,6 +10,7 @@ add_executable(polycirc_tests
   core/model_file_test.cpp
   core/table_network_test.cpp
   core/training_test.cpp
+  firmware/compatibility_test.cpp
   firmware/device_test.cpp
   firmware/emulated_test.cpp
   firmware/simulated_board.cpp

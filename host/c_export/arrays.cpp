@@ -35,7 +35,8 @@ std::string c_array(std::string_view accessor, std::span<const std::int64_t> val
   const std::string type = c_type_for(lowest, highest);
   hw::Lines out;
   if (lowest == highest) {
-    out.add("#define {}(i) ((void)(i), ({}){})", accessor, type, literal(lowest));
+    out.add("static inline {} {}(uint32_t i) {{ return (void)i, {}; }}", type, accessor,
+            literal(lowest));
     return out.text();
   }
   const std::string name = lower_case(accessor) + "_values";

@@ -11,7 +11,7 @@ namespace polycirc::host {
 std::string c_type_for(std::int64_t lowest, std::int64_t highest);
 
 /// C for a constant array of the narrowest type, kept in program memory on an AVR, and a macro
-/// `accessor(i)` that reads it. If the values are all the same there is only the macro.
+/// `accessor(i)` that reads it. If the values are all the same there is no array.
 std::string c_array(std::string_view accessor, std::span<const std::int64_t> values);
 
 /// A C string literal with exactly these bytes.

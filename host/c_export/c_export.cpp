@@ -48,7 +48,6 @@ void set_encoder(std::span<const EncodedBit> bits, hw::Placeholders& values) {
                        [&](auto i) { return bits[first + i].threshold - lowest(kind.type); });
     loops.add("  for (i = 0; i < {}u; ++i) {{\n    const uint8_t *const at = row + {}_AT(i);",
               end - first, group);
-    // Through variables, since a compiler warns of a comparison that a constant makes trivial.
     loops.add("    const {0} code = {1}, threshold = {2}(i);",
               size_bytes(kind.type) == 4 ? "uint32_t" : "unsigned", code_expression(kind.type),
               group);

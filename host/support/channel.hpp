@@ -29,21 +29,22 @@ class Channel {
   [[nodiscard]] virtual std::string name() const = 0;
 };
 
-/// A channel over one file descriptor.
+/// A channel over file descriptors.
 class DescriptorChannel : public Channel {
  public:
   void send(std::span<const std::uint8_t> bytes, Duration patience) override;
   std::vector<std::uint8_t> receive(Duration patience) override;
 
  protected:
-  void attach(Descriptor descriptor);
+  void attach(Descriptor incoming, Descriptor outgoing);
   /// Throws the best explanation of why the other end has gone.
   [[noreturn]] virtual void closed() = 0;
 
  private:
-  bool wait_for(short event, Duration patience);
+  bool wait_for(const Descriptor& descriptor, short event, Duration patience);
 
-  Descriptor descriptor_;
+  Descriptor incoming_;
+  Descriptor outgoing_;
 };
 
 }  // namespace polycirc::host

@@ -4,7 +4,6 @@
 #include <fmt/format.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
-#include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -46,6 +45,18 @@ std::vector<char*> pointers_to(std::vector<std::string>& strings) {
   return pointers;
 }
 
+struct Pipe {
+  Pipe() {
+    std::array<int, 2> ends{};
+    if (::pipe2(ends.data(), O_CLOEXEC) != 0) throw Failure("cannot make a pipe: {}", last_error());
+    reading = Descriptor(ends[0]);
+    writing = Descriptor(ends[1]);
+  }
+
+  Descriptor reading;
+  Descriptor writing;
+};
+
 std::string last_lines(std::string_view text, int count) {
   while (text.ends_with('\n')) text.remove_suffix(1);
   std::size_t start = text.size();
@@ -80,7 +91,8 @@ void require_tools(std::span<const Tool> tools, std::string_view purpose) {
                 fmt::join(programs, ", "), fmt::join(packages, " "));
 }
 
-Process::Process(const Command& command, const Path& folder, const Descriptor& stream)
+Process::Process(const Command& command, const Path& folder, const Descriptor& input,
+                 const Descriptor& output)
     : program_(Path(command.at(0)).filename().string()), log_(::memfd_create("log", MFD_CLOEXEC)) {
   const bool is_path = command[0].find('/') != std::string::npos;
   const std::optional<Path> file = is_path ? Path(command[0]) : find_program(command[0]);
@@ -97,8 +109,8 @@ Process::Process(const Command& command, const Path& folder, const Descriptor& s
     ::setpgid(0, 0);
     ::prctl(PR_SET_PDEATHSIG, SIGKILL);  // an emulator would otherwise outlive a killed parent
     (void)std::signal(SIGPIPE, SIG_DFL);
-    ::dup2(stream ? stream.get() : nothing.get(), STDIN_FILENO);
-    ::dup2(stream ? stream.get() : log_.get(), STDOUT_FILENO);
+    ::dup2(input ? input.get() : nothing.get(), STDIN_FILENO);
+    ::dup2(output ? output.get() : log_.get(), STDOUT_FILENO);
     ::dup2(log_.get(), STDERR_FILENO);
     if (::chdir(folder.c_str()) == 0) ::execve(file->c_str(), argv.data(), envp.data());
     ::_exit(could_not_start);
@@ -162,12 +174,12 @@ std::string run(const Command& command, const Path& folder) {
 
 ProcessChannel::ProcessChannel(std::string name, const Command& command, const Path& folder)
     : name_(std::move(name)) {
-  std::array<int, 2> ends{};
-  if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
-    throw Failure("cannot connect to {}: {}", name_, last_error());
-  }
-  attach(Descriptor(ends[0]));
-  process_.emplace(command, folder, Descriptor(ends[1]));
+  // Not a socket, which is full after a few hundred one-byte writes. Some of QEMU's UARTs then
+  // drop bytes.
+  Pipe to_child;
+  Pipe from_child;
+  process_.emplace(command, folder, to_child.reading, from_child.writing);
+  attach(std::move(from_child.reading), std::move(to_child.writing));
 }
 
 void ProcessChannel::closed() {

@@ -29,8 +29,9 @@ void require_tools(std::span<const Tool> tools, std::string_view purpose);
 /// A child in its own process group, which is killed with all its descendants when this goes.
 class Process {
  public:
-  /// Its messages go to a log. So does its output, and its input is empty, unless `stream` is open.
-  Process(const Command& command, const Path& folder, const Descriptor& stream = Descriptor());
+  /// Its messages go to a log. By default so does its output, and its input is empty.
+  Process(const Command& command, const Path& folder, const Descriptor& input = Descriptor(),
+          const Descriptor& output = Descriptor());
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
   ~Process();

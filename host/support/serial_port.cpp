@@ -42,7 +42,8 @@ SerialPort::SerialPort(const Path& path, unsigned baud) : path_(path) {
       ::tcsetattr(port.get(), TCSAFLUSH, &settings) != 0) {
     throw Failure("cannot set {} to {} baud: {}", path.string(), baud, last_error());
   }
-  attach(std::move(port));
+  Descriptor same_port(::fcntl(port.get(), F_DUPFD_CLOEXEC, 0));
+  attach(std::move(port), std::move(same_port));
 }
 
 void SerialPort::closed() {

@@ -36,7 +36,7 @@ Footprint footprint_of(const FittedEncoder& encoder) {
 }
 
 std::uint32_t choose_epochs(const DataShape& shape) {
-  if (shape.pixels && shape.rows >= 20'000) return 20;
+  if (shape.pixels && shape.rows >= 20'000) return 30;
   constexpr std::size_t examples = 400'000;
   return static_cast<std::uint32_t>(std::clamp<std::size_t>(examples / shape.rows, 5, 400));
 }
@@ -73,8 +73,8 @@ TrainingPlan plan_training(const DataShape& shape, const FittedEncoder& encoder,
           .fan_in = fan_in,
           .counter_bits = counter_bits,
           .epochs = options.epochs.value_or(choose_epochs(shape)),
-          .training_margin = root_tenths * (shape.pixels ? 10 : 8) / 100,
-          .temperature_tenths = root_tenths * (shape.pixels ? 20 : 25) / 100,
+          .training_margin = root_tenths * (shape.pixels ? 12 : 8) / 100,
+          .temperature_tenths = root_tenths * (shape.pixels ? 27 : 25) / 100,
           .flips_per_thousand = shape.pixels ? 0U : 10U,
           .device_margin = options.margin.value_or(std::max(1U, root_tenths * 9 / 100))};
 }

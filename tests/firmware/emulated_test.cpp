@@ -36,8 +36,9 @@ TEST_CASE("every microcontroller's image is bare, and speaks the protocol under 
       sandbox.run({std::get<host::Mcu>(board.chip).toolchain + "-objdump", "-d", "firmware.elf"})
           .output;
   REQUIRE(code.find("<firmware_main>:") != std::string::npos);
-  for (const char* unwanted :
-       {"malloc", "_sbrk", "<__aeabi_f", "<__aeabi_d", "sf3>", "df3>", "\tbkpt", "\tebreak"}) {
+  // The last two are how Arm and RISC-V call for semihosting.
+  for (const char* unwanted : {"malloc", "_sbrk", "<__aeabi_f", "<__aeabi_d", "sf3>", "df3>",
+                               "\tbkpt", "zero,zero,0x1f"}) {
     CAPTURE(unwanted);
     CHECK(code.find(unwanted) == std::string::npos);
   }

@@ -197,6 +197,7 @@ TEST_CASE("the Arduino library's sketch builds for an Uno with Arduino's own cor
                    "-Os",
                    "-DF_CPU=16000000L",
                    "-DDECIMAL_DIG=9",
+                   "-std=gnu++11",
                    "-fno-exceptions",
                    "-ffunction-sections",
                    "-Wl,--gc-sections",

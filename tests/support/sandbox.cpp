@@ -26,14 +26,13 @@ bool Outcome::has(const std::string& key) const {
 }
 
 Outcome Sandbox::attempt(const host::Command& command, const std::string& input) const {
-  // One file is both streams: the program reads it from the start, and appends to it.
-  const host::TemporaryFolder elsewhere;
-  elsewhere.add({{"stream", input}});
-  const host::Path stream = elsewhere.path() / "stream";
-  host::Process process(command, path(),
-                        host::Descriptor(::open(stream.c_str(), O_RDWR | O_APPEND)));
+  const host::TemporaryFolder streams;
+  streams.add({{"in", input}, {"out", ""}});
+  const host::Path output = streams.path() / "out";
+  host::Process process(command, path(), host::open_for_reading(streams.path() / "in"),
+                        host::Descriptor(::open(output.c_str(), O_WRONLY | O_CLOEXEC)));
   process.succeeds();
-  return {process.exit_status(), host::read_file(stream).substr(input.size()), process.log()};
+  return {process.exit_status(), host::read_file(output), process.log()};
 }
 
 Outcome Sandbox::run(const host::Command& command) const {
