@@ -90,6 +90,9 @@ def forest_entry(train: Table, classes: list[str], budget: int, work: Path) -> E
 
     def entry(leaves: int, trees: int, share: float) -> Entry:
         fitted = forest(leaves, trees, share).fit(train.features, labels)
+        # emlearn truncates a threshold and tests with <, so 7.5 has to be given to it as 8.
+        for tree in fitted.estimators_:
+            tree.tree_.threshold[:] = tree.tree_.threshold // 1 + 1
         code = emlearn.convert(fitted, method="inline", dtype="uint8_t").save(name="forest")
         call = f"forest_predict(row, {len(train.features[0])})"
         text = f"{code}\nint predict(const uint8_t *row) {{ return {call}; }}\n"

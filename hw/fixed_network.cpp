@@ -108,25 +108,36 @@ std::vector<Count> first_counts(std::uint32_t votes, Pipeline& pipeline,
   return counts;
 }
 
+/// On an iCE40, a carry chain this short saves no cell, and a hundred of them choke the placer.
+void add_count7_function(Lines& body) {
+  body.add(
+      "  function automatic [2:0] count7(input [1:0] a, input [1:0] b, input v);\n"
+      "    reg [1:0] low;\n    begin\n      low = count3({{a[0], b[0], v}});\n"
+      "      count7 = {{count3({{a[1], b[1], low[1]}}), low[0]}};\n    end\n  endfunction\n");
+}
+
 Count add_counts(const Count& a, const Count& b, std::vector<Signal>& loose,
-                 const std::string& name, Pipeline& pipeline) {
+                 const std::string& name, bool has_count7, Pipeline& pipeline) {
   const std::uint32_t highest = a.highest + b.highest + (loose.empty() ? 0 : 1);
   const unsigned width = bits_for(highest);
   if (loose.empty()) {
     return {pipeline.wire(name, width, a.signal.widened(width) + " + " + b.signal.widened(width)),
             highest};
   }
-  const auto above_carry = [&](const Signal& addend) {
-    return Signal{fmt::format("{}, {}", addend.text, loose.back().text), addend.width + 1};
-  };
+  const std::string carry = loose.back().text;
+  loose.pop_back();
+  if (has_count7 && a.highest == 3 && b.highest == 3) {
+    return {pipeline.wire(name, 3,
+                          fmt::format("count7({}, {}, {})", a.signal.text, b.signal.text, carry)),
+            highest};
+  }
   const auto operand = [&](const Signal& addend) {
-    const Signal joined = above_carry(addend);
+    const Signal joined{fmt::format("{}, {}", addend.text, carry), addend.width + 1};
     return addend.width == width ? "{" + joined.text + "}" : joined.widened(width + 1);
   };
   const Signal doubled =
       pipeline.wire(name, width + 1, operand(a.signal) + " + " + operand(b.signal));
   pipeline.body().add("  wire unused_{0} = {0}[0];", doubled.text);
-  loose.pop_back();
   return {{fmt::format("{}[{}:1]", doubled.text, width), width}, highest};
 }
 
@@ -135,13 +146,15 @@ void add_votes(Generation& g, const std::vector<bool>& registered) {
   Pipeline pipeline(registered);
   std::vector<Signal> loose;
   std::vector<Count> counts = first_counts(votes, pipeline, loose);
+  const bool has_count7 = g.network.fan_in() <= 4 && !loose.empty();
+  if (has_count7) add_count7_function(pipeline.body());
   while (pipeline.layer() < registered.size()) {
     // One without a partner goes first next time, so that it cannot be left out twice.
     std::vector<Count> sums;
     if (counts.size() % 2 == 1) sums.push_back(counts.back());
     for (std::size_t i = 0; i + 1 < counts.size(); i += 2) {
-      sums.push_back(
-          add_counts(counts[i], counts[i + 1], loose, fmt::format("sum{}", sums.size()), pipeline));
+      sums.push_back(add_counts(counts[i], counts[i + 1], loose, fmt::format("sum{}", sums.size()),
+                                has_count7, pipeline));
     }
     for (std::size_t i = 0; i < sums.size(); ++i) {
       sums[i].signal = pipeline.carry(fmt::format("sum{}", i), sums[i].signal);
@@ -223,7 +236,8 @@ void add_argmax(Generation& g, const std::vector<bool>& registered) {
                pipeline.body());
 }
 
-/// Spreads the registers evenly over the layers, with one always after the last.
+/// Spreads the registers evenly over the layers, with one always after the last. From three up, one
+/// follows the tables, where a flip-flop shares its table's cell.
 class StagePlan {
  public:
   StagePlan(unsigned layers, unsigned stages) : layers_(layers), stages_(stages) {}
@@ -247,7 +261,10 @@ class StagePlan {
   }
 
  private:
-  [[nodiscard]] unsigned stages_before(unsigned layer) const { return layer * stages_ / layers_; }
+  [[nodiscard]] unsigned stages_before(unsigned layer) const {
+    if (stages_ < 3 || layer == 0) return layer * stages_ / layers_;
+    return 1 + (layer - 1) * (stages_ - 1) / (layers_ - 1);
+  }
 
   unsigned layers_;
   unsigned stages_;

@@ -24,30 +24,34 @@ std::string literal(std::int64_t value) {
   return fmt::format("{}{}", value, value > std::numeric_limits<std::int32_t>::max() ? "u" : "");
 }
 
-}  // namespace
-
-std::string c_type_for(std::int64_t lowest, std::int64_t highest) {
+std::string type_for(std::int64_t lowest, std::int64_t highest) {
   return fmt::format("{}int{}_t", lowest < 0 ? "" : "u", bits_to_hold(lowest, highest));
 }
 
-std::string c_array(std::string_view accessor, std::span<const std::int64_t> values) {
+}  // namespace
+
+std::string c_array(std::string_view name, std::span<const std::int64_t> values) {
   const auto [lowest, highest] = std::ranges::minmax(values);
-  const std::string type = c_type_for(lowest, highest);
-  hw::Lines out;
-  if (lowest == highest) {
-    out.add("static inline {} {}(uint32_t i) {{ return (void)i, {}; }}", type, accessor,
-            literal(lowest));
-    return out.text();
-  }
-  const std::string name = lower_case(accessor) + "_values";
   std::vector<std::string> items;
   items.reserve(values.size());
   for (const std::int64_t value : values) items.push_back(literal(value));
-  out.add("static const {} {}[{}] IN_FLASH = {{", type, name, values.size());
+  hw::Lines out;
+  out.add("static const {} {}_values[{}] IN_FLASH = {{", type_for(lowest, highest),
+          lower_case(name), values.size());
   out.add_list("    ", items);
-  out.add("}};\n#define {}(i) (({})READ{}({}[i]))", accessor, type, bits_to_hold(lowest, highest),
-          name);
+  out.add("}};\n#define READ_{}(element) (({})READ{}(element))", name, type_for(lowest, highest),
+          bits_to_hold(lowest, highest));
   return out.text();
+}
+
+std::string c_lookup(std::string_view accessor, std::span<const std::int64_t> values) {
+  const auto [lowest, highest] = std::ranges::minmax(values);
+  if (lowest == highest) {
+    return fmt::format("static inline {} {}(uint32_t i) {{ (void)i; return {}; }}\n",
+                       type_for(lowest, highest), accessor, literal(lowest));
+  }
+  return c_array(accessor, values) +
+         fmt::format("#define {0}(i) READ_{0}({1}_values[i])\n", accessor, lower_case(accessor));
 }
 
 std::string c_string(std::string_view text) {

@@ -1,5 +1,7 @@
 #include "host/c_export/c_export.hpp"
 
+#include <algorithm>
+
 #include "host/c_export/arrays.hpp"
 #include "host/support/sources.hpp"
 #include "hw/description.hpp"
@@ -10,10 +12,22 @@ namespace polycirc::host {
 namespace {
 
 template <class Value>
-std::string array_of(std::string_view accessor, std::size_t count, Value value) {
+std::vector<std::int64_t> tabulate(std::size_t count, Value value) {
   std::vector<std::int64_t> values(count);
   for (std::uint32_t i = 0; i < count; ++i) values[i] = static_cast<std::int64_t>(value(i));
-  return c_array(accessor, values);
+  return values;
+}
+
+template <class Value>
+std::string array_of(std::string_view accessor, std::size_t count, Value value) {
+  return c_lookup(accessor, tabulate(count, value));
+}
+
+/// The number that pins `first` to `end` spell, by Horner's rule.
+std::string spelling(unsigned first, unsigned end) {
+  if (first >= end) return "0u";
+  if (first + 1 == end) return fmt::format("(unsigned)BIT({})", first);
+  return fmt::format("BIT({}) + 2u * ({})", first, spelling(first + 1, end));
 }
 
 /// A feature's code, from the pointer `at`. Bytes are combined, so neither alignment nor the
@@ -59,14 +73,15 @@ void set_encoder(std::span<const EncodedBit> bits, hw::Placeholders& values) {
 void set_network(const Model& model, hw::Placeholders& values) {
   const TableNetwork& network = model.network();
   const TableNetwork::Parts& parts = network.parts();
-  std::vector<std::string> terms;
-  for (unsigned k = 0; k < network.fan_in(); ++k) {
-    terms.push_back(fmt::format("((unsigned)bits[PIN(first + {0}u)] << {0})", k));
-  }
-  values.set("ADDRESS", fmt::format("{}", fmt::join(terms, " +\n         ")))
-      .set("PIN_ARRAY", array_of("PIN", parts.pins.size(), [&](auto i) { return parts.pins[i]; }))
-      .set("ENTRY_ARRAY",
-           array_of("ENTRIES", parts.entries.size(), [&](auto i) { return parts.entries[i]; }))
+  const auto pins = tabulate(parts.pins.size(), [&](auto i) { return parts.pins[i]; });
+  const auto highest_pin = static_cast<std::uint32_t>(std::ranges::max(pins));
+  values.set("BIT_OF_BYTE", spelling(0, std::min(3U, network.fan_in())))
+      .set("BYTE_OF_TABLE", spelling(3, network.fan_in()))
+      .set("PIN_TYPE", fmt::format("uint{}_t", 8 * IndexSpan::width_for(highest_pin + 1)))
+      .set("PIN_ARRAY", c_array("PIN", pins))
+      .set(
+          "ENTRY_ARRAY",
+          c_array("ENTRY", {std::vector<std::int64_t>(parts.entries.begin(), parts.entries.end())}))
       .set("CLASS_ARRAY", array_of("FIRST_TABLE", network.class_count() + 1,
                                    [&](auto c) { return network.first_table(c); }))
       .set("FAN_IN", network.fan_in())

@@ -111,7 +111,7 @@ class CommandLine {
   void add_design(CLI::App& command) {
     hw::DesignOptions& design = arguments_.target.design;
     add_number(command, "--pipeline", design.pipeline, 1, 64,
-               "Verilog: register stages (default: one after every layer)");
+               "Verilog: register stages (default: one a layer; half that on iCE40)");
     add_number(command, "--lanes", design.lanes, 2, hw::max_lanes,
                "Verilog that learns: tables visited each clock");
   }

@@ -4,6 +4,7 @@
 
 #include "host/features/fit.hpp"
 #include "host/support/error.hpp"
+#include "host/support/progress.hpp"
 #include "host/support/text.hpp"
 #include "polycirc/limits.hpp"
 
@@ -22,6 +23,14 @@ std::vector<std::string> fit_classes(const Dataset& data) {
     throw InputError("{}: {} has {}, and the limit is {}. Choose the label column with --label.",
                      data.source, in_quotes(labels.column_name), counted(names.size(), "class"),
                      with_commas(limits::classes));
+  }
+  for (const std::string& name : names) {
+    if (is_missing(name)) {
+      warn(
+          fmt::format("{}: the label {} is taken as a class. If it means that the label is "
+                      "missing, remove those rows.",
+                      data.source, in_quotes(name)));
+    }
   }
   return in_natural_order(names);
 }

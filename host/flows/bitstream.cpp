@@ -125,6 +125,14 @@ class FpgaBuilder {
                    {"--json", "top.json", "--report", "report.json", "--seed", "1",
                     "--timing-allow-fail", "--freq", fmt::format("{}", required_mhz)});
     Process nextpnr(command, folder_.path());
+    // On a chip that is nearly full, nextpnr may neither finish nor give up.
+    constexpr auto patience = std::chrono::minutes(30);
+    if (!nextpnr.ends_within(patience)) {
+      throw Failure(
+          "nextpnr did not finish in {} minutes, so the design is too full for {}. Train with "
+          "fewer --tables.",
+          patience.count(), board_.name);
+    }
     if (!nextpnr.succeeds()) {
       check_utilisation(nextpnr.log());
       throw Failure("{}\nThe design may be too full to route. Train with fewer --tables.",

@@ -38,7 +38,12 @@ hw::Design generate_verilog(const Model& model, const hw::DesignOptions& options
 hw::Design generate_verilog(const Model& model, const hw::DesignOptions& options,
                             const Board& board) {
   check_fits_protocol(model, board);
-  hw::Design design = generate_verilog(model, options);
+  hw::DesignOptions chosen = options;
+  // There a flip-flop with no logic still takes a whole cell, and the boards' clocks are slow.
+  if (std::get<Fpga>(board.chip).family == "ice40" && !options.learner && !options.pipeline) {
+    chosen.pipeline = hw::deepest_pipeline(model.network()) / 2 + 1;
+  }
+  hw::Design design = generate_verilog(model, chosen);
   design.files.merge(sources_under("boards/" + board.name + "/"));
   design.files.erase("board.json");
   design.sources.emplace_back("top.v");

@@ -124,7 +124,7 @@ Process::~Process() {
   while (::waitpid(id_, nullptr, 0) < 0 && errno == EINTR) continue;
 }
 
-bool Process::succeeds(Duration limit) {
+bool Process::ends_within(Duration limit) {
   const auto deadline = std::chrono::steady_clock::now() + limit;
   for (Duration pause(1); !status_; pause = std::min(2 * pause, Duration(20))) {
     throw_if_interrupted();
@@ -134,11 +134,18 @@ bool Process::succeeds(Duration limit) {
     if (ended == id_) {
       status_ = status;
     } else if (std::chrono::steady_clock::now() > deadline) {
-      throw Failure("{} timed out after {} s.", program_, limit.count() / 1000);
+      return false;
     } else {
       std::this_thread::sleep_for(pause);
     }
   }
+  return true;
+}
+
+bool Process::succeeds() {
+  constexpr auto patience = std::chrono::hours(2);
+  if (!ends_within(patience))
+    throw Failure("{} timed out after {} hours.", program_, patience.count());
   return status_ == 0;
 }
 
@@ -183,7 +190,8 @@ ProcessChannel::ProcessChannel(std::string name, const Command& command, const P
 }
 
 void ProcessChannel::closed() {
-  process_->succeeds(std::chrono::seconds(5));
+  if (!process_->ends_within(std::chrono::seconds(5)))
+    throw Failure("{} stopped answering.", name_);
   throw Failure("{} stopped: {}", name_, process_->failure());
 }
 

@@ -36,8 +36,9 @@ class Process {
   Process& operator=(const Process&) = delete;
   ~Process();
 
-  /// True if it exits with status 0. It fails if the process is still running after `limit`.
-  bool succeeds(Duration limit = std::chrono::hours(2));
+  [[nodiscard]] bool ends_within(Duration limit);
+  /// Waits, and is true if it exits with status 0. It fails if that takes hours.
+  bool succeeds();
   /// Waits, and throws `failure()` unless it succeeds.
   void finish();
 

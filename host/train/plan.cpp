@@ -73,8 +73,8 @@ TrainingPlan plan_training(const DataShape& shape, const FittedEncoder& encoder,
           .fan_in = fan_in,
           .counter_bits = counter_bits,
           .epochs = options.epochs.value_or(choose_epochs(shape)),
-          .training_margin = root_tenths * (shape.pixels ? 12 : 8) / 100,
-          .temperature_tenths = root_tenths * (shape.pixels ? 27 : 25) / 100,
+          .training_margin = root_tenths * (shape.pixels ? 2 * fan_in : 8) / 100,
+          .temperature_tenths = std::max(1U, root_tenths * (shape.pixels ? 9 * fan_in : 50) / 200),
           .flips_per_thousand = shape.pixels ? 0U : 10U,
           .device_margin = options.margin.value_or(std::max(1U, root_tenths * 9 / 100))};
 }

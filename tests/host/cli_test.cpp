@@ -100,6 +100,13 @@ TEST_CASE("labels come back as they were spelt") {
   CHECK(sandbox.run(cli({"predict", "m", "d.csv"})).output == "01\n7\na\"b\n*/\ngröße\n");
 }
 
+TEST_CASE("a label that looks missing gets a warning") {
+  const Outcome outcome =
+      Sandbox().attempt(cli({"train", "-", "-o", "m", "--epochs", "0"}), "x,y\n1,a\n2,NA\n");
+  CHECK(outcome.status == 0);
+  CHECK_THAT(outcome.errors, Contains("the label 'NA' is taken as a class"));
+}
+
 TEST_CASE("the last of many features can decide among many classes", "[slow]") {
   const auto [features, classes] =
       GENERATE(table<int, std::uint32_t>({{128, 2}, {257, 2}, {40'000, 2}, {1, 300}}));

@@ -25,9 +25,19 @@ struct LaneNetwork {
       const SlicedTable& table = tables[index];
       const Vector a = Bits::read(&inputs[table.pins[0]]);
       const Vector b = Bits::read(&inputs[table.pins[1]]);
-      const std::array<Vector, 16> functions = {
-          Vector{}, ~(a | b), a & ~b, ~b,     ~a & b, ~a,     a ^ b, ~(a & b),
-          a & b,    ~(a ^ b), a,      a | ~b, b,      ~a | b, a | b, ~Vector{}};
+      // Indexed by truth table. An initialiser list would make GCC clear the whole array first,
+      // which takes longer than everything else here.
+      std::array<Vector, 16> functions;
+      functions[0b0000] = Vector{};
+      functions[0b0010] = a & ~b;
+      functions[0b0100] = b & ~a;
+      functions[0b0110] = a ^ b;
+      functions[0b1000] = a & b;
+      functions[0b1010] = a;
+      functions[0b1100] = b;
+      functions[0b1110] = a | b;
+#pragma GCC unroll 8
+      for (std::size_t even = 0; even < 16; even += 2) functions[15 - even] = ~functions[even];
       return polynomial<fan_in - 2>(table, functions, 0);
     }
 
