@@ -25,8 +25,8 @@ class Register {
 
  private:
   [[nodiscard, gnu::always_inline]] volatile std::uint32_t* pointer() const {
-    return reinterpret_cast<volatile std::uint32_t*>(
-        address_);  // NOLINT(performance-no-int-to-ptr)
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    return reinterpret_cast<volatile std::uint32_t*>(address_);
   }
 
   std::uintptr_t address_;

@@ -131,12 +131,21 @@ Count add_counts(const Count& a, const Count& b, std::vector<Signal>& loose,
                           fmt::format("count7({}, {}, {})", a.signal.text, b.signal.text, carry)),
             highest};
   }
-  const auto operand = [&](const Signal& addend) {
-    const Signal joined{fmt::format("{}, {}", addend.text, carry), addend.width + 1};
+  if (pipeline.ends_in_registers()) {
+    return {pipeline.wire(name, width,
+                          fmt::format("{} + {} + {}", a.signal.widened(width),
+                                      b.signal.widened(width), Signal{carry}.widened(width))),
+            highest};
+  }
+  // Yosys would merge plain sums in a row into one tree of full adders, half as large again. An
+  // extra low bit keeps them apart. Its other half is a constant, since one net on both inputs of
+  // a carry cell can hang nextpnr's router.
+  const auto operand = [&](const Signal& addend, std::string_view low_bit) {
+    const Signal joined{fmt::format("{}, {}", addend.text, low_bit), addend.width + 1};
     return addend.width == width ? "{" + joined.text + "}" : joined.widened(width + 1);
   };
   const Signal doubled =
-      pipeline.wire(name, width + 1, operand(a.signal) + " + " + operand(b.signal));
+      pipeline.wire(name, width + 1, operand(a.signal, carry) + " + " + operand(b.signal, "1'b1"));
   pipeline.body().add("  wire unused_{0} = {0}[0];", doubled.text);
   return {{fmt::format("{}[{}:1]", doubled.text, width), width}, highest};
 }
@@ -168,8 +177,7 @@ void add_votes(Generation& g, const std::vector<bool>& registered) {
   pipeline.body().add("  assign score_o = {};", counts.at(0).signal.text);
   g.add_module(
       "_votes",
-      "// Counts one class's votes. Each adder takes a vote as its carry, written as a low\n"
-      "// bit of both operands so that synthesis keeps it to one carry chain.",
+      "// Counts one class's votes, with a tree of adders that each take one more vote as a carry.",
       fmt::format("{}    input  wire [{}-1:0] votes_i,\n    output wire [{}-1:0] score_o\n",
                   pipeline.clock_ports(), votes, g.network.score_bits()),
       pipeline.body());

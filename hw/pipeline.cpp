@@ -21,7 +21,7 @@ Signal Pipeline::wire(const std::string& name, unsigned width, const std::string
 }
 
 Signal Pipeline::carry(const std::string& name, const Signal& signal) {
-  if (!registered_.at(layer_) || signal.is_constant) return signal;
+  if (!ends_in_registers() || signal.is_constant) return signal;
   Signal held{fmt::format("{}_l{}_q", name, layer_), signal.width};
   body_.add("  reg  [{}:0] {};", signal.width - 1, held.text);
   loads_.add("      {} <= {};", held.text, signal.text);

@@ -26,6 +26,7 @@ class Pipeline {
 
   [[nodiscard]] Lines& body() { return body_; }
   [[nodiscard]] unsigned layer() const { return layer_; }
+  [[nodiscard]] bool ends_in_registers() const { return registered_.at(layer_); }
   /// The ports `aclk` and `load_i`, or nothing if no layer has registers.
   [[nodiscard]] std::string clock_ports() const;
 

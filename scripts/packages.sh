@@ -5,7 +5,8 @@ set -euo pipefail
 
 build=(g++ cmake make libcli11-dev libfmt-dev nlohmann-json3-dev zlib1g-dev)
 # Firmware links no C or C++ library, so their headers will do. The libraries take 2 GB.
-demo=("${build[@]}" verilator gcc-arm-none-eabi libstdc++-arm-none-eabi-dev qemu-system-arm)
+demo=("${build[@]}" verilator gcc-arm-none-eabi libstdc++-arm-none-eabi-dev libnewlib-dev
+  qemu-system-arm)
 test=("${demo[@]}" ninja-build catch2 clang-format clang-tidy shellcheck
   iverilog yosys nextpnr-ice40 fpga-icestorm libsystemc-dev
   gcc-riscv64-unknown-elf qemu-system-misc gcc-avr avr-libc simavr arduino-core-avr python3-venv)

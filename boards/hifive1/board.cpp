@@ -72,8 +72,8 @@ constexpr std::uint32_t unavailable = 1U << 31;
 }
 
 /// Nothing can be fetched from the flash meanwhile, so this runs from RAM and calls nothing.
-[[gnu::section(".data.code"), gnu::noipa]] void change_flash(std::uint32_t command_and_address,
-                                                             std::uint32_t word, unsigned size) {
+[[gnu::section(".data.code"), gnu::noinline]] void change_flash(std::uint32_t command_and_address,
+                                                                std::uint32_t word, unsigned size) {
   constexpr std::uint32_t write_enable = 0x06;
   constexpr std::uint32_t read_status = 0x05;
   constexpr std::uint32_t in_progress = 1;

@@ -28,21 +28,21 @@ int die_by(int signal) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  using namespace polycirc::host;
+  namespace host = polycirc::host;
   try {
-    catch_interrupts();
-    cli::run_command_line(argc, argv);
-    cli::flush_output();
+    host::catch_interrupts();
+    host::cli::run_command_line(argc, argv);
+    host::cli::flush_output();
     return 0;
-  } catch (const InputError& error) {
+  } catch (const host::InputError& error) {
     return report(error.what(), bad_input_status);
   } catch (const std::bad_alloc&) {
     return report("out of memory. Use fewer --rows, --tables or --bits.", failure_status);
   } catch (const std::exception& error) {
     return report(error.what(), failure_status);
-  } catch (const Interrupted& interruption) {
+  } catch (const host::Interrupted& interruption) {
     return die_by(interruption.signal);
-  } catch (const cli::OutputClosed&) {
+  } catch (const host::cli::OutputClosed&) {
     return die_by(SIGPIPE);
   }
 }

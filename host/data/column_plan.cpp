@@ -68,7 +68,7 @@ class Planner {
  public:
   Planner(std::span<const Record> sample, const std::string& source, const DataRequest& request,
           const DataUse& use)
-      : source_(source), request_(request), use_(use) {
+      : source_(source), use_(use) {
     plan_.has_header = request.has_header.value_or(looks_like_header(sample, request, use.model));
     for (std::size_t c = 0; c < sample[0].size(); ++c) {
       const bool named = plan_.has_header && !sample[0][c].empty();
@@ -202,7 +202,6 @@ class Planner {
   }
 
   const std::string& source_;
-  const DataRequest& request_;
   const DataUse& use_;
   ColumnPlan plan_;
   std::map<std::string, std::size_t> by_name_;

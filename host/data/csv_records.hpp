@@ -17,7 +17,7 @@ class Record {
   [[nodiscard]] std::size_t size() const { return ends_.size(); }
   [[nodiscard]] std::string_view operator[](std::size_t index) const {
     const std::size_t start = index == 0 ? 0 : ends_[index - 1];
-    return std::string_view(text_).substr(start, ends_[index] - start);
+    return std::string_view{text_}.substr(start, ends_[index] - start);
   }
   /// Where it starts, from 1.
   [[nodiscard]] std::uint64_t line() const { return line_; }

@@ -37,7 +37,7 @@ std::string_view InputStream::peek(std::size_t count) {
     buffer_.resize(had + static_cast<std::size_t>(got));
     ended_ = got == 0;
   }
-  return std::string_view(buffer_).substr(start_);
+  return std::string_view{buffer_}.substr(start_);
 }
 
 }  // namespace polycirc::host

@@ -35,12 +35,15 @@ void check_fits(const Firmware& image, const Board& board, bool learner,
 
 /// The compiler's package does not depend on the headers, so they can be missing without it.
 void require_headers(const Mcu& mcu, const TemporaryFolder& folder) {
-  if (std::filesystem::exists("/usr/include/newlib/c++")) return;  // Debian's, for every toolchain
+  // Debian's, which serve every toolchain.
+  const Path debian = "/usr/include/newlib";
+  if (exists(debian / "c++") && exists(debian / "stdlib.h")) return;
   folder.add({{"probe.cpp", "#include <algorithm>\n"}});
   if (!Process({mcu.toolchain + "-g++", "-E", "probe.cpp", "-o", "probe.ii"}, folder.path())
            .succeeds()) {
     throw Failure(
-        "{}-g++ has no C++ headers. On Debian: sudo apt install libstdc++-arm-none-eabi-dev",
+        "{}-g++ has no C++ headers. On Debian: sudo apt install libstdc++-arm-none-eabi-dev "
+        "libnewlib-dev",
         mcu.toolchain);
   }
 }

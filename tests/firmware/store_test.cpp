@@ -11,6 +11,8 @@ using host::DeviceClient;
 using link::SlotState;
 using Slots = std::vector<SlotState>;
 
+constexpr std::uint32_t counter_count = (40 + 41) * 4;
+
 /// With an odd number of two-byte tables, the counters do not end on a word.
 StoredModel small_model(std::uint64_t seed) {
   return random_model({.features = {FeatureType::u8},
@@ -28,7 +30,7 @@ struct Rig {
 
   State state() {
     DeviceClient client = device();
-    return {client.greeting().structure_id, client.read_counters(81 * 4)};
+    return {client.greeting().structure_id, client.read_counters(counter_count)};
   }
 
   State state_after_restart() {
@@ -37,7 +39,7 @@ struct Rig {
   }
 
   void change_and_save(int value) {
-    device().write_counters(std::vector(81 * 4, static_cast<std::int8_t>(value)));
+    device().write_counters(std::vector(counter_count, static_cast<std::int8_t>(value)));
     device().save();
   }
 
@@ -110,7 +112,7 @@ TEST_CASE_METHOD(Rig, "a loaded model outlives the slot that it arrived in") {
   const host::Rows rows = probing_rows(*small_model(2), 1);
   CHECK(device().classify(rows.view()[0]).scores == Numbers{0, 0});
   CHECK(state_after_restart() ==
-        State{small_model(2)->structure_id(), std::vector<std::int8_t>(324, -3)});
+        State{small_model(2)->structure_id(), std::vector<std::int8_t>(counter_count, -3)});
 }
 
 TEST_CASE_METHOD(Rig, "saving what is already saved wears nothing") {

@@ -45,7 +45,7 @@ TEST_CASE("a cross build finds core as a package, and trains on the device with 
 TEST_CASE("the virtual platform classifies and teaches through the TLM socket", "[slow]") {
   const Sandbox sandbox;
   sandbox.run({"cmake", "-S", project_file("examples/virtual_platform"), "-B", ".",
-               "-DPOLYCIRC=" POLYCIRC_PROGRAM});
+               std::string("-DPOLYCIRC=") + POLYCIRC_PROGRAM});
   sandbox.run({"cmake", "--build", ".", "-j", "2"});
   CHECK_THAT(sandbox.run({"./platform"}).output,
              Contains("The flower is setosa") && Contains("it is virginica") &&

@@ -65,8 +65,8 @@ TEST_CASE("no scale or offset loses a threshold or needs more than a byte") {
                                                                {0, 1e-300},
                                                                {1e300, 1e299},
                                                                {1e15, 1e12}}));
-  std::vector<double> values;
-  for (int i = 0; i < 1600; ++i) values.push_back(offset + scale * i / 1600);
+  std::vector<double> values(1600);
+  for (unsigned i = 0; i < 1600; ++i) values[i] = offset + scale * i / 1600;
   const host::NumberFit fitted = fit(values);
   CHECK(size_bytes(fitted.coding.type) == 1);
   REQUIRE(fitted.thresholds.size() == 15);

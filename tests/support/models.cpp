@@ -55,23 +55,10 @@ std::vector<std::string> named(const ModelRecipe& recipe, std::size_t count, cha
 
 }  // namespace
 
-const std::vector<std::string> awkward_names = {"input",
-                                                "module",
-                                                "int",
-                                                "2x",
-                                                "a b",
-                                                "a-b",
-                                                "a_b",
-                                                "a\"b",
-                                                "*/",
-                                                "größe",
-                                                "tail\\",
-                                                "`undef",
-                                                "@NAME@",
-                                                "verilator lint",
-                                                "what?"
-                                                "?/",
-                                                "line\nbreak"};
+const std::vector<std::string> awkward_names = {
+    "input",  "module",         "int",      "2x",         "a b",    "a-b",
+    "a_b",    "a\"b",           "*/",       "größe",      "tail\\", "`undef",
+    "@NAME@", "verilator lint", "what?\?/", "line\nbreak"};
 
 host::StoredModel random_model(const ModelRecipe& recipe) {
   Random random(recipe.seed);
