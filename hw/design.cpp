@@ -57,7 +57,8 @@ void add_documents(Generation& g) {
       .set("CLASS_TABLE", class_table(g.model))
       .set("FEATURE_CONSTANTS", feature_constants(g.model, upper))
       .set("CLASS_CONSTANTS", class_constants(g.model, upper));
-  g.design.files["README.md"] = Generation::fill("README.md", g.placeholders);
+  // Not README.md, since the folder may be the user's own project.
+  g.design.files[g.options.name + ".md"] = Generation::fill("page.md", g.placeholders);
   g.design.files[g.options.name + "_axil.h"] = Generation::fill("axil.h", g.placeholders);
   g.design.files[g.options.name + ".f"] = fmt::format("{}\n", fmt::join(g.design.sources, "\n"));
 }

@@ -25,7 +25,7 @@ struct Processor : sc_core::sc_module {
 
   void software() {
     const std::array names = {"setosa", "versicolor", "virginica"};
-    // 5.1, 3.5, 1.4 and 0.2 cm, coded as the generated README.md says.
+    // 5.1, 3.5, 1.4 and 0.2 cm, coded as the generated classifier.md says.
     const std::array<std::uint8_t, CLASSIFIER_ROW_BYTES> row = {163, 224, 45, 13};
     const auto name = [&] { return names.at(classifier_axil_classify(&bus, row.data())); };
     std::cout << "The flower is " << name() << ", at " << sc_core::sc_time_stamp() << ".\n";

@@ -164,7 +164,7 @@ FileSet c_files(const hw::Placeholders& values, const std::string& stem) {
   return {{stem + ".h", fill("model.h", values)},
           {stem + ".c", fill("model.c", values)},
           {stem + "_reals.c", fill("reals.c", values)},
-          {"README.md", fill("README.md", values)}};
+          {values.values.at("NAME") + ".md", fill("page.md", values)}};
 }
 
 }  // namespace

@@ -14,7 +14,7 @@ struct CExportOptions {
   bool learner = false;
 };
 
-/// NAME.h, NAME.c, NAME_reals.c and a README.
+/// NAME.h, NAME.c, NAME_reals.c and a page, NAME.md.
 FileSet export_c(const Model& model, const CExportOptions& options);
 /// The same as an Arduino and PlatformIO library, with an example sketch.
 FileSet export_arduino(const Model& model, const CExportOptions& options);

@@ -129,7 +129,7 @@ void emit_command(const Arguments& arguments) {
   for (const auto& file : files) json["files"].push_back(file.first);
   if (arguments.json) return print_json(json);
   print_line("Wrote {}. Start with {}.", counted(files.size(), "file"),
-             (Path(arguments.output) / "README.md").string());
+             (Path(arguments.output) / (options.name + ".md")).string());
 }
 
 void build_command(const Arguments& arguments) {

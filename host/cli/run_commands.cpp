@@ -130,6 +130,9 @@ void learn_command(const Arguments& arguments) {
   target.design.learner = true;
   check_target(target);
   check_can_write_file(arguments.output);
+  for (const std::string& input : {arguments.data.path, arguments.data.labels_path}) {
+    refuse_overwriting(input, arguments.output);
+  }
   const StoredModel model = StoredModel::load(arguments.model);
   require_learning_state(*model);
   const Examples examples = load_examples(*model, arguments.data, LabelUse::teach);

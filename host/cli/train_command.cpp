@@ -3,7 +3,6 @@
 #include "host/cli/output.hpp"
 #include "host/model/confusion.hpp"
 #include "host/model/examples.hpp"
-#include "host/support/error.hpp"
 #include "host/support/progress.hpp"
 #include "host/support/text.hpp"
 #include "host/targets/lockstep.hpp"
@@ -12,13 +11,6 @@
 
 namespace polycirc::host::cli {
 namespace {
-
-void refuse_overwriting(const std::string& input, const std::string& output) {
-  std::error_code ignored;
-  if (std::filesystem::equivalent(input, output, ignored)) {
-    throw InputError("the model would overwrite the data in {}. Give -o another name.", input);
-  }
-}
 
 Confusion test(const Model& model, const Arguments& arguments) {
   DataRequest request = arguments.data;

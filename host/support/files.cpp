@@ -148,6 +148,14 @@ void check_can_write_folder(const Path& path) {
   }
 }
 
+void refuse_overwriting(const Path& data, const Path& output) {
+  std::error_code ignored;
+  if (fs::equivalent(data, output, ignored)) {
+    throw InputError("the model would overwrite the data in {}. Give -o another name.",
+                     data.string());
+  }
+}
+
 void write_file(const Path& path, std::string_view contents) {
   if (is_special(path)) {
     write_all(Descriptor(::open(path.c_str(), O_WRONLY | O_CLOEXEC)), contents, path);

@@ -39,6 +39,9 @@ std::string read_file(const Path& path);
 void check_can_write_file(const Path& path);
 void check_can_write_folder(const Path& path);
 
+/// Refuses to write a model over the data that it comes from.
+void refuse_overwriting(const Path& data, const Path& output);
+
 /// Afterwards the path holds its old contents or the new ones, even if the power fails.
 void write_file(const Path& path, std::string_view contents);
 /// Writes every file beside its place before it moves any there, so a full disk changes nothing.

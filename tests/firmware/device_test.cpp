@@ -127,7 +127,7 @@ class PseudoTerminal {
   std::jthread server_;
 };
 
-TEST_CASE("--port drives a device through a serial port") {
+TEST_CASE("the CLI drives a device through a serial port") {
   const std::string iris = project_file("examples/data/iris.csv");
   const Sandbox sandbox;
   sandbox.run(cli({"train", iris, "-o", "m", "--epochs", "0", "--tables", "30"}));

@@ -160,6 +160,7 @@ TEST_CASE_METHOD(WithModel, "bad input ends with status 2, names its cause and w
       {{"eval", "m.pcirc", iris, "--port", "tty"}, "--port needs --on"},
       {{"eval", "m.pcirc", iris, "--on", "microbit", "--port", "one.csv"}, "not a serial port"},
       {{"eval", "m.pcirc", iris, "--trace", "t.vcd"}, "for simulated Verilog"},
+      {{"learn", "m.pcirc", "other.csv", "-o", "other.csv"}, "would overwrite the data"},
       {{"learn", "m.pcirc", "other.csv", "-o", "out"}, "other.csv, line 2"},
       {{"emit", "verilog", "m.pcirc", "-o", "out", "--pipeline", "40"},
        "--pipeline must be from 1 to 5"},
@@ -176,6 +177,28 @@ TEST_CASE_METHOD(WithModel, "bad input ends with status 2, names its cause and w
     CHECK(outcome.output.empty());
     CHECK(file_count() == files);
   }
+}
+
+TEST_CASE_METHOD(WithModel, "emitting into a project leaves its README alone") {
+  add({{"README.md", "mine"}});
+  run(cli({"emit", GENERATE("verilog", "c", "arduino"), "m.pcirc", "-o", ".", "--name", "iris"}));
+  CHECK(read("README.md") == "mine");
+  CHECK_THAT(read("iris.md"), Contains("petal\\_length") && Contains("virginica"));
+}
+
+TEST_CASE("train --fit takes an FPGA's fan-in, and fewer tables for a smaller chip") {
+  const Sandbox sandbox;
+  const auto fitted = [&](const std::string& board) {
+    sandbox.run(
+        cli({"train", iris, "--epochs", "0", "--tables", "9000", "--fit", board, "-o", "m"}));
+    return sandbox.run(cli({"info", "m", "--json"}));
+  };
+  const Outcome small = fitted("icebreaker");
+  const Outcome large = fitted("arty-a7");
+  CHECK(small.number("fan_in") == 4);
+  CHECK(large.number("fan_in") == 6);
+  CHECK((small.number("tables") > 800 && small.number("tables") < 1400));
+  CHECK(large.number("tables") > 4 * small.number("tables"));
 }
 
 TEST_CASE_METHOD(WithModel, "a write that fails leaves the old model and no debris") {
