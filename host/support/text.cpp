@@ -22,10 +22,10 @@ std::string printable(std::string_view text) {
 
 std::string in_quotes(std::string_view text) {
   constexpr std::size_t longest = 60;
-  if (text.size() <= longest) return "'" + printable(text) + "'";
+  if (text.size() <= longest) return fmt::format("'{}'", printable(text));
   std::size_t cut = longest;
   while (cut > 0 && (static_cast<unsigned char>(text[cut]) & 0xC0U) == 0x80U) --cut;  // UTF-8
-  return "'" + printable(text.substr(0, cut)) + "...'";
+  return fmt::format("'{}...'", printable(text.substr(0, cut)));
 }
 
 bool is_plain_path(std::string_view path) {
