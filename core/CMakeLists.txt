@@ -3,6 +3,7 @@ add_library(polycirc_core STATIC
   src/status.cpp
   src/bits/crc32.cpp
   src/bits/operations.cpp
+  src/diagram/bundles.cpp
   src/image/container.cpp
   src/image/description_sections.cpp
   src/image/encoder_section.cpp
@@ -37,5 +38,6 @@ include(GNUInstallDirs)
 set_target_properties(polycirc_core PROPERTIES EXPORT_NAME core)
 install(TARGETS polycirc_core EXPORT polycirc INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 install(DIRECTORY include/ TYPE INCLUDE)
-install(EXPORT polycirc NAMESPACE polycirc:: FILE polycirc-config.cmake
+install(EXPORT polycirc NAMESPACE polycirc:: FILE polycirc-core.cmake
   DESTINATION "${CMAKE_INSTALL_LIBDIR}/cmake/polycirc")
+install(FILES polycirc-config.cmake DESTINATION "${CMAKE_INSTALL_LIBDIR}/cmake/polycirc")

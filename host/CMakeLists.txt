@@ -3,6 +3,8 @@ add_library(polycirc_host STATIC
   boards/board.cpp
   c_export/arrays.cpp
   c_export/c_export.cpp
+  circuits/circuit_target.cpp
+  circuits/model_netlist.cpp
   data/column.cpp
   data/column_plan.cpp
   data/csv.cpp
@@ -36,6 +38,7 @@ add_library(polycirc_host STATIC
   targets/device_client.cpp
   targets/host_target.cpp
   targets/lockstep.cpp
+  targets/requester.cpp
   targets/target.cpp
   train/assemble.cpp
   train/fit_board.cpp
@@ -44,14 +47,16 @@ add_library(polycirc_host STATIC
 polycirc_embed(polycirc_host polycirc::host::embedded_files
   boards/* core/* firmware/* host/c_export/templates/* sim/* toolchains/*)
 target_link_libraries(polycirc_host
-  PUBLIC polycirc_hw
+  PUBLIC polycirc_hw polycirc::netlist
   PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB)
 # A fused multiply-add would round differently from one machine to another.
 target_compile_options(polycirc_host PRIVATE -ffp-contract=off)
 
 add_executable(polycirc
   cli/bench_command.cpp
+  cli/circuit_commands.cpp
   cli/command_line.cpp
+  cli/delivery.cpp
   cli/device_command.cpp
   cli/export_commands.cpp
   cli/info_command.cpp

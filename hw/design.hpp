@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "polycirc/image/model.hpp"
@@ -41,6 +42,9 @@ struct Design {
 };
 
 unsigned deepest_pipeline(const TableNetwork& network);
+
+/// The text of hw/rtl/polycircSUFFIX.v, with `name` for "polycirc" in its modules' names.
+std::string library_module(std::string_view name, std::string_view suffix);
 
 Design generate(const Model& model, const DesignOptions& options);
 

@@ -102,11 +102,11 @@ std::string Placeholders::fill(std::string_view text) const {
   return filled;
 }
 
-std::string identifier(std::string_view text) {
+std::string identifier(std::string_view text, const std::string& kind) {
   std::string name = words_of(text);
-  if (name.empty()) return "model";
+  if (name.empty()) return kind;
   const bool reserved = reserved_words.find(" " + name + " ") != std::string_view::npos;
-  return is_digit(name.front()) || reserved ? "model_" + name : name;
+  return is_digit(name.front()) || reserved ? kind + '_' + name : name;
 }
 
 std::string upper_case(std::string_view text) {

@@ -54,7 +54,8 @@ struct Placeholders {
 };
 
 /// The nearest thing to `text` that is an identifier in Verilog, SystemVerilog, C and C++ alike.
-std::string identifier(std::string_view text);
+/// `kind` goes before one that is reserved or starts with a digit.
+std::string identifier(std::string_view text, const std::string& kind = "model");
 /// Upper-case endings for the names of constants, all different.
 std::vector<std::string> distinct_suffixes(std::span<const std::string> names);
 std::string upper_case(std::string_view text);

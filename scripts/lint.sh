@@ -5,7 +5,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 root=$PWD
 files() {
-  find bench boards core examples firmware host hw scripts sim tests -name "$1" | sort
+  find bench boards core examples firmware host hw netlist scripts sim tests -name "$1" | sort
 }
 
 echo "shellcheck"
@@ -29,26 +29,50 @@ rm -rf "$work"
 mkdir -p "$work"
 build/dev/bin/polycirc train examples/data/iris.csv --epochs 0 --tables 6 -o "$work/m" >/dev/null 2>&1
 build/dev/bin/polycirc emit verilog "$work/m" --learner -o "$work" >/dev/null
+build/dev/bin/polycirc circuit table 2 1 -o "$work/table.blif" >/dev/null
+for format in verilog c; do
+  build/dev/bin/polycirc circuit emit $format "$work/table.blif" --parameters p --learner \
+    --name classifier -o "$work/circuit" >/dev/null
+done
 verilator_include=$(verilator --getenv VERILATOR_ROOT)/include
-tidy_bench() {
-  local source=$1 mode=$2 top=$3
-  (cd "$work" && verilator "$mode" --trace --prefix Vtop --Mdir "$top" --top-module "$top" \
+flags=(-std=c++20 -Wall -Wextra -Wconversion -Werror -I"$root" -I"$root/core/include")
+
+# Each of these prints the arguments of one run of clang-tidy, on a line.
+job() {
+  printf '%q ' "$1" -- "${flags[@]}" "${@:2}"
+  echo
+}
+
+bench_job() {
+  local source=$1 mode=$2 top=$3 design=${4:-$work}
+  (cd "$design" && verilator "$mode" --trace --prefix Vtop --Mdir "$top" --top-module "$top" \
     -f classifier.f "$root/boards/icebreaker/top.v")
-  clang-tidy --quiet "$source" -- -std=c++20 -Wall -Wextra -Wconversion -Werror \
-    -isystem "$work" -isystem "$work/$top" -isystem "$verilator_include" \
+  job "$source" -isystem "$design" -isystem "$design/$top" -isystem "$verilator_include" \
     -isystem "$verilator_include/vltstd" -DVM_TRACE=1 -DFIELD_BITS=16 -DCLOCKS_PER_BIT=12 \
-    -DQUIET_CLOCKS=1000 -DSC_CPLUSPLUS=201703L
+    -DQUIET_CLOCKS=1000 -DSC_CPLUSPLUS=201703L -DINPUT_BYTES=1 -DOUTPUT_BYTES=1 -DPARAMETER_BYTES=1
+}
+
+# Most of clang-tidy's time goes on library headers, so it reads a folder's files as one.
+folder_job() {
+  local unit=$work/${1//\//_}.cpp
+  files '*.cpp' | grep "^$1/" | sed 's|.*|#include "&"  // NOLINT(bugprone-suspicious-include)|' >"$unit"
+  job "$unit" -Icore/src -Inetlist/include -DPOLYCIRC_LEARNER=1 '-DPOLYCIRC_VERSION=""' \
+    '-DPOLYCIRC_PROGRAM=""' '-DPOLYCIRC_SOURCE_DIR="."' '-DPOLYCIRC_BINARY_DIR="."'
 }
 
 echo "clang-tidy"
 {
-  tidy_bench sim/stream_bench.cpp --cc classifier
-  tidy_bench sim/uart_bench.cpp --cc top
-  tidy_bench sim/systemc_bench.cpp --sc classifier_axil
-  tidy_bench examples/virtual_platform/main.cpp --sc classifier_axil
-  files '*.cpp' | grep -E '^(bench|boards|examples/on_device|firmware)/' | xargs -P "$(nproc)" -I{} \
-    clang-tidy --quiet {} -- -std=c++20 -ffreestanding -Wall -Wextra -Wconversion -Werror \
-    -I. -Icore/include -DPOLYCIRC_LEARNER=1
-  files '*.cpp' | grep -E '^(core|host|hw|tests)/' | xargs -P "$(nproc)" -n 1 \
-    clang-tidy --quiet -p build/dev
-} 2>&1 | sed '/^[0-9]* warnings\{0,1\} generated\.$/d'
+  for folder in tests/* host/* netlist hw core; do
+    if files '*.cpp' | grep "^$folder/" >/dev/null; then folder_job "$folder"; fi
+  done
+  bench_job sim/stream_bench.cpp --cc classifier
+  bench_job sim/uart_bench.cpp --cc top
+  bench_job sim/circuit_bench.cpp --cc classifier "$work/circuit"
+  bench_job sim/systemc_bench.cpp --sc classifier_axil
+  bench_job examples/virtual_platform/main.cpp --sc classifier_axil
+  for source in $(files '*.cpp' | grep -E '^(bench|boards|examples|firmware)/' | grep -v virtual_platform); do
+    job "$source" -Inetlist/include -isystem "$work/circuit" -DPOLYCIRC_LEARNER=1
+  done
+} | sed 's/ $//' >"$work/jobs"
+xargs -P "$(nproc)" -L 1 clang-tidy --quiet --config-file .clang-tidy <"$work/jobs" 2>&1 |
+  sed '/^[0-9]* warnings\{0,1\} generated\.$/d'

@@ -8,7 +8,7 @@ build=(g++ cmake make libcli11-dev libfmt-dev nlohmann-json3-dev zlib1g-dev)
 demo=("${build[@]}" verilator gcc-arm-none-eabi libstdc++-arm-none-eabi-dev libnewlib-dev
   qemu-system-arm)
 test=("${demo[@]}" ninja-build catch2 clang-format clang-tidy shellcheck
-  iverilog yosys nextpnr-ice40 fpga-icestorm libsystemc-dev
+  libbenchmark-dev graphviz iverilog yosys berkeley-abc nextpnr-ice40 fpga-icestorm libsystemc-dev
   gcc-riscv64-unknown-elf qemu-system-misc gcc-avr avr-libc simavr arduino-core-avr python3-venv)
 
 case ${1:-} in

@@ -3,8 +3,12 @@ find_package(Threads REQUIRED)
 include(Catch)
 
 add_executable(polycirc_tests
+  core/algebra_test.cpp
   core/bits_test.cpp
+  core/blocks_test.cpp
   core/circuit_test.cpp
+  core/derivative_test.cpp
+  core/diagram_test.cpp
   core/freestanding_templates.cpp
   core/iris_test.cpp
   core/model_file_test.cpp
@@ -16,7 +20,9 @@ add_executable(polycirc_tests
   firmware/simulated_board.cpp
   firmware/store_test.cpp
   host/c_export_test.cpp
+  host/circuits_test.cpp
   host/cli_test.cpp
+  host/docs_test.cpp
   host/examples_test.cpp
   host/features_test.cpp
   host/readers_test.cpp
@@ -24,6 +30,7 @@ add_executable(polycirc_tests
   hw/generator_test.cpp
   hw/simulation_test.cpp
   hw/verilog_test.cpp
+  netlist/netlist_test.cpp
   support/models.cpp
   support/sandbox.cpp
   support/targets.cpp
@@ -32,10 +39,12 @@ add_executable(polycirc_tests
   "${PROJECT_SOURCE_DIR}/firmware/store.cpp")
 target_compile_definitions(polycirc_tests PRIVATE
   POLYCIRC_LEARNER=1
+  "POLYCIRC_BINARY_DIR=\"${PROJECT_BINARY_DIR}\""
   "POLYCIRC_PROGRAM=\"$<TARGET_FILE:polycirc>\""
   "POLYCIRC_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")
 # The tests' own code takes far longer to optimise than to run.
 target_compile_options(polycirc_tests PRIVATE -O0)
+target_precompile_headers(polycirc_tests PRIVATE <catch2/catch.hpp> <filesystem> <fmt/format.h>)
 target_link_libraries(polycirc_tests PRIVATE
   polycirc_host Catch2::Catch2WithMain nlohmann_json::nlohmann_json Threads::Threads ZLIB::ZLIB)
 add_dependencies(polycirc_tests polycirc)

@@ -42,6 +42,7 @@ class CommandLine {
     add_train();
     add_runs();
     add_exports();
+    add_circuit();
   }
 
   void run(int argc, const char* const* argv) {
@@ -51,21 +52,32 @@ class CommandLine {
       app_.exit(request);
       return;
     } catch (const CLI::ParseError& error) {
-      const auto chosen = app_.get_subcommands();
-      throw InputError("{}. See `polycirc {}--help`.", error.what(),
-                       chosen.empty() ? "" : chosen[0]->get_name() + " ");
+      throw InputError("{}. See `{} --help`.", error.what(), full_name(chosen()));
     }
-    if (app_.get_subcommands().empty()) throw InputError("name a command.\n\n{}", app_.help());
-    actions_.at(app_.get_subcommands()[0])(arguments_);
+    const auto action = actions_.find(&chosen());
+    if (action == actions_.end()) throw InputError("name a command.\n\n{}", app_.help());
+    action->second(arguments_);
   }
 
  private:
   using Action = void (*)(const Arguments&);
 
+  /// The innermost command that was named.
+  [[nodiscard]] const CLI::App& chosen() const {
+    const CLI::App* command = &app_;
+    while (!command->get_subcommands().empty()) command = command->get_subcommands()[0];
+    return *command;
+  }
+
+  static std::string full_name(const CLI::App& command) {
+    const CLI::App* const parent = command.get_parent();
+    return parent == nullptr ? command.get_name() : full_name(*parent) + ' ' + command.get_name();
+  }
+
   CLI::App& add_command(const std::string& name, Action action, const std::string& summary,
-                        const std::string& example) {
-    CLI::App* const command = app_.add_subcommand(name, summary);
-    command->footer(fmt::format("Example:\n  polycirc {} {}", name, example));
+                        const std::string& example, CLI::App* parent = nullptr) {
+    CLI::App* const command = (parent != nullptr ? *parent : app_).add_subcommand(name, summary);
+    command->footer(fmt::format("Example:\n  {} {}", full_name(*command), example));
     command->add_flag("--json", arguments_.json, "Print the result as one JSON object");
     actions_[command] = action;
     return *command;
@@ -116,10 +128,10 @@ class CommandLine {
                "Verilog that learns: tables visited each clock");
   }
 
-  void add_target(CLI::App& command) {
+  void add_target(CLI::App& command,
+                  const std::string& choices = "host (default), verilator, systemc or a board") {
     TargetOptions& target = arguments_.target;
-    command.add_option("--on", target.name, "host (default), verilator, systemc or a board")
-        ->type_name("TARGET");
+    command.add_option("--on", target.name, choices)->type_name("TARGET");
     command.add_option("--port", target.port, "A real board's serial port, in place of emulation")
         ->type_name("DEVICE");
     command
@@ -127,7 +139,18 @@ class CommandLine {
             "--trace", [&target](const std::string& path) { target.trace = path; },
             "Write the simulation's waveforms")
         ->type_name("FILE.vcd");
-    add_design(command);
+  }
+
+  void add_board(CLI::App& build) {
+    build.add_option("--board", arguments_.board, "One of `polycirc boards`")
+        ->required()
+        ->type_name("BOARD");
+    build
+        .add_option_function<double>(
+            "--mhz", [this](double mhz) { arguments_.required_mhz = mhz; },
+            "FPGA: fail unless it could run this fast (default: the board's clock)")
+        ->check(CLI::Range(1.0, 2000.0))
+        ->type_name("F");
   }
 
   void add_train() {
@@ -173,9 +196,12 @@ class CommandLine {
         add_run("predict", predict_command, "Print a label for each row", " --scores");
     predict.add_flag("--scores", arguments_.scores, "Add each class's votes, after tabs");
     add_target(predict);
+    add_design(predict);
 
-    add_target(
-        add_run("eval", eval_command, "Score a model, on the host or a chip", " --on verilator"));
+    CLI::App& eval =
+        add_run("eval", eval_command, "Score a model, on the host or a chip", " --on verilator");
+    add_target(eval);
+    add_design(eval);
 
     CLI::App& learn =
         add_run("learn", learn_command, "Go on learning, by the rule that devices use",
@@ -183,6 +209,7 @@ class CommandLine {
     add_output(learn, "MODEL", "The file to write");
     add_schedule(learn, "1");
     add_target(learn);
+    add_design(learn);
 
     add_run("bench", bench_command, "Measure how fast the host classifies", "")
         .add_option("--kernel", arguments_.kernel,
@@ -199,7 +226,7 @@ class CommandLine {
                     "verilog model.pcirc -o rtl --name gesture");
     emit.add_option("FORMAT", arguments_.action)
         ->required()
-        ->check(CLI::IsMember({"verilog", "c", "arduino"}))
+        ->check(CLI::IsMember({"verilog", "c", "arduino", "blif"}))
         ->type_name("");
     emit.add_option("--name", design.name, "The prefix of every name (default: classifier)")
         ->type_name("NAME");
@@ -207,15 +234,7 @@ class CommandLine {
     CLI::App& build =
         add_command("build", build_command, "Build firmware or a bitstream for a board",
                     "model.pcirc --board icebreaker -o out");
-    build.add_option("--board", arguments_.board, "One of `polycirc boards`")
-        ->required()
-        ->type_name("BOARD");
-    build
-        .add_option_function<double>(
-            "--mhz", [this](double mhz) { arguments_.required_mhz = mhz; },
-            "FPGA: fail unless it could run this fast (default: the board's clock)")
-        ->check(CLI::Range(1.0, 2000.0))
-        ->type_name("F");
+    add_board(build);
 
     for (CLI::App* const command : {&emit, &build}) {
       add_model(*command);
@@ -243,6 +262,114 @@ class CommandLine {
         ->type_name("DEVICE");
 
     add_command("boards", boards_command, "List the boards", "--json");
+  }
+
+  void add_circuit() {
+    CLI::App* const group =
+        app_.add_subcommand("circuit", "Differentiate and train a circuit of your own");
+    group->require_subcommand(0, 1);
+    group->footer("From Verilog:\n  yosys -p 'synth -flatten -auto-top; write_blif f.blif' f.v");
+    const auto add = [&](const std::string& name, Action action, const std::string& summary,
+                         const std::string& flags) -> CLI::App& {
+      CLI::App& command = add_command(name, action, summary, flags, group);
+      if (name == "emit") {
+        command.add_option("FORMAT", arguments_.action)
+            ->required()
+            ->check(CLI::IsMember({"verilog", "c", "blif"}))
+            ->type_name("");
+      }
+      command.add_option("CIRCUIT", arguments_.circuit.path, "BLIF; - for standard input")
+          ->required()
+          ->type_name("");
+      return command;
+    };
+
+    add("stats", circuit_stats_command, "Count its ports and gates", "f.blif");
+    add_output(add("draw", circuit_draw_command, "Draw its string diagram", "f.blif -o f.svg"),
+               "FILE", "A .svg, .png or .pdf, through Graphviz, or a .dot");
+    CLI::App& simplify =
+        add("simplify", circuit_simplify_command,
+            "Write it with fewer gates and the same derivatives", "f.blif -o g.blif");
+    simplify.add_flag("--boolean", arguments_.circuit.boolean,
+                      "Also use x * x = x, which may change its derivatives");
+    CLI::App& table = add_command("table", circuit_table_command,
+                                  "Write a table whose entries are inputs: the `eval` model",
+                                  "4 2 -o table.blif", group);
+    add_number(table, "INPUTS", arguments_.circuit.table_inputs, 1, 16, "Bits of its address")
+        ->required();
+    add_number(table, "OUTPUTS", arguments_.circuit.table_outputs, 1, 64, "Bits of an entry")
+        ->required();
+    for (CLI::App* const command : {add("reverse", circuit_reverse_command,
+                                        "Write R[f], its reverse derivative", "f.blif -o r.blif")
+                                        .alias("R"),
+                                    add("forward", circuit_forward_command,
+                                        "Write D[f], its forward derivative", "f.blif -o d.blif")
+                                        .alias("D"),
+                                    &simplify, &table}) {
+      command
+          ->add_option("-o,--output", arguments_.output,
+                       "The BLIF to write (default: standard output)")
+          ->type_name("FILE");
+    }
+    add_circuit_runs(
+        add("eval", circuit_eval_command, "Print its outputs for each vector",
+            "f.blif vectors.txt"),
+        add("train", circuit_train_command, "Learn some of its inputs by reverse derivative ascent",
+            "f.blif examples.txt --parameters p -o p.txt --on verilator"));
+    add_circuit_exports(add("emit", circuit_emit_command, "Write it, or its learner, as source",
+                            "verilog f.blif --parameters p --learner -o rtl"),
+                        add("build", circuit_build_command, "Build its learner for a board",
+                            "f.blif --parameters p --board icebreaker -o out"));
+  }
+
+  CLI::Option* add_parameters(CLI::App& command) {
+    CLI::Option* const parameters = command
+                                        .add_option("--parameters", arguments_.circuit.parameters,
+                                                    "The inputs that are parameters")
+                                        ->delimiter(',')
+                                        ->allow_extra_args(false)
+                                        ->type_name("BUS,...");
+    command
+        .add_option("--values", arguments_.circuit.values_path,
+                    "Their values, as one vector (default: zeros)")
+        ->needs(parameters)
+        ->type_name("FILE");
+    return parameters;
+  }
+
+  void add_circuit_runs(CLI::App& eval, CLI::App& train) {
+    for (CLI::App* const command : {&eval, &train}) {
+      command
+          ->add_option("VECTORS", arguments_.circuit.vectors_path,
+                       "One a line: each input in binary, then any outputs that are wanted")
+          ->required()
+          ->type_name("");
+      add_parameters(*command)->required(command == &train);
+    }
+    train.add_option("-o,--output", arguments_.output, "Where to write the parameters' values")
+        ->type_name("FILE");
+    train.add_option("--test", arguments_.test_path, "Vectors to score it on, after training")
+        ->type_name("VECTORS");
+    add_number(train, "--epochs", arguments_.training.epochs, 0, 1'000'000,
+               "Passes over the vectors (default: 1)");
+    add_number(train, "--seed", arguments_.circuit.shuffle_seed, 0,
+               std::numeric_limits<std::uint64_t>::max(),
+               "Shuffle the vectors for each pass (default: the file's order)");
+    add_target(train, "host (default), verilator or a board");
+  }
+
+  void add_circuit_exports(CLI::App& emit, CLI::App& build) {
+    emit.add_flag(
+            "--learner", arguments_.target.design.learner,
+            "Keep the parameters in a register and go on learning; otherwise they are constants")
+        ->needs(add_parameters(emit));
+    emit.add_option("--name", arguments_.circuit.name,
+                    "The prefix of every name (default: the circuit's)")
+        ->type_name("NAME");
+    add_parameters(build)->required();
+    add_board(build);
+    for (CLI::App* const command : {&emit, &build})
+      add_output(*command, "DIR", "The folder to write into");
   }
 
   CLI::App app_{

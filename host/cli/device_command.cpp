@@ -8,6 +8,7 @@
 #include "host/support/text.hpp"
 #include "host/targets/board_target.hpp"
 #include "host/targets/connection.hpp"
+#include "host/targets/device_client.hpp"
 
 namespace polycirc::host::cli {
 namespace {

@@ -1,143 +1,54 @@
 // emit, build and boards: the commands that take a model to a chip.
 
 #include "host/c_export/c_export.hpp"
-#include "host/cli/commands.hpp"
-#include "host/cli/output.hpp"
-#include "host/flows/bitstream.hpp"
-#include "host/flows/firmware.hpp"
+#include "host/circuits/model_netlist.hpp"
+#include "host/cli/delivery.hpp"
 #include "host/flows/verilog.hpp"
 #include "host/model/stored_model.hpp"
 #include "host/support/error.hpp"
-#include "host/support/progress.hpp"
 #include "host/support/text.hpp"
-#include "hw/text.hpp"
+#include "polycirc/netlist/blif.hpp"
 
 namespace polycirc::host::cli {
-namespace {
-
-void build_for_mcu(const Model& model, const Board& board, const Arguments& arguments) {
-  const hw::DesignOptions& options = arguments.target.design;
-  if (options.pipeline || options.lanes || arguments.required_mhz) {
-    throw InputError("--pipeline, --lanes and --mhz are for FPGAs, and {} is not one.", board.name);
-  }
-  if (options.learner) require_learning_state(model);
-  const Firmware image = build_firmware(model, board, options.learner);
-  const Path folder = arguments.output;
-  write_files(folder, image.files);
-
-  const Path elf = folder / "firmware.elf";
-  const Path hex = folder / "firmware.hex";
-  const Path bin = folder / "firmware.bin";
-  const std::string flash = board.flash_command_for({{"elf", elf}, {"hex", hex}, {"bin", bin}});
-  if (arguments.json) {
-    return print_json({{"board", board.name},
-                       {"artifact", elf},
-                       {"hex", hex},
-                       {"bin", bin},
-                       {"flash_bytes", image.flash_bytes},
-                       {"model_bytes", image.model_bytes},
-                       {"ram_bytes", image.ram_bytes},
-                       {"stack_bytes", image.stack_bytes},
-                       {"flash_command", flash}});
-  }
-  const Mcu& mcu = std::get<Mcu>(board.chip);
-  print_line("Built {}, with .hex and .bin beside it.\n", elf.string());
-  print_table({{"", "bytes", "of"},
-               {"flash", with_commas(image.flash_bytes), with_commas(mcu.image_bytes())},
-               {"  the model", with_commas(image.model_bytes)},
-               {"RAM", with_commas(image.ram_bytes), with_commas(mcu.ram_bytes)},
-               {"  the stack", with_commas(image.stack_bytes)}},
-              1);
-  print_line("\nFlash it with: {}", flash);
-}
-
-void build_for_fpga(const Model& model, const Board& board, const Arguments& arguments) {
-  const Fpga& fpga = std::get<Fpga>(board.chip);
-  const Path folder = arguments.output;
-  // One from an earlier build must not be mistaken for this one's, should it fail.
-  std::filesystem::remove(folder / bitstream_name(fpga));
-  const FpgaBuild built = build_fpga(model, board, arguments.target.design, arguments.required_mhz);
-  write_files(folder, built.files);
-
-  const std::string flash = board.flash_command_for({{"bitstream", folder / built.bitstream}});
-  if (arguments.json) {
-    Json json = {{"board", board.name},
-                 {"artifact", folder / built.artifact},
-                 {"routed", built.fmax_mhz.has_value()},
-                 {"luts", built.core.luts},
-                 {"luts_without_encoder", built.network.luts},
-                 {"flip_flops", built.core.flip_flops},
-                 {"block_rams", built.core.block_rams},
-                 {"board_luts", built.board.luts},
-                 {"board_flip_flops", built.board.flip_flops},
-                 {"board_block_rams", built.board.block_rams},
-                 {"latency_clocks", built.latency_clocks},
-                 {"flash_command", flash}};
-    if (built.fmax_mhz) json["fmax_mhz"] = *built.fmax_mhz;
-    if (!built.next_step.empty()) note(built.next_step);
-    return print_json(json);
-  }
-  const auto line = [](std::string part, const Area& area) {
-    return std::vector{std::move(part), with_commas(area.luts), with_commas(area.flip_flops),
-                       with_commas(area.block_rams)};
-  };
-  print_line("{} {}.\n", built.fmax_mhz ? "Routed" : "Synthesised, but did not route,",
-             (folder / built.artifact).string());
-  print_table({{"counted by Yosys", "LUTs", "flip-flops", "block RAMs"},
-               line("core, without its encoder", built.network),
-               line("core, with its encoder", built.core),
-               line("board, with the UART", built.board),
-               {"available", with_commas(fpga.luts), "", with_commas(fpga.block_rams)}},
-              1);
-  print_line("\nLatency: {}{}.", arguments.target.design.learner ? "at most " : "",
-             counted(built.latency_clocks, "clock"));
-  if (built.fmax_mhz) {
-    print_line("Fmax: {:.1f} MHz. The board runs it at {} MHz.", *built.fmax_mhz,
-               fpga.clock_hz / 1'000'000);
-  } else {
-    print_line("{}", built.next_step);
-  }
-  print_line("Flash it with: {}", flash);
-}
-
-}  // namespace
 
 void emit_command(const Arguments& arguments) {
   check_can_write_folder(arguments.output);
   const StoredModel model = StoredModel::load(arguments.model);
   hw::DesignOptions options = arguments.target.design;
-  options.name = hw::identifier(options.name);
-  if (options.name != arguments.target.design.name) {
-    note(fmt::format("Using the name {}, since {} would not do as an identifier.", options.name,
-                     in_quotes(arguments.target.design.name)));
-  }
+  options.name = identifier_for(options.name, "model");
 
   Json json = {{"name", options.name}};
   FileSet files;
+  if (arguments.action != "verilog" && (options.pipeline || options.lanes)) {
+    throw InputError("--pipeline and --lanes are for Verilog.");
+  }
   if (arguments.action == "verilog") {
     hw::Design design = generate_verilog(*model, options);
     json["latency_clocks"] = design.latency_clocks;
     files = std::move(design.files);
+  } else if (arguments.action == "blif") {
+    if (options.learner) throw InputError("BLIF holds only the classifier. Leave out --learner.");
+    files[options.name + ".blif"] = netlist::to_blif(netlist_of(*model, options.name));
   } else {
-    if (options.pipeline || options.lanes)
-      throw InputError("--pipeline and --lanes are for Verilog.");
     if (options.learner) require_learning_state(*model);
-    files = (arguments.action == "c" ? export_c : export_arduino)(*model,
-                                                                  {options.name, options.learner});
+    const auto generate = arguments.action == "c" ? export_c : export_arduino;
+    files = generate(*model, {options.name, options.learner});
   }
-  write_files(arguments.output, files);
-  for (const auto& file : files) json["files"].push_back(file.first);
-  if (arguments.json) return print_json(json);
-  print_line("Wrote {}. Start with {}.", counted(files.size(), "file"),
-             (Path(arguments.output) / (options.name + ".md")).string());
+  deliver_files(files, options.name + (arguments.action == "blif" ? ".blif" : ".md"), json,
+                arguments);
 }
 
 void build_command(const Arguments& arguments) {
   const Board& board = board_named(arguments.board);
   check_can_write_folder(arguments.output);
   const StoredModel model = StoredModel::load(arguments.model);
-  (std::holds_alternative<Mcu>(board.chip) ? build_for_mcu : build_for_fpga)(*model, board,
-                                                                             arguments);
+  const hw::DesignOptions& options = arguments.target.design;
+  if (std::holds_alternative<Fpga>(board.chip)) {
+    return deliver_bitstream([&] { return fpga_job(*model, board, options); }, board, arguments);
+  }
+  refuse_fpga_flags(board, arguments);
+  if (options.learner) require_learning_state(*model);
+  deliver_firmware(build_firmware(*model, board, options.learner), board, arguments);
 }
 
 void boards_command(const Arguments& arguments) {

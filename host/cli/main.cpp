@@ -6,6 +6,7 @@
 #include "host/cli/output.hpp"
 #include "host/support/error.hpp"
 #include "host/support/interrupt.hpp"
+#include "polycirc/netlist/netlist.hpp"
 
 namespace {
 
@@ -35,6 +36,8 @@ int main(int argc, char** argv) {
     host::cli::flush_output();
     return 0;
   } catch (const host::InputError& error) {
+    return report(error.what(), bad_input_status);
+  } catch (const polycirc::netlist::Error& error) {
     return report(error.what(), bad_input_status);
   } catch (const std::bad_alloc&) {
     return report("out of memory. Use fewer --rows, --tables or --bits.", failure_status);

@@ -40,4 +40,13 @@ std::string_view InputStream::peek(std::size_t count) {
   return std::string_view{buffer_}.substr(start_);
 }
 
+std::string_view InputStream::peek_all(std::size_t max_bytes) {
+  const std::string_view all = peek(max_bytes + 1);
+  if (all.size() > max_bytes) {
+    throw InputError("{} is larger than {} MiB, which is the limit. Split it up.", name_,
+                     max_bytes >> 20);
+  }
+  return all;
+}
+
 }  // namespace polycirc::host

@@ -21,6 +21,8 @@ class InputStream {
   /// They last until the next call.
   std::string_view peek(std::size_t count);
   void consume(std::size_t count) { start_ += count; }
+  /// All the bytes not yet consumed. It refuses more than `max_bytes`.
+  std::string_view peek_all(std::size_t max_bytes);
 
  private:
   std::string name_;

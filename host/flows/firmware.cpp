@@ -10,27 +10,43 @@
 #include "host/support/progress.hpp"
 #include "host/support/sources.hpp"
 #include "host/support/text.hpp"
+#include "polycirc/netlist/source.hpp"
 
 namespace polycirc::host {
 namespace {
 
-void check_fits(const Firmware& image, const Board& board, bool learner,
+/// What to build, and what to tell the user if it does not fit.
+struct FirmwareJob {
+  /// The CMake project, among the embedded sources.
+  std::string project;
+  Command settings;
+  /// RAM that the stack may borrow from.
+  std::uint64_t scratch_bytes = 0;
+  std::uint64_t model_bytes = 0;
+  std::string advice_for_flash;
+  std::string advice_for_ram;
+};
+
+void check_fits(const Firmware& image, const Board& board, const FirmwareJob& job,
                 std::string_view at_least) {
   const Mcu& mcu = std::get<Mcu>(board.chip);
   if (image.flash_bytes > mcu.image_bytes()) {
-    throw InputError(
-        "the firmware needs {}{} of flash, {} of them for the model, and {} has {} beside its "
-        "store. Train with "
-        "fewer --tables or a lower --fan-in{}.",
-        at_least, counted(image.flash_bytes, "byte"), with_commas(image.model_bytes), board.name,
-        with_commas(mcu.image_bytes()), learner ? ", or with --no-counters" : "");
+    const std::string share = job.model_bytes == 0 ? ""
+                                                   : fmt::format(", {} of them for the model",
+                                                                 with_commas(job.model_bytes));
+    throw InputError("the firmware needs {}{} of flash{}, and {} has {} beside its store. {}",
+                     at_least, counted(image.flash_bytes, "byte"), share, board.name,
+                     with_commas(mcu.image_bytes()), job.advice_for_flash);
   }
   if (image.ram_bytes > mcu.ram_bytes) {
-    throw InputError("the firmware needs {}{} of RAM, and {} has {}. Train with {}.", at_least,
+    throw InputError("the firmware needs {}{} of RAM, and {} has {}. {}", at_least,
                      counted(image.ram_bytes, "byte"), board.name, with_commas(mcu.ram_bytes),
-                     learner ? "--counter-bits 4, fewer --tables or a lower --fan-in"
-                             : "fewer columns (--ignore) or fewer --bits");
+                     job.advice_for_ram);
   }
+}
+
+std::vector<Tool> firmware_tools(const Mcu& mcu) {
+  return {{"cmake", "cmake"}, {"make", "make"}, {mcu.toolchain + "-g++", "gcc-" + mcu.toolchain}};
 }
 
 /// The compiler's package does not depend on the headers, so they can be missing without it.
@@ -48,9 +64,8 @@ void require_headers(const Mcu& mcu, const TemporaryFolder& folder) {
   }
 }
 
-void compile(const Path& folder, Command settings) {
-  settings.insert(settings.begin(),
-                  {"cmake", "-G", "Unix Makefiles", "-S", "firmware", "-B", "out"});
+void compile(const Path& folder, const std::string& project, Command settings) {
+  settings.insert(settings.begin(), {"cmake", "-G", "Unix Makefiles", "-S", project, "-B", "out"});
   run(settings, folder);
   run({"cmake", "--build", "out", "-j", std::to_string(std::thread::hardware_concurrency())},
       folder);
@@ -86,10 +101,42 @@ void measure_sections(const Mcu& mcu, const Path& folder, Firmware& image) {
   image.ram_bytes = data + bss;
 }
 
+/// `folder` holds what the job's settings name.
+Firmware build_image(const FirmwareJob& job, const Board& board, const TemporaryFolder& folder) {
+  const Mcu& mcu = std::get<Mcu>(board.chip);
+  require_tools(firmware_tools(mcu), "Firmware for " + board.name);
+  require_headers(mcu, folder);
+  note(fmt::format("Compiling the firmware for {}.", board.name));
+  folder.add(sources_under(""));
+
+  // The first link only measures. The second has the true stack and the chip's true sizes.
+  Command settings = job.settings;
+  settings.insert(settings.end(), {"-DPOLYCIRC_BOARD=" + board.name,
+                                   fmt::format("-DPOLYCIRC_SCRATCH_BYTES={}", job.scratch_bytes),
+                                   "-DPOLYCIRC_STACK_BYTES=0", "-DPOLYCIRC_MEASURE=ON"});
+  compile(folder.path(), job.project, settings);
+  Firmware image{.files = {}, .model_bytes = job.model_bytes};
+  measure_sections(mcu, folder.path(), image);
+  image.stack_bytes = measure_stack(folder.path(), job.scratch_bytes);
+  image.ram_bytes += image.stack_bytes;
+  check_fits(image, board, job, "");
+  compile(folder.path(), job.project,
+          {fmt::format("-DPOLYCIRC_STACK_BYTES={}", image.stack_bytes), "-DPOLYCIRC_MEASURE=OFF"});
+  measure_sections(mcu, folder.path(), image);
+
+  for (const char* const name : {"firmware.elf", "firmware.hex", "firmware.bin"}) {
+    image.files[name] = read_file(folder.path() / "out" / name);
+  }
+  return image;
+}
+
 }  // namespace
 
-std::vector<Tool> firmware_tools(const Mcu& mcu) {
-  return {{"cmake", "cmake"}, {"make", "make"}, {mcu.toolchain + "-g++", "gcc-" + mcu.toolchain}};
+void require_emulator(const Board& board) {
+  const Mcu& mcu = std::get<Mcu>(board.chip);
+  std::vector<Tool> tools = firmware_tools(mcu);
+  tools.push_back(mcu.emulator.tool);
+  require_tools(tools, "Emulating " + board.name);
 }
 
 StoredModel device_model(const Model& model, bool learner) {
@@ -98,43 +145,36 @@ StoredModel device_model(const Model& model, bool learner) {
 }
 
 Firmware build_firmware(const Model& model, const Board& board, bool learner) {
-  const Mcu& mcu = std::get<Mcu>(board.chip);
   check_fits_protocol(model, board);
   const StoredModel stripped = device_model(model, learner);
-  const std::uint64_t scratch_bytes = aligned(firmware::Workspace::scratch_bytes(*stripped));
   const std::uint64_t counter_bytes = firmware::Workspace::learner_bytes(*stripped);
-  Firmware image{.files = {},
-                 .flash_bytes = stripped->bytes().size(),
-                 .model_bytes = stripped->bytes().size(),
-                 .ram_bytes = scratch_bytes + counter_bytes};
-  check_fits(image, board, learner, "more than ");
-
-  require_tools(firmware_tools(mcu), "Firmware for " + board.name);
   const TemporaryFolder folder;
-  require_headers(mcu, folder);
-  note(fmt::format("Compiling the firmware for {}.", board.name));
-  folder.add(sources_under(""));
+  const FirmwareJob job{
+      .project = "firmware",
+      .settings = {"-DPOLYCIRC_MODEL=" + (folder.path() / "model.pcirc").string(),
+                   fmt::format("-DPOLYCIRC_LEARNER={}", learner),
+                   fmt::format("-DPOLYCIRC_COUNTER_BYTES={}", counter_bytes)},
+      .scratch_bytes = aligned(firmware::Workspace::scratch_bytes(*stripped)),
+      .model_bytes = stripped->bytes().size(),
+      .advice_for_flash = fmt::format("Train with fewer --tables or a lower --fan-in{}.",
+                                      learner ? ", or with --no-counters" : ""),
+      .advice_for_ram = learner ? "Train with --counter-bits 4, fewer --tables or a lower --fan-in."
+                                : "Train with fewer columns (--ignore) or fewer --bits."};
+  check_fits(
+      {.files = {}, .flash_bytes = job.model_bytes, .ram_bytes = job.scratch_bytes + counter_bytes},
+      board, job, "more than ");
   folder.add({{"model.pcirc", std::string(text_of(stripped->bytes()))}});
+  return build_image(job, board, folder);
+}
 
-  // The first link only measures. The second has the true stack and the chip's true sizes.
-  compile(folder.path(), {"-DPOLYCIRC_BOARD=" + board.name,
-                          "-DPOLYCIRC_MODEL=" + (folder.path() / "model.pcirc").string(),
-                          fmt::format("-DPOLYCIRC_LEARNER={}", learner),
-                          fmt::format("-DPOLYCIRC_SCRATCH_BYTES={}", scratch_bytes),
-                          fmt::format("-DPOLYCIRC_COUNTER_BYTES={}", counter_bytes),
-                          "-DPOLYCIRC_STACK_BYTES=0", "-DPOLYCIRC_MEASURE=ON"});
-  measure_sections(mcu, folder.path(), image);
-  image.stack_bytes = measure_stack(folder.path(), scratch_bytes);
-  image.ram_bytes += image.stack_bytes;
-  check_fits(image, board, learner, "");
-  compile(folder.path(),
-          {fmt::format("-DPOLYCIRC_STACK_BYTES={}", image.stack_bytes), "-DPOLYCIRC_MEASURE=OFF"});
-  measure_sections(mcu, folder.path(), image);
-
-  for (const char* const name : {"firmware.elf", "firmware.hex", "firmware.bin"}) {
-    image.files[name] = read_file(folder.path() / "out" / name);
-  }
-  return image;
+Firmware build_firmware(const netlist::Trainable& learner, const Board& board) {
+  const TemporaryFolder folder;
+  folder.add(netlist::to_c(learner, "classifier"));
+  return build_image({.project = "firmware/circuit",
+                      .settings = {"-DPOLYCIRC_CIRCUIT=" + folder.path().string()},
+                      .advice_for_flash = "Use a circuit with fewer gates.",
+                      .advice_for_ram = "Use a circuit with fewer gates or parameters."},
+                     board, folder);
 }
 
 }  // namespace polycirc::host

@@ -5,6 +5,7 @@
 
 #include "host/boards/board.hpp"
 #include "host/model/stored_model.hpp"
+#include "polycirc/netlist/trainable.hpp"
 
 namespace polycirc::host {
 
@@ -23,9 +24,12 @@ struct Firmware {
 /// The model without what a device has no use for.
 StoredModel device_model(const Model& model, bool learner);
 
-std::vector<Tool> firmware_tools(const Mcu& mcu);
+/// Names whatever is missing to build firmware for a microcontroller, and to emulate it.
+void require_emulator(const Board& board);
 
 /// Cross-compiles the firmware around a model. One that does not fit is refused with the numbers.
 Firmware build_firmware(const Model& model, const Board& board, bool learner);
+/// The same around the C of a user's circuit.
+Firmware build_firmware(const netlist::Trainable& learner, const Board& board);
 
 }  // namespace polycirc::host

@@ -7,6 +7,8 @@
 namespace polycirc::host {
 namespace {
 
+constexpr Duration patience = std::chrono::minutes(2);
+
 void require_systemc(const Path& folder) {
   std::string include = run({"verilator", "--getenv", "SYSTEMC_INCLUDE"}, folder);
   include.erase(include.find_last_not_of('\n') + 1);
@@ -30,6 +32,8 @@ Simulator::Simulator(const hw::Design& design, const Recipe& recipe) : trace_(re
 
   Command command = {"verilator", recipe.systemc ? "--sc" : "--cc", "--exe", "--build", "-j", "0",
                      "--prefix", "Vtop", "--top-module", recipe.top_module, "-o", "simulator",
+                     // Verilator 5.006 gets some trees of XOR and NOT wrong with this optimisation.
+                     "-fno-const-bit-op-tree",
                      // Smaller functions compile far faster, and the runtime is hardly ever hot.
                      "--output-split-cfuncs", "500", "-MAKEFLAGS", "OPT_FAST=-O1 OPT_GLOBAL=-O0",
                      // Debian's SystemC is built as C++17, and checks that its users are too.
@@ -44,6 +48,22 @@ Simulator::Simulator(const hw::Design& design, const Recipe& recipe) : trace_(re
   channel_.emplace(recipe.name,
                    Command{"env", "SYSTEMC_DISABLE_COPYRIGHT_MESSAGE=1", "obj_dir/simulator"},
                    folder_.path());
+}
+
+void Simulator::send(std::span<const std::uint8_t> bytes) {
+  channel_->send(bytes, patience);
+}
+
+std::vector<std::uint8_t> Simulator::receive(std::size_t size) {
+  while (received_.size() < size) {
+    const std::vector<std::uint8_t> more = channel_->receive(patience);
+    if (more.empty()) throw Failure("{} timed out.", channel_->name());
+    received_.insert(received_.end(), more.begin(), more.end());
+  }
+  const auto end = received_.begin() + static_cast<std::ptrdiff_t>(size);
+  std::vector<std::uint8_t> bytes(received_.begin(), end);
+  received_.erase(received_.begin(), end);
+  return bytes;
 }
 
 void Simulator::save_trace() const {

@@ -25,6 +25,10 @@ class Simulator {
   Simulator(const hw::Design& design, const Recipe& recipe);
 
   [[nodiscard]] Channel& channel() { return *channel_; }
+  /// For a bench that has no frames: these fail if it stalls.
+  void send(std::span<const std::uint8_t> bytes);
+  std::vector<std::uint8_t> receive(std::size_t size);
+
   /// Copies the waveforms that the bench has flushed, if a trace was asked for.
   void save_trace() const;
 
@@ -32,6 +36,7 @@ class Simulator {
   TemporaryFolder folder_;
   std::optional<Path> trace_;
   std::optional<ProcessChannel> channel_;
+  std::vector<std::uint8_t> received_;
 };
 
 }  // namespace polycirc::host

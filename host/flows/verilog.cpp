@@ -43,7 +43,10 @@ hw::Design generate_verilog(const Model& model, const hw::DesignOptions& options
   if (std::get<Fpga>(board.chip).family == "ice40" && !options.learner && !options.pipeline) {
     chosen.pipeline = hw::deepest_pipeline(model.network()) / 2 + 1;
   }
-  hw::Design design = generate_verilog(model, chosen);
+  return on_board(generate_verilog(model, chosen), board);
+}
+
+hw::Design on_board(hw::Design design, const Board& board) {
   design.files.merge(sources_under("boards/" + board.name + "/"));
   design.files.erase("board.json");
   design.sources.emplace_back("top.v");

@@ -10,7 +10,9 @@ const LearningState& require_learning_state(const Model& model);
 
 /// Checks the options against the model, and generates the whole folder of `emit verilog`.
 hw::Design generate_verilog(const Model& model, const hw::DesignOptions& options);
-/// The same with the board's top level, `top`, and its constraints.
+/// Adds the board's top level, `top`, and its constraints, to a design named "classifier".
+hw::Design on_board(hw::Design design, const Board& board);
+/// A model's design, on a board.
 hw::Design generate_verilog(const Model& model, const hw::DesignOptions& options,
                             const Board& board);
 

@@ -4,6 +4,7 @@
 #include "host/support/error.hpp"
 #include "host/support/progress.hpp"
 #include "host/targets/connection.hpp"
+#include "host/targets/device_client.hpp"
 #include "host/targets/host_target.hpp"
 
 namespace polycirc::host {
@@ -12,12 +13,8 @@ namespace {
 std::unique_ptr<Connection> connect(const Model& model, const Board& board,
                                     const TargetOptions& options) {
   if (!options.port.empty()) return Connection::serial(board, options.port);
-  const Mcu* const mcu = std::get_if<Mcu>(&board.chip);
-  if (mcu == nullptr) return Connection::simulated(board, model, options);
-
-  std::vector<Tool> tools = firmware_tools(*mcu);
-  tools.push_back(mcu->emulator.tool);
-  require_tools(tools, "Emulating " + board.name);
+  if (std::holds_alternative<Fpga>(board.chip)) return Connection::simulated(board, model, options);
+  require_emulator(board);
   return Connection::emulated(
       board, build_firmware(model, board, options.design.learner).files.at("firmware.elf"));
 }

@@ -47,6 +47,12 @@ std::unique_ptr<Connection> Connection::simulated(const Board& board, const Mode
   const hw::Design design = generate_verilog(model, options.design, board);
   const std::uint64_t quiet_clocks = 2000 + std::uint64_t{4} * model.encoder().row_bytes() +
                                      model.encoder().bit_count() + design.latency_clocks;
+  return simulated(board, design, quiet_clocks, options.trace);
+}
+
+std::unique_ptr<Connection> Connection::simulated(const Board& board, const hw::Design& design,
+                                                  std::uint64_t quiet_clocks,
+                                                  const std::optional<Path>& trace) {
   auto connection = std::make_unique<Connection>();
   connection->simulator_.emplace(
       design, Simulator::Recipe{
@@ -56,7 +62,7 @@ std::unique_ptr<Connection> Connection::simulated(const Board& board, const Mode
                   .definitions = {fmt::format("CLOCKS_PER_BIT={}",
                                               std::get<Fpga>(board.chip).clock_hz / board.baud),
                                   fmt::format("QUIET_CLOCKS={}", quiet_clocks)},
-                  .trace = options.trace});
+                  .trace = trace});
   // This line loses nothing, and a repeat would arrive while the first reply is being sent.
   connection->patience_ = {.per_attempt = 60s,
                            .per_byte_thousand = 60s,

@@ -4,7 +4,7 @@
 
 #include "host/boards/board.hpp"
 #include "host/flows/simulator.hpp"
-#include "host/targets/device_client.hpp"
+#include "host/targets/requester.hpp"
 #include "host/targets/target.hpp"
 
 namespace polycirc::host {
@@ -19,9 +19,14 @@ class Connection {
   /// An FPGA's top level in Verilator, through its UART pins.
   static std::unique_ptr<Connection> simulated(const Board& board, const Model& model,
                                                const TargetOptions& options);
+  /// The same for any design with the board's files. No request keeps it silent for longer than
+  /// `quiet_clocks`.
+  static std::unique_ptr<Connection> simulated(const Board& board, const hw::Design& design,
+                                               std::uint64_t quiet_clocks,
+                                               const std::optional<Path>& trace);
 
   [[nodiscard]] Channel& channel() { return simulator_ ? simulator_->channel() : *channel_; }
-  [[nodiscard]] const DeviceClient::Patience& patience() const { return patience_; }
+  [[nodiscard]] const Requester::Patience& patience() const { return patience_; }
   /// What a device's ticks stand for here, and how many of that each is.
   [[nodiscard]] const std::string& cost_unit() const { return cost_unit_; }
   [[nodiscard]] double cost_per_tick() const { return cost_per_tick_; }
@@ -31,7 +36,7 @@ class Connection {
   std::optional<TemporaryFolder> folder_;
   std::unique_ptr<Channel> channel_;
   std::optional<Simulator> simulator_;
-  DeviceClient::Patience patience_;
+  Requester::Patience patience_;
   std::string cost_unit_ = "clocks";
   double cost_per_tick_ = 1;
 };

@@ -1,15 +1,14 @@
 #include "host/targets/core_target.hpp"
 
+#include <fmt/format.h>
+
 #include <cstring>
 
 #include "host/flows/simulator.hpp"
-#include "host/support/error.hpp"
 #include "sim/session.hpp"
 
 namespace polycirc::host {
 namespace {
-
-constexpr Duration patience = std::chrono::minutes(2);
 
 Simulator::Recipe recipe_for(const hw::Design& design, const TargetOptions& options) {
   const bool systemc = options.name == "systemc";
@@ -34,7 +33,7 @@ class CoreTarget : public Target {
     send(sim::Request{sim::Operation::run, static_cast<std::uint32_t>(rows.size())});
     for (std::size_t row = 0; row < rows.size(); ++row) {
       send(labels.empty() ? sim::Lesson{0} : sim::learn_bit | labels[row]);
-      simulator_.channel().send(rows[row], patience);
+      simulator_.send(rows[row]);
     }
     Answers answers;
     for (std::size_t row = 0; row < rows.size(); ++row) {
@@ -67,29 +66,22 @@ class CoreTarget : public Target {
  private:
   template <class T>
   void send(const T& value) {
-    simulator_.channel().send({reinterpret_cast<const std::uint8_t*>(&value), sizeof(T)}, patience);
+    simulator_.send({reinterpret_cast<const std::uint8_t*>(&value), sizeof(T)});
   }
 
   template <class T>
   std::vector<T> receive(std::size_t count) {
-    const std::size_t size = count * sizeof(T);
     awaiting_ = true;
-    while (received_.size() < size) {
-      const std::vector<std::uint8_t> more = simulator_.channel().receive(patience);
-      if (more.empty()) throw Failure("{} timed out.", simulator_.channel().name());
-      received_.insert(received_.end(), more.begin(), more.end());
-    }
+    const std::vector<std::uint8_t> bytes = simulator_.receive(count * sizeof(T));
     awaiting_ = false;
     std::vector<T> values(count);
-    std::memcpy(values.data(), received_.data(), size);
-    received_.erase(received_.begin(), received_.begin() + static_cast<std::ptrdiff_t>(size));
+    std::memcpy(values.data(), bytes.data(), bytes.size());
     return values;
   }
 
   const TableNetwork& network_;
   std::size_t batch_rows_;
   Simulator simulator_;
-  std::vector<std::uint8_t> received_;
   bool awaiting_ = false;
   RowCost cost_{.unit = "clocks"};
 };

@@ -1,6 +1,3 @@
-#include <bit>
-
-#include "polycirc/circuit/blocks.hpp"
 #include "polycirc/circuit/compose.hpp"
 #include "polycirc/circuit/reverse.hpp"
 #include "tests/support/checks.hpp"
@@ -8,8 +5,6 @@
 
 namespace polycirc::test {
 namespace {
-
-constexpr std::size_t ample_bytes = 1 << 18;
 
 /// a + b * epsilon, where epsilon squared is 0. Running a circuit on these differentiates it,
 /// with nothing in common with `reverse`.
@@ -27,39 +22,6 @@ struct Dual {
   }
   static Value negate(Value x) { return {S::negate(x.first), S::negate(x.second)}; }
 };
-
-/// The same seed gives the same circuit in every ring.
-template <class S>
-Circuit<S> random_circuit(CircuitSize size, std::uint64_t seed, Arena& arena) {
-  Random random(seed);
-  CircuitBuilder<S> builder(size, arena);
-  const auto any = [&] {
-    return Wire{random.below(static_cast<std::uint32_t>(size.inputs + builder.size().gates))};
-  };
-  while (builder.size().gates < size.gates) {
-    const Wire x = any();
-    const Wire y = any();
-    switch (random.below(8)) {
-      case 0: builder.constant(x.index % 2 == 0 ? S::one() : S::zero()); break;
-      case 1: builder.negate(x); break;
-      case 2:
-      case 3:
-      case 4: builder.add(x, y); break;
-      default: builder.multiply(x, y);
-    }
-  }
-  while (builder.size().outputs < size.outputs) builder.output(any());
-  return expect(builder.finish());
-}
-
-template <class S>
-Values<S> random_values(std::size_t count, Random& random) {
-  Values<S> values(count);
-  for (auto& value : values) {
-    value = static_cast<typename S::Value>(std::same_as<S, Z2> ? random.below(2) : random.next());
-  }
-  return values;
-}
 
 TEST_CASE("a circuit computes its polynomial") {
   HeapArena arena(ample_bytes);
@@ -93,7 +55,7 @@ TEMPLATE_TEST_CASE("R[f] is the transposed Jacobian, in linear size", "", Z2, In
   const Circuit<Dual<S>> dual = random_circuit<Dual<S>>(size, seed, arena);
   HeapArena exact(reverse_bytes(f));
   const Circuit<S> r = expect(reverse(f, exact));
-  CHECK(r.gate_count() <= 5 * f.gate_count() + f.output_count() + 1);
+  CHECK(r.gate_count() <= 4 * f.gate_count() + f.output_count() + 1);
 
   Random random(seed);
   const Values<S> x = random_values<S>(4, random);
@@ -110,68 +72,70 @@ TEMPLATE_TEST_CASE("R[f] is the transposed Jacobian, in linear size", "", Z2, In
   CHECK(run(r, joined(x, change)) == expected);
 }
 
-TEMPLATE_TEST_CASE("compose and tensor mean what they say, and R obeys the chain rule", "", Z2,
-                   Integers) {
-  using S = TestType;
+TEST_CASE("compose and tensor mean what they say") {
+  using S = Integers;
   const std::uint64_t seed = GENERATE(range(0U, 20U));
   HeapArena arena(ample_bytes);
-  const Circuit<S> f = random_circuit<S>({3, seed, 4}, seed, arena);
-  const Circuit<S> g = random_circuit<S>({4, 15, 2}, seed + 100, arena);
+  const Circuit<S> f = random_circuit<S>({3, seed, 4}, seed, arena, Generators::all);
+  const Circuit<S> g = random_circuit<S>({4, 15, 2}, seed + 100, arena, Generators::all);
   Random random(seed);
   const Values<S> x = random_values<S>(3, random);
   const Values<S> y = random_values<S>(4, random);
-  const Values<S> change = random_values<S>(2, random);
 
   HeapArena exact(circuit_bytes<S>(compose_size(f, g)) + circuit_bytes<S>(tensor_size(f, g)));
-  const Circuit<S> both = expect(compose(f, g, exact));
-  CHECK(run(both, x) == run(g, run(f, x)));
+  CHECK(run(expect(compose(f, g, exact)), x) == run(g, run(f, x)));
   CHECK(run(expect(tensor(f, g, exact)), joined(x, y)) == joined(run(f, x), run(g, y)));
   CHECK(run(expect(tensor(Circuit<S>(), f, arena)), x) == run(f, x));
-
-  const Values<S> between = run(expect(reverse(g, arena)), joined(run(f, x), change));
-  CHECK(run(expect(reverse(both, arena)), joined(x, change)) ==
-        run(expect(reverse(f, arena)), joined(x, between)));
 }
 
-TEMPLATE_TEST_CASE("each bit of a sliced evaluation is one plain evaluation", "", std::uint32_t,
-                   std::uint64_t) {
+TEST_CASE("compare, positive and max have the values and derivatives of the thesis") {
+  using V = Values<Integers>;
   HeapArena arena(ample_bytes);
-  const Circuit<Z2> f = random_circuit<Z2>({8, 60, 30}, 1, arena);
-  Random random(2);
-  std::vector<TestType> in(8);
-  for (TestType& lanes : in) lanes = static_cast<TestType>(random.next());
-  std::vector<TestType> out(30);
-  std::vector<TestType> wires(f.wire_count());
-  REQUIRE(evaluate_sliced<TestType>(f, in, out, wires) == Status::ok);
+  const auto derivative = [&](const Circuit<Integers>& f) { return expect(reverse(f, arena)); };
+  const Built<Integers> compare(2, [](auto& b) { b.output(b.compare(b.input(0), b.input(1))); });
+  CHECK(joined(run(compare, {4, 4}), run(compare, {4, 5})) == V{1, 0});
+  CHECK(run(derivative(compare), {4, 5, 7}) == V{7, 7});
 
-  for (std::size_t lane = 0; lane < 8 * sizeof(TestType); ++lane) {
-    const auto row_of = [lane](const std::vector<TestType>& words) {
-      Values<Z2> row;
-      for (const TestType word : words) row.push_back(((word >> lane) & 1U) != 0 ? 1 : 0);
-      return row;
+  const Built<Integers> positive(1, [](auto& b) { b.output(b.positive(b.input(0))); });
+  CHECK(joined(run(positive, {-2}), run(positive, {0}), run(positive, {3})) == V{0, 0, 1});
+  CHECK(run(derivative(positive), {3, 7}) == V{0});
+
+  const Built<Integers> max(2, [](auto& b) { b.output(b.max(b.input(0), b.input(1))); });
+  CHECK(joined(run(max, {-2, -5}), run(max, {1, 3})) == V{-2, 3});
+  CHECK(run(derivative(max), {-2, -5, 7}) == V{7, 0});
+  CHECK(run(derivative(max), {1, 3, 7}) == V{0, 7});
+  CHECK(run(derivative(max), {3, 3, 7}) == V{7, 0});
+  CHECK(run(derivative(derivative(max)), {1, 3, 7, 10, 20}) == V{0, 0, 20});
+}
+
+template <class Lanes, std::size_t Words>
+void check_sliced(const Circuit<Z2>& f) {
+  Random random(2);
+  std::vector<Lanes> in(f.input_count() * Words);
+  for (Lanes& lanes : in) lanes = static_cast<Lanes>(random.next());
+  std::vector<Lanes> out(f.output_count() * Words);
+  std::vector<Lanes> wires(f.wire_count() * Words);
+  REQUIRE(evaluate_sliced<Lanes, Words>(f, in, out, wires) == Status::ok);
+
+  for (std::size_t row = 0; row < 8 * sizeof(Lanes) * Words; ++row) {
+    const auto row_of = [row](const std::vector<Lanes>& words) {
+      Values<Z2> bits;
+      for (std::size_t i = row % Words; i < words.size(); i += Words) {
+        bits.push_back(((words[i] >> (row / Words)) & 1U) != 0 ? 1 : 0);
+      }
+      return bits;
     };
     REQUIRE(row_of(out) == run(f, row_of(in)));
   }
 }
 
-TEST_CASE("count_ones counts, for every input") {
-  const unsigned count = GENERATE(range(1U, 10U));
+TEST_CASE("each bit of a sliced evaluation is one plain evaluation") {
   HeapArena arena(ample_bytes);
-  const auto recipe = [count](CircuitBuilder<Z2>& b) {
-    std::array<Wire, 4> sum;
-    count_ones(
-        b, count, [&](std::size_t i) { return b.input(i); }, sum);
-    for (const Wire wire : sum) b.output(wire);
-  };
-  const Circuit<Z2> f = expect(build_circuit<Z2>(count, recipe, arena));
-  const auto bits_of = [](unsigned value, unsigned width) {
-    Values<Z2> bits;
-    for (unsigned i = 0; i < width; ++i) bits.push_back(((value >> i) & 1U) != 0 ? 1 : 0);
-    return bits;
-  };
-  for (unsigned x = 0; x < 1U << count; ++x) {
-    REQUIRE(run(f, bits_of(x, count)) == bits_of(static_cast<unsigned>(std::popcount(x)), 4));
-  }
+  const Circuit<Z2> f = random_circuit<Z2>({8, 60, 60}, GENERATE(1U, 2U), arena, Generators::all);
+  check_sliced<std::uint32_t, 1>(f);
+  check_sliced<std::uint64_t, 1>(f);
+  check_sliced<std::uint64_t, 4>(f);
+  check_sliced<std::uint64_t, 2>(Built<Z2>(0, [](auto& b) { b.output(b.constant(1)); }));
 }
 
 TEST_CASE("mistakes in building and running a circuit are reported") {

@@ -52,5 +52,29 @@ TEST_CASE("the virtual platform classifies and teaches through the TLM socket", 
                  Contains("With its counters put back, it is setosa"));
 }
 
+TEST_CASE("the thesis's Iris model learns in an iCEBreaker's top level, and is routed", "[slow]") {
+  const Sandbox sandbox;
+  const std::string output =
+      sandbox.run({project_file("examples/circuits/iris.sh"), POLYCIRC_PROGRAM}).output;
+  CHECK_THAT(output, Contains("(55 of 75)") && Contains("On icebreaker, every step"));
+  CHECK(figure(output, "Fmax: ([0-9.]+)") > 12);
+  CHECK(sandbox.read("bitstream/classifier.bin").size() == 104'090);
+}
+
+TEST_CASE("a design in Verilog learns in Verilator and on a Cortex-M0", "[slow]") {
+  CHECK_THAT(Sandbox().run({project_file("examples/circuits/encoder.sh"), POLYCIRC_PROGRAM}).output,
+             Contains("(16 of 16)\nOn verilator") && Contains("(16 of 16)\nOn microbit"));
+}
+
+TEST_CASE("an installation has the program, and the netlist library as a package", "[slow]") {
+  const Sandbox sandbox;
+  sandbox.run({"cmake", "--install", POLYCIRC_BINARY_DIR, "--prefix", sandbox.file("installed")});
+  CHECK_THAT(sandbox.run({"installed/bin/polycirc", "boards"}).output, Contains("icebreaker"));
+  sandbox.run({"cmake", "-S", project_file("examples/circuits"), "-B", "out",
+               "-DCMAKE_PREFIX_PATH=" + sandbox.file("installed")});
+  sandbox.run({"cmake", "--build", "out"});
+  CHECK_THAT(sandbox.run({"out/learn_xor"}).output, Contains("input  wire [1:0] x,"));
+}
+
 }  // namespace
 }  // namespace polycirc::test

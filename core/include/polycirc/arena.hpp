@@ -31,6 +31,14 @@ class Arena {
   /// `count` value-initialised objects. Empty from the first request that does not fit.
   template <class T>
   [[nodiscard]] std::span<T> take(std::uint64_t count) {
+    const std::span<T> objects = take_for_overwrite<T>(count);
+    for (T& object : objects) ::new (static_cast<void*>(&object)) T();
+    return objects;
+  }
+
+  /// The same without the initialisation, for plain data that is written before it is read.
+  template <class T>
+  [[nodiscard]] std::span<T> take_for_overwrite(std::uint64_t count) {
     static_assert(std::is_trivially_destructible_v<T>, "an arena never runs destructors");
     if (count == 0) return {};
     const std::size_t most = bytes_for<T>(count);
@@ -43,9 +51,7 @@ class Arena {
 
     T* const first = reinterpret_cast<T*>(free_.data() + padding);
     free_ = free_.subspan(padding + size);
-    const std::span<T> objects(first, static_cast<std::size_t>(count));
-    for (T& object : objects) ::new (static_cast<void*>(&object)) T();
-    return objects;
+    return {first, static_cast<std::size_t>(count)};
   }
 
   [[nodiscard]] constexpr bool exhausted() const { return exhausted_; }

@@ -12,6 +12,8 @@ inline constexpr std::uint32_t tables = 1U << 20;
 inline constexpr std::uint32_t rows = 1U << 24;
 /// Inputs and gates of one circuit, together.
 inline constexpr std::uint32_t wires = 1U << 28;
+/// Wires of one diagram, where each reader of a value has its own.
+inline constexpr std::uint32_t diagram_wires = 1U << 30;
 
 inline constexpr unsigned min_fan_in = 2;
 inline constexpr unsigned max_fan_in = 6;

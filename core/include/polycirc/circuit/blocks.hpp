@@ -8,25 +8,30 @@
 #include <span>
 
 #include "polycirc/circuit/builder.hpp"
+#include "polycirc/require.hpp"
 
 // Small circuits that larger ones are made of. Numbers are wires, least significant first.
 
 namespace polycirc {
 
+/// a - b. Over Z2 that is a single gate.
+template <Ring S>
+constexpr Wire subtract(CircuitBuilder<S>& builder, Wire a, Wire b) {
+  if constexpr (std::derived_from<S, Z2>) return builder.add(a, b);
+  return builder.add(a, builder.negate(b));
+}
+
 /// a + select * (b - a): `a` where `select` is 0 and `b` where it is 1.
 template <Ring S>
 constexpr Wire multiplex(CircuitBuilder<S>& builder, Wire select, Wire a, Wire b) {
-  const Wire minus_a = [&] {
-    if constexpr (std::same_as<S, Z2>) return a;
-    return builder.negate(a);
-  }();
-  return builder.add(a, builder.multiply(select, builder.add(b, minus_a)));
+  return builder.add(a, builder.multiply(select, subtract(builder, b, a)));
 }
 
 /// The multilinear polynomial that is `entry(a)` where the address wires spell a in zeros and ones.
 /// There are at most 32 address wires.
 template <Ring S, std::invocable<std::uint64_t> Entry>
 constexpr Wire look_up(CircuitBuilder<S>& builder, std::span<const Wire> address, Entry entry) {
+  require(address.size() <= 32);
   std::array<Wire, 33> waiting{};  // the finished left subtree at each level
   for (std::uint64_t a = 0; (a >> address.size()) == 0; ++a) {
     Wire subtree = entry(a);
@@ -39,9 +44,47 @@ constexpr Wire look_up(CircuitBuilder<S>& builder, std::span<const Wire> address
   return waiting[address.size()];
 }
 
+/// Makes lines[a] 1 where the address wires spell a in zeros and ones, and the other lines 0.
+/// There are 2^address.size() lines.
+template <Ring S>
+constexpr void decode(CircuitBuilder<S>& builder, std::span<const Wire> address,
+                      std::span<Wire> lines) {
+  require(address.size() < 32 && lines.size() == std::size_t{1} << address.size());
+  lines[0] = builder.constant(S::one());
+  for (std::size_t bit = 0, done = 1; bit < address.size(); ++bit, done *= 2) {
+    for (std::size_t a = 0; a < done; ++a) {
+      lines[done + a] = builder.multiply(lines[a], address[bit]);
+      lines[a] = subtract(builder, lines[a], lines[done + a]);
+    }
+  }
+}
+
+struct SumAndCarry {
+  Wire sum;
+  Wire carry;
+};
+
+constexpr SumAndCarry full_adder(CircuitBuilder<Z2>& builder, Wire a, Wire b, Wire carry) {
+  const Wire differ = builder.add(a, b);
+  return {builder.add(carry, differ), multiplex(builder, differ, b, carry)};
+}
+
+/// A ripple-carry adder: makes `sum` a + b + carry, all of one width, and returns the carry out.
+constexpr Wire add_numbers(CircuitBuilder<Z2>& builder, std::span<const Wire> a,
+                           std::span<const Wire> b, Wire carry, std::span<Wire> sum) {
+  require(a.size() == sum.size() && b.size() == sum.size());
+  for (std::size_t i = 0; i < sum.size(); ++i) {
+    const SumAndCarry column = full_adder(builder, a[i], b[i], carry);
+    sum[i] = column.sum;
+    carry = column.carry;
+  }
+  return carry;
+}
+
 /// a > b, for unsigned numbers of one width.
 constexpr Wire greater(CircuitBuilder<Z2>& builder, std::span<const Wire> a,
                        std::span<const Wire> b) {
+  require(a.size() == b.size());
   Wire result = builder.constant(0);
   for (std::size_t i = 0; i < a.size(); ++i) {
     result = multiplex(builder, builder.add(a[i], b[i]), result, a[i]);
@@ -52,6 +95,7 @@ constexpr Wire greater(CircuitBuilder<Z2>& builder, std::span<const Wire> a,
 /// a == b, for numbers of one width.
 constexpr Wire equal(CircuitBuilder<Z2>& builder, std::span<const Wire> a,
                      std::span<const Wire> b) {
+  require(a.size() == b.size());
   const Wire one = builder.constant(1);
   Wire result = one;
   for (std::size_t i = 0; i < a.size(); ++i) {
@@ -65,6 +109,7 @@ constexpr Wire equal(CircuitBuilder<Z2>& builder, std::span<const Wire> a,
 template <std::invocable<std::size_t> Bit>
 constexpr void count_ones(CircuitBuilder<Z2>& builder, std::size_t count, Bit bit,
                           std::span<Wire> sum) {
+  require(sum.size() <= 32);
   const Wire zero = builder.constant(0);
   for (Wire& wire : sum) wire = zero;
   std::array<std::optional<Wire>, 32> waiting{};  // at each weight, a bit that lacks a partner
@@ -75,11 +120,10 @@ constexpr void count_ones(CircuitBuilder<Z2>& builder, std::size_t count, Bit bi
         waiting[weight] = addend;
         return;
       }
-      const Wire partner = *waiting[weight];
+      const SumAndCarry column = full_adder(builder, addend, *waiting[weight], sum[weight]);
       waiting[weight].reset();
-      const Wire differ = builder.add(addend, partner);
-      addend = multiplex(builder, differ, partner, sum[weight]);
-      sum[weight] = builder.add(sum[weight], differ);
+      sum[weight] = column.sum;
+      addend = column.carry;
     }
   };
   for (std::size_t i = 0; i < count; ++i) add_at(0, bit(i));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -17,6 +18,11 @@ struct CircuitSize {
   std::uint64_t gates = 0;
   std::uint64_t outputs = 0;
 };
+
+template <Semiring S>
+[[nodiscard]] constexpr CircuitSize size_of(const Circuit<S>& f) {
+  return {f.input_count(), f.gate_count(), f.output_count()};
+}
 
 /// The arena that a builder of this capacity takes.
 template <Semiring S>
@@ -40,7 +46,7 @@ class CircuitBuilder {
       : gates_(gates), outputs_(outputs), size_{.inputs = inputs} {}
 
   CircuitBuilder(CircuitSize capacity, Arena& arena)
-      : gates_(arena.take<Gate<S>>(capacity.gates)),
+      : gates_(arena.take_for_overwrite<Gate<S>>(capacity.gates)),
         outputs_(arena.take<Wire>(capacity.outputs)),
         size_{.inputs = capacity.inputs} {}
 
@@ -49,12 +55,39 @@ class CircuitBuilder {
     return {static_cast<std::uint32_t>(index)};
   }
 
-  constexpr Wire constant(Value value) { return push({Generator::constant, {}, {}, value}); }
-  constexpr Wire add(Wire x, Wire y) { return push({Generator::add, known(x), known(y)}); }
-  constexpr Wire multiply(Wire x, Wire y) {
-    return push({Generator::multiply, known(x), known(y)});
+  constexpr Wire constant(Value value) { return gate_on(Operation<S>::constant(value)); }
+  constexpr Wire add(Wire x, Wire y) { return gate_on(Operation<S>::add(), x, y); }
+  constexpr Wire multiply(Wire x, Wire y) { return gate_on(Operation<S>::multiply(), x, y); }
+  constexpr Wire negate(Wire x) requires Ring<S> { return gate_on(Operation<S>::negate(), x); }
+  constexpr Wire compare(Wire x, Wire y) requires Comparable<S> {
+    return gate_on(Operation<S>::compare(), x, y);
   }
-  constexpr Wire negate(Wire x) requires Ring<S> { return push({Generator::negate, known(x), x}); }
+  constexpr Wire positive(Wire x) requires Ordered<S> {
+    return gate_on(Operation<S>::positive(), x);
+  }
+  constexpr Wire max(Wire x, Wire y) requires Ordered<S> {
+    return gate_on(Operation<S>::max(), x, y);
+  }
+
+  /// One of the generators of an `Extended` semiring.
+  template <class UserGenerator, std::same_as<Wire>... Wires>
+  constexpr Wire apply(Wires... operands) {
+    static_assert(sizeof...(Wires) == UserGenerator::arity, "wrong number of operands");
+    return gate_on(Operation<S>::template user<UserGenerator>(), operands...);
+  }
+
+  /// Any operation, with operand i on the wire `operand(i)`, which must add no gates.
+  template <std::invocable<unsigned> Operand>
+  constexpr Wire gate(const Operation<S>& operation, Operand operand) {
+    Gate<S> made;
+    made.operation_ = operation;
+    for (unsigned i = 0; i < operation.arity(); ++i) made.operands_[i] = known(operand(i));
+
+    const Wire driven{static_cast<std::uint32_t>(wire_count())};
+    if (size_.gates < gates_.size()) gates_[static_cast<std::size_t>(size_.gates)] = made;
+    ++size_.gates;
+    return driven;
+  }
 
   constexpr void output(Wire wire) {
     if (size_.outputs < outputs_.size()) outputs_[static_cast<std::size_t>(size_.outputs)] = wire;
@@ -70,12 +103,8 @@ class CircuitBuilder {
       if (wire.index < inputs) return Wire{connect(wire.index)};
       return Wire{static_cast<std::uint32_t>(first + wire.index - inputs)};
     };
-    for (Gate<S> gate : part.gates()) {
-      if (gate.generator() != Generator::constant) {
-        gate.left_ = known(moved(gate.left_));
-        gate.right_ = known(moved(gate.right_));
-      }
-      push(gate);
+    for (const Gate<S>& original : part.gates()) {
+      gate(original.operation(), [&](unsigned i) { return moved(original.operands()[i]); });
     }
     return moved;
   }
@@ -101,11 +130,10 @@ class CircuitBuilder {
     return wire;
   }
 
-  constexpr Wire push(Gate<S> gate) {
-    const Wire driven{static_cast<std::uint32_t>(wire_count())};
-    if (size_.gates < gates_.size()) gates_[static_cast<std::size_t>(size_.gates)] = gate;
-    ++size_.gates;
-    return driven;
+  template <class... Wires>
+  constexpr Wire gate_on(const Operation<S>& operation, Wires... wires) {
+    const std::array<Wire, Operation<S>::max_arity> operands{wires...};
+    return gate(operation, [&](unsigned i) { return operands[i]; });
   }
 
   std::span<Gate<S>> gates_;

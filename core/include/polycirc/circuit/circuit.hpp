@@ -1,10 +1,11 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
 
-#include "polycirc/algebra/semiring.hpp"
+#include "polycirc/circuit/operation.hpp"
 
 namespace polycirc {
 
@@ -15,12 +16,10 @@ struct Wire {
   friend constexpr bool operator==(Wire, Wire) = default;
 };
 
-/// Later releases will add generators, so a `switch` on this needs a default.
-enum class Generator : std::uint8_t { constant, add, multiply, negate };
-
 template <Semiring S>
 class CircuitBuilder;
 
+/// An operation, and the wires that it reads.
 template <Semiring S>
 class Gate {
  public:
@@ -28,22 +27,23 @@ class Gate {
 
   constexpr Gate() = default;
 
-  [[nodiscard]] constexpr Generator generator() const { return generator_; }
-  /// The operand of `negate`, and the first of `add` and `multiply`.
-  [[nodiscard]] constexpr Wire left() const { return left_; }
-  [[nodiscard]] constexpr Wire right() const { return right_; }
+  [[nodiscard]] constexpr const Operation<S>& operation() const { return operation_; }
+  [[nodiscard]] constexpr std::span<const Wire> operands() const {
+    return {operands_.data(), operation_.arity()};
+  }
+
+  [[nodiscard]] constexpr Generator generator() const { return operation_.generator(); }
+  /// The first and second operands. One that the gate does not have is wire 0.
+  [[nodiscard]] constexpr Wire left() const { return operands_[0]; }
+  [[nodiscard]] constexpr Wire right() const { return operands_[1]; }
   /// The value of a `constant`.
-  [[nodiscard]] constexpr Value value() const { return value_; }
+  [[nodiscard]] constexpr Value value() const { return operation_.value(); }
 
  private:
   friend class CircuitBuilder<S>;
-  constexpr Gate(Generator generator, Wire left, Wire right, Value value = S::zero())
-      : left_(left), right_(right), generator_(generator), value_(value) {}
 
-  Wire left_;
-  Wire right_;
-  Generator generator_ = Generator::constant;
-  Value value_ = S::zero();
+  std::array<Wire, Operation<S>::max_arity> operands_{};
+  Operation<S> operation_;
 };
 
 /// A polynomial circuit as a list of gates, each of which reads only earlier wires.

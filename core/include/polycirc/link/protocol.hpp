@@ -40,6 +40,11 @@ enum class Command : std::uint8_t {
   continue_load = 0x08,
   finish_load = 0x09,
   store_status = 0x0A,
+  // A device that runs a user's circuit takes these in place of the rest.
+  circuit_read = 0x0B,
+  circuit_load = 0x0C,
+  circuit_predict = 0x0D,
+  circuit_learn = 0x0E,
 };
 
 enum class Outcome : std::uint8_t {

@@ -1,0 +1,196 @@
+#include "host/circuits/circuit_target.hpp"
+
+#include <algorithm>
+
+#include "host/flows/firmware.hpp"
+#include "host/flows/verilog.hpp"
+#include "host/support/error.hpp"
+#include "host/support/text.hpp"
+#include "polycirc/netlist/source.hpp"
+#include "polycirc/netlist/vectors.hpp"
+
+namespace polycirc::host {
+namespace {
+
+using netlist::Bits;
+using netlist::Trainable;
+using Packed = std::vector<std::uint8_t>;
+
+std::size_t packed_size(std::span<const netlist::Bus> buses) {
+  return (total_width(buses) + 7) / 8;
+}
+
+Packed pack_example(const Bits& inputs, const Bits& label) {
+  Packed bytes = netlist::pack(inputs);
+  for (const std::uint8_t byte : netlist::pack(label)) bytes.push_back(byte);
+  return bytes;
+}
+
+std::size_t step_bytes(const Trainable& learner) {
+  return packed_size(learner.parameters()) + packed_size(learner.outputs());
+}
+
+CircuitTarget::Step unpack_step(std::span<const std::uint8_t> bytes, const Trainable& learner) {
+  return {netlist::unpack(bytes, learner.values().size()),
+          netlist::unpack(bytes.subspan(packed_size(learner.parameters())),
+                          total_width(learner.outputs()))};
+}
+
+class VerilatorCircuit : public CircuitTarget {
+ public:
+  VerilatorCircuit(const Trainable& learner, const hw::Design& design,
+                   const std::optional<Path>& trace)
+      : learner_(learner),
+        simulator_(
+            design,
+            {.name = "verilator",
+             .top_module = "classifier",
+             .bench_file = "circuit_bench.cpp",
+             .definitions = {fmt::format("INPUT_BYTES={}", packed_size(learner.inputs())),
+                             fmt::format("OUTPUT_BYTES={}", packed_size(learner.outputs())),
+                             fmt::format("PARAMETER_BYTES={}", packed_size(learner.parameters()))},
+             .trace = trace}) {}
+
+  Step run(const Bits& inputs, const Bits& label) override {
+    Packed request =
+        pack_example(inputs, label.empty() ? Bits(total_width(learner_.outputs())) : label);
+    request.insert(request.begin(), label.empty() ? 0 : 1);
+    simulator_.send(request);
+    return unpack_step(simulator_.receive(step_bytes(learner_)), learner_);
+  }
+
+  void save_trace() const override { simulator_.save_trace(); }
+
+ private:
+  const Trainable& learner_;
+  Simulator simulator_;
+};
+
+class DeviceCircuit : public CircuitTarget {
+ public:
+  DeviceCircuit(const Trainable& learner, std::unique_ptr<Connection> connection)
+      : learner_(learner),
+        connection_(std::move(connection)),
+        device_(connection_->channel(), connection_->patience(),
+                id_bytes + step_bytes(learner) + link::max_chunk),
+        parameters_(learner.values()) {
+    const Requester::Reply reply = device_.first_exchange(link::Command::circuit_read);
+    if (reply.outcome != link::Outcome::ok ||
+        link::FieldReader(reply.fields).integer(id_bytes) != learner.id()) {
+      throw InputError(
+          "{} does not run this circuit with these --parameters. Flash it with what `polycirc "
+          "circuit build` makes of them.",
+          device_.name());
+    }
+    load();
+  }
+
+  Step run(const Bits& inputs, const Bits& label) override {
+    const auto command =
+        label.empty() ? link::Command::circuit_predict : link::Command::circuit_learn;
+    constexpr int attempts = 5;
+    for (int attempt = 0; attempt < attempts; ++attempt) {
+      const Requester::Reply reply = device_.exchange(command, pack_example(inputs, label));
+      device_.expect_ok(reply, id_bytes + step_bytes(learner_));
+      if (label.empty() || !reply.after_repeat) {
+        Step step = unpack_step(std::span(reply.fields).subspan(id_bytes), learner_);
+        parameters_ = step.parameters;
+        return step;
+      }
+      load();  // it may have learnt the example twice
+    }
+    throw Failure("the line to {} loses too many frames. Check the cable.", device_.name());
+  }
+
+  void save_trace() const override { connection_->save_trace(); }
+
+ private:
+  static constexpr unsigned id_bytes = 4;
+
+  void load() {
+    device_.expect_ok(device_.exchange(link::Command::circuit_load, netlist::pack(parameters_)), 0);
+  }
+
+  const Trainable& learner_;
+  std::unique_ptr<Connection> connection_;
+  Requester device_;
+  Bits parameters_;
+};
+
+}  // namespace
+
+hw::Design learner_design(const Trainable& learner) {
+  hw::Design design{.files = to_verilog(learner, "classifier"), .sources = {}, .latency_clocks = 1};
+  for (const auto& file : design.files) {
+    if (file.first.ends_with(".v")) design.sources.push_back(file.first);
+  }
+  return design;
+}
+
+FpgaJob fpga_job(const Trainable& learner, const Board& board) {
+  return {.design = on_board(learner_design(learner), board),
+          .network_module = {},
+          .advice_for_size = "Use a circuit with fewer gates or parameters.",
+          .advice_for_speed = "A whole step takes one clock, so use a circuit of less depth."};
+}
+
+std::unique_ptr<CircuitTarget> open_verilator(const Trainable& learner, const hw::Design& design,
+                                              const std::optional<Path>& trace) {
+  return std::make_unique<VerilatorCircuit>(learner, design, trace);
+}
+
+std::unique_ptr<CircuitTarget> open_device(const Trainable& learner,
+                                           std::unique_ptr<Connection> connection) {
+  return std::make_unique<DeviceCircuit>(learner, std::move(connection));
+}
+
+std::unique_ptr<CircuitTarget> open_target(const Trainable& learner, const TargetOptions& options) {
+  if (options.name == "systemc") {
+    throw InputError("a circuit has no SystemC wrapper. Use --on verilator or a board: {}.",
+                     board_names());
+  }
+  check_target(options);
+  if (options.name == "host") return nullptr;
+  const Board* const board = find_board(options.name);
+  if (board == nullptr) return open_verilator(learner, learner_design(learner), options.trace);
+  if (!options.port.empty()) return open_device(learner, Connection::serial(*board, options.port));
+  if (std::holds_alternative<Fpga>(board->chip)) {
+    constexpr std::uint64_t quiet_clocks = 2000;
+    return open_device(learner,
+                       Connection::simulated(*board, on_board(learner_design(learner), *board),
+                                             quiet_clocks, options.trace));
+  }
+  require_emulator(*board);
+  return open_device(
+      learner,
+      Connection::emulated(*board, build_firmware(learner, *board).files.at("firmware.elf")));
+}
+
+Bits CircuitLockstep::run(const Bits& inputs, const Bits& label) {
+  Bits prediction = label.empty() ? learner_.predict(inputs) : learner_.learn(inputs, label);
+  if (!target_) return prediction;
+  ++steps_;
+  const CircuitTarget::Step step = target_->run(inputs, label);
+  const auto compare = [&](const Bits& actual, const Bits& wanted,
+                           std::span<const netlist::Bus> buses) {
+    auto wire =
+        static_cast<std::size_t>(std::ranges::mismatch(actual, wanted).in1 - actual.begin());
+    if (wire == actual.size()) return;
+    const bool value = actual[wire] != 0;
+    for (; wire >= buses[0].width; buses = buses.subspan(1)) wire -= buses[0].width;
+    save_trace();
+    throw Failure(
+        "{} disagrees with the host at step {}, on the inputs {}: it makes {} {:d}, not {:d}.",
+        name_, steps_, format_vector(inputs, learner_.inputs()),
+        printable(buses[0].bit_name(static_cast<std::uint32_t>(wire))), value, !value);
+  };
+  compare(step.prediction, prediction, learner_.outputs());
+  compare(step.parameters, learner_.values(), learner_.parameters());
+  return prediction;
+}
+
+void CircuitLockstep::save_trace() const {
+  if (target_) target_->save_trace();
+}
+
+}  // namespace polycirc::host

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "polycirc/netlist/netlist.hpp"
+
+// A file of bit vectors has one on each line: every bus in turn, in binary with the highest bit
+// first, or in hexadecimal after 0x. Spaces, tabs or commas may come between buses, an underscore
+// anywhere, and a comment after #.
+
+namespace polycirc::netlist {
+
+struct Vectors {
+  std::vector<Bits> inputs;
+  /// One for each row of inputs, or none if the file has no labels.
+  std::vector<Bits> labels;
+};
+
+/// Either every line goes on with the `labels`, or none does. `file_name` is for messages.
+[[nodiscard]] Vectors parse_vectors(std::string_view text, std::string_view file_name,
+                                    std::span<const Bus> inputs, std::span<const Bus> labels = {});
+
+/// One line of such a file, in binary, without its line end.
+[[nodiscard]] std::string format_vector(const Bits& bits, std::span<const Bus> buses);
+
+/// "p[15:0] x[3:0] enable", safe to print.
+[[nodiscard]] std::string format_buses(std::span<const Bus> buses);
+
+/// As generated C and the serial protocol have them: wire i is bit i % 8 of byte i / 8.
+[[nodiscard]] std::vector<std::uint8_t> pack(const Bits& bits);
+/// `bytes` must hold `width` bits.
+[[nodiscard]] Bits unpack(std::span<const std::uint8_t> bytes, std::size_t width);
+
+}  // namespace polycirc::netlist

@@ -1,0 +1,87 @@
+#include "netlist/src/expressions.hpp"
+#include "netlist/src/support.hpp"
+#include "polycirc/netlist/source.hpp"
+#include "polycirc/netlist/vectors.hpp"
+
+namespace polycirc::netlist {
+namespace {
+
+/// An array of bytes in the generated code, and the buses that are packed in it.
+struct Array {
+  std::string_view name;
+  std::span<const Bus> buses;
+};
+
+std::vector<std::string> bit_arguments(std::initializer_list<Array> arrays) {
+  std::vector<std::string> arguments;
+  for (const Array& array : arrays) {
+    const std::size_t width = total_width(array.buses);
+    for (std::size_t i = 0; i < width; ++i)
+      arguments.push_back(fmt::format("{}, {}", array.name, i));
+  }
+  return arguments;
+}
+
+/// Statements that read the netlist's inputs from some arrays, and set its outputs in others.
+std::string statements(const Netlist& netlist, std::initializer_list<Array> inputs,
+                       std::initializer_list<Array> outputs) {
+  std::vector<std::string> reads = bit_arguments(inputs);
+  for (std::string& read : reads) read = fmt::format("BIT({})", read);
+  Expressions logic = express(netlist.circuit(), reads, {"const unsigned", "0u", "1u"});
+  const std::vector<std::string> places = bit_arguments(outputs);
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    logic.declarations.add("  SET({}, {});", places[i], logic.outputs[i]);
+  }
+  return logic.declarations.text();
+}
+
+std::size_t bytes_for(std::span<const Bus> buses) {
+  return (total_width(buses) + 7) / 8;
+}
+
+Files c_files(std::string_view name, std::span<const Bus> inputs, std::span<const Bus> outputs,
+              hw::Placeholders placeholders) {
+  const std::string prefix = hw::identifier(name, "circuit");
+  placeholders.set("NAME", prefix)
+      .set("UPPER", hw::upper_case(prefix))
+      .set("INPUTS", format_buses(inputs))
+      .set("OUTPUTS", format_buses(outputs))
+      .set("INPUT_BYTES", bytes_for(inputs))
+      .set("OUTPUT_BYTES", bytes_for(outputs));
+  return {{prefix + ".h", fill_template("circuit.h", placeholders)},
+          {prefix + ".c", fill_template("circuit.c", placeholders)}};
+}
+
+}  // namespace
+
+Files to_c(const Netlist& netlist, std::string_view name) {
+  hw::Placeholders placeholders{.values = {}, .flags = {"fixed"}};
+  placeholders.set("EVALUATE", statements(netlist, {{"inputs", netlist.inputs()}},
+                                          {{"outputs", netlist.outputs()}}));
+  return c_files(name, netlist.inputs(), netlist.outputs(), placeholders);
+}
+
+Files to_c(const Trainable& learner, std::string_view name) {
+  std::vector<std::string> bytes;
+  for (const std::uint8_t byte : pack(learner.values()))
+    bytes.push_back(fmt::format("0x{:02X}", byte));
+  hw::Lines initial;
+  initial.add_list("      ", bytes);
+
+  const Array parameters{"p", learner.parameters()};
+  const Array inputs{"inputs", learner.inputs()};
+  const Array outputs{"outputs", learner.outputs()};
+  hw::Placeholders placeholders{.values = {}, .flags = {"learner"}};
+  placeholders.set("ID", fmt::format("{:08X}", learner.id()))
+      .set("PARAMETERS", format_buses(learner.parameters()))
+      .set("PARAMETER_BITS", learner.values().size())
+      .set("PARAMETER_BYTES", bytes.size())
+      .set("INITIAL", initial.text())
+      .set("EVALUATE",
+           statements(learner.model().simplify_boolean(), {parameters, inputs}, {outputs}))
+      .set("STEP", statements(learner.step(), {parameters, inputs, {"label", learner.outputs()}},
+                              {{"next", learner.parameters()}, outputs}));
+  return c_files(name, learner.inputs(), learner.outputs(), placeholders);
+}
+
+}  // namespace polycirc::netlist

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <tuple>
+
+#include "polycirc/netlist/netlist.hpp"
+
+namespace polycirc::netlist {
+
+/// The table under a `.names` line of BLIF.
+struct Cover {
+  std::size_t inputs = 0;
+  std::size_t rows = 0;
+  /// Row after row, with 0, 1 or - for each input.
+  std::string patterns;
+  /// The output where a row matches. Elsewhere it is the opposite.
+  bool value = true;
+
+  [[nodiscard]] bool is_buffer() const { return inputs == 1 && patterns == "1" && value; }
+  friend bool operator<(const Cover& a, const Cover& b) {
+    return std::tie(a.inputs, a.rows, a.value, a.patterns) <
+           std::tie(b.inputs, b.rows, b.value, b.patterns);
+  }
+};
+
+/// Its polynomial, as blif.hpp describes.
+Netlist compile_cover(const Cover& cover);
+
+}  // namespace polycirc::netlist

@@ -1,0 +1,138 @@
+#include "hw/design.hpp"
+#include "netlist/src/expressions.hpp"
+#include "netlist/src/support.hpp"
+#include "polycirc/netlist/source.hpp"
+#include "polycirc/netlist/vectors.hpp"
+
+namespace polycirc::netlist {
+namespace {
+
+/// The buses, under names that Verilog takes.
+struct Ports {
+  Ports(const Netlist& netlist, const std::string& module_name)
+      : inputs(netlist.inputs()), outputs(netlist.outputs()) {
+    std::set<std::string> taken = {module_name};
+    for (Buses* const side : {&inputs, &outputs}) {
+      for (Bus& bus : *side) bus.name = claim_name(hw::identifier(bus.name, "port"), taken);
+    }
+  }
+
+  Buses inputs;
+  Buses outputs;
+};
+
+std::string combinational_module(const Netlist& netlist, const std::string& name,
+                                 std::string_view purpose) {
+  const Ports ports(netlist, name);
+  const Buses originals = joined(netlist.inputs(), netlist.outputs());
+  const Buses all = joined(ports.inputs, ports.outputs);
+  hw::Lines list;
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    list.add("    {} wire {}{}{}{}{}", i < ports.inputs.size() ? "input " : "output",
+             all[i].range(), all[i].is_vector() ? " " : "", all[i].name,
+             i + 1 < all.size() ? "," : "",
+             all[i].name == originals[i].name ? "" : "  // " + hw::comment_text(originals[i].name));
+  }
+
+  Expressions logic = express(netlist.circuit(), bit_names(ports.inputs), {"wire", "1'b0", "1'b1"});
+  hw::Lines& body = logic.declarations;
+  if (!body.text().empty()) body.add("");
+  const std::vector<std::string> outputs = bit_names(ports.outputs);
+  for (std::size_t i = 0; i < outputs.size(); ++i) {
+    body.add("  assign {} = {};", outputs[i], logic.outputs[i]);
+  }
+  if (!logic.unused_inputs.empty()) {
+    body.add("\n  wire _unused = &{{");
+    body.add_list("    ", logic.unused_inputs);
+    body.add("  }};");
+  }
+  return fill_template("combinational.v", hw::Placeholders()
+                                              .set("NAME", name)
+                                              .set("PURPOSE", purpose)
+                                              .set("PORTS", list.text())
+                                              .set("BODY", body.text()));
+}
+
+/// Each of the step's ports, on its slice of one of the learner's vectors.
+std::string step_connections(const Trainable& learner, const Ports& ports) {
+  const Buses all = joined(ports.inputs, ports.outputs);
+  const std::initializer_list<std::pair<std::string_view, std::span<const Bus>>> groups = {
+      {"parameters_q", learner.parameters()},
+      {"inputs_i", learner.inputs()},
+      {"label_i", learner.outputs()},
+      {"parameters_d", learner.parameters()},
+      {"prediction_o", learner.outputs()}};
+  hw::Lines out;
+  std::size_t port = 0;
+  for (const auto& [vector, buses] : groups) {
+    std::size_t first = 0;
+    for (const Bus& bus : buses) {
+      out.add("      .{}({}[{}:{}]){}", all[port].name, vector, first + bus.width - 1, first,
+              port + 1 < all.size() ? "," : "");
+      first += bus.width;
+      ++port;
+    }
+  }
+  return out.text();
+}
+
+/// In pieces, since tools limit the length of a literal.
+std::string literal(const Bits& bits) {
+  constexpr std::size_t piece_bits = 256;
+  std::vector<std::string> pieces;
+  for (std::size_t first = 0; first < bits.size(); first += piece_bits) {
+    const std::size_t end = std::min(bits.size(), first + piece_bits);
+    std::string digits;
+    for (std::size_t low = first; low < end; low += 4) {
+      unsigned digit = 0;
+      for (std::size_t i = low; i < std::min(end, low + 4); ++i)
+        digit |= unsigned{bits[i]} << (i - low);
+      digits.insert(0, fmt::format("{:X}", digit));
+    }
+    pieces.push_back(fmt::format("{}'h{}", end - first, digits));
+  }
+  if (pieces.size() == 1) return pieces[0];
+  return fmt::format("{{\n      {}\n    }}",
+                     fmt::join(pieces.rbegin(), pieces.rend(), ",\n      "));
+}
+
+}  // namespace
+
+Files to_verilog(const Netlist& netlist, std::string_view name) {
+  const std::string module_name = hw::identifier(name, "circuit");
+  return {{module_name + ".v",
+           combinational_module(netlist, module_name,
+                                "The circuit " + hw::comment_text(netlist.name()))}};
+}
+
+Files to_verilog(const Trainable& learner, std::string_view name) {
+  const std::string prefix = hw::identifier(name, "circuit");
+  const Netlist step = learner.step();
+  hw::Placeholders placeholders;
+  placeholders.set("NAME", prefix)
+      .set("ID", fmt::format("{:08X}", learner.id()))
+      .set("PARAMETER_BITS", learner.values().size())
+      .set("INPUT_BITS", total_width(learner.inputs()))
+      .set("OUTPUT_BITS", total_width(learner.outputs()))
+      .set("PARAMETERS", format_buses(learner.parameters()))
+      .set("INPUTS", format_buses(learner.inputs()))
+      .set("OUTPUTS", format_buses(learner.outputs()))
+      .set("INITIAL", literal(learner.values()))
+      .set("CONNECTIONS", step_connections(learner, Ports(step, prefix + "_step")));
+
+  Files files = {{prefix + ".v", fill_template("learner.v", placeholders)},
+                 {prefix + "_uart.v", fill_template("uart.v", placeholders)},
+                 {prefix + "_step.v",
+                  combinational_module(step, prefix + "_step",
+                                       "One step of reverse derivative ascent, p + R[f](p, x, y + "
+                                       "f(p, x))")}};
+  for (const char* const suffix : {"_circuit_link", "_framer", "_serial"}) {
+    files[prefix + suffix + ".v"] = hw::library_module(prefix, suffix);
+  }
+  hw::Lines list;
+  for (const auto& file : files) list.add("{}", file.first);
+  files[prefix + ".f"] = list.text();
+  return files;
+}
+
+}  // namespace polycirc::netlist
