@@ -17,6 +17,7 @@ add_library(polycirc_core STATIC
   src/link/frame.cpp
   src/models/batch_classifier.cpp
   src/models/counter_optimiser.cpp
+  src/models/pseudo_linear.cpp
   src/models/table_circuits.cpp
   src/models/table_lens.cpp
   src/models/table_network.cpp

@@ -12,6 +12,9 @@ add_library(polycirc_host STATIC
   data/dataset.cpp
   data/idx.cpp
   data/input_stream.cpp
+  explain/explain.cpp
+  explain/flip_search.cpp
+  explain/probe.cpp
   features/classes.cpp
   features/fit.cpp
   features/rows.cpp
@@ -24,6 +27,10 @@ add_library(polycirc_host STATIC
   flows/verilog.cpp
   model/examples.cpp
   model/stored_model.cpp
+  reproduce/ascent.cpp
+  reproduce/networks.cpp
+  reproduce/semirings.cpp
+  reproduce/sources.cpp
   support/channel.cpp
   support/files.cpp
   support/interrupt.cpp
@@ -45,7 +52,7 @@ add_library(polycirc_host STATIC
   train/plan.cpp
   train/train.cpp)
 polycirc_embed(polycirc_host polycirc::host::embedded_files
-  boards/* core/* firmware/* host/c_export/templates/* sim/* toolchains/*)
+  boards/* core/* examples/data/iris.csv firmware/* host/c_export/templates/* sim/* toolchains/*)
 target_link_libraries(polycirc_host
   PUBLIC polycirc_hw polycirc::netlist
   PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB)
@@ -58,10 +65,12 @@ add_executable(polycirc
   cli/command_line.cpp
   cli/delivery.cpp
   cli/device_command.cpp
+  cli/explain_command.cpp
   cli/export_commands.cpp
   cli/info_command.cpp
   cli/main.cpp
   cli/output.cpp
+  cli/reproduce_command.cpp
   cli/run_commands.cpp
   cli/train_command.cpp)
 target_compile_definitions(polycirc PRIVATE "POLYCIRC_VERSION=\"${PROJECT_VERSION}\"")

@@ -10,7 +10,9 @@ add_executable(polycirc_tests
   core/derivative_test.cpp
   core/diagram_test.cpp
   core/freestanding_templates.cpp
-  core/iris_test.cpp
+  core/layers_test.cpp
+  core/learners_test.cpp
+  core/lenses_test.cpp
   core/model_file_test.cpp
   core/table_network_test.cpp
   core/training_test.cpp
@@ -24,8 +26,10 @@ add_executable(polycirc_tests
   host/cli_test.cpp
   host/docs_test.cpp
   host/examples_test.cpp
+  host/explain_test.cpp
   host/features_test.cpp
   host/readers_test.cpp
+  host/reproduce_test.cpp
   hw/bitstream_test.cpp
   hw/generator_test.cpp
   hw/simulation_test.cpp

@@ -43,6 +43,10 @@ class CommandLine {
     add_runs();
     add_exports();
     add_circuit();
+    add_command("reproduce", reproduce_command, "Recompute the tables of Wilson's thesis",
+                "--mnist data/mnist")
+        .add_option("--mnist", arguments_.mnist_folder, "A folder with MNIST's four IDX files")
+        ->type_name("DIR");
   }
 
   void run(int argc, const char* const* argv) {
@@ -210,6 +214,12 @@ class CommandLine {
     add_schedule(learn, "1");
     add_target(learn);
     add_design(learn);
+
+    CLI::App& explain =
+        add_run("explain", explain_command,
+                "Show what carries a row's decision, and what would flip it", " --row 12");
+    add_number(explain, "--row", arguments_.row, 1, limits::rows, "The first row of data is 1")
+        ->required();
 
     add_run("bench", bench_command, "Measure how fast the host classifies", "")
         .add_option("--kernel", arguments_.kernel,

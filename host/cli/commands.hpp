@@ -40,6 +40,9 @@ struct Arguments {
   TargetOptions target;
   bool scores = false;
   std::string kernel;
+  /// Of `explain`, from 1.
+  std::size_t row = 0;
+  std::string mnist_folder;
 
   /// The first word after `emit` or `device`.
   std::string action;
@@ -53,6 +56,8 @@ void train_command(const Arguments& arguments);
 void predict_command(const Arguments& arguments);
 void eval_command(const Arguments& arguments);
 void learn_command(const Arguments& arguments);
+void explain_command(const Arguments& arguments);
+void reproduce_command(const Arguments& arguments);
 void info_command(const Arguments& arguments);
 void bench_command(const Arguments& arguments);
 void emit_command(const Arguments& arguments);

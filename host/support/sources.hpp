@@ -7,7 +7,8 @@
 namespace polycirc::host {
 
 /// The project's own files that are compiled into the program (core, firmware, boards, toolchains,
-/// sim and the C templates), for those whose path starts with `prefix`. The keys are without it.
+/// sim, the C templates and Iris), for those whose path starts with `prefix`. The keys are without
+/// it.
 FileSet sources_under(std::string_view prefix);
 
 }  // namespace polycirc::host

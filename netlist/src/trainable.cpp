@@ -7,7 +7,7 @@
 #include "polycirc/learn/ascent.hpp"
 #include "polycirc/learn/ascent_step.hpp"
 #include "polycirc/learn/circuit_lens.hpp"
-#include "polycirc/learn/xor_loss.hpp"
+#include "polycirc/learn/losses.hpp"
 #include "polycirc/netlist/vectors.hpp"
 
 namespace polycirc::netlist {
@@ -61,14 +61,14 @@ struct Trainable::State {
         memory(CircuitLens<Z2>::bytes_needed(netlist.circuit())),
         learner(Ascent<Z2>(values),
                 checked(CircuitLens<Z2>::create(netlist.circuit(), values.size(), memory)),
-                XorLoss(change)) {}
+                XorLoss<>(change)) {}
 
   Netlist netlist;
   std::span<const Bus> parameters;
   Bits values;
   Bits change;
   Scratch memory;
-  Learner<Ascent<Z2>, CircuitLens<Z2>, XorLoss> learner;
+  Learner<Ascent<Z2>, CircuitLens<Z2>, XorLoss<>> learner;
 };
 
 Trainable::Trainable(const Netlist& netlist, std::span<const std::string> parameter_names)

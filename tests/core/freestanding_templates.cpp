@@ -12,8 +12,12 @@
 #include "polycirc/diagram/har.hpp"
 #include "polycirc/learn/ascent.hpp"
 #include "polycirc/learn/circuit_lens.hpp"
-#include "polycirc/learn/xor_loss.hpp"
+#include "polycirc/learn/functorial.hpp"
+#include "polycirc/learn/losses.hpp"
+#include "polycirc/learn/optimisers.hpp"
 #include "polycirc/link/protocol.hpp"
+#include "polycirc/models/activations.hpp"
+#include "polycirc/models/convolution.hpp"
 #include "polycirc/models/eval.hpp"
 
 namespace polycirc {
@@ -37,8 +41,16 @@ Result<Circuit<Z2>> through_diagrams(const Circuit<Z2>& f, const Bundles& bundle
   return to_circuit(*flatten(*from_har(*to_har(whole, arena), arena), arena), arena);
 }
 
-void teach(Learner<Ascent<Z2>, CircuitLens<Z2>, XorLoss>& learner, XorLoss::Values input,
-           XorLoss::Values label) {
+void teach_in_fixed_point(Vector<Fixed<16>, 4>& filter, std::span<const Fixed<16>::Value> image) {
+  using Q = Fixed<16>;
+  const auto network = Convolution<Q, Planes{1, 3, 3}, 1, 2>() >> Sigmoid<Q, 4>();
+  FunctorialLearner learner(descend(Adam(filter)), network, SoftmaxCrossEntropyLoss<Q, 4>(),
+                            QuadraticLoss<Q, 9>());
+  teach(learner, image, one_hot<Q, 4>(0));
+}
+
+void teach(Learner<Ascent<Z2>, CircuitLens<Z2>, XorLoss<>>& learner, XorLoss<>::Values input,
+           XorLoss<>::Values label) {
   learner.step(input, label);
 }
 

@@ -19,7 +19,8 @@ std::vector<std::string> fenced_blocks(const std::string& page, const std::strin
 }
 
 TEST_CASE("the C++ on a page of the manual compiles, and prints what the page shows", "[slow]") {
-  const std::string page = host::read_file(project_file(GENERATE("docs/algebra.md")));
+  const std::string page =
+      host::read_file(project_file(GENERATE("docs/algebra.md", "docs/learners.md")));
   std::string declarations;
   std::string statements;
   for (const std::string& block : fenced_blocks(page, "cpp")) {

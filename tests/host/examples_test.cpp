@@ -40,6 +40,9 @@ TEST_CASE("a cross build finds core as a package, and trains on the device with 
       sandbox.run({project_file("examples/on_device/run.sh"), sandbox.path()}).output;
   CHECK(figure(output, "before training: ([0-9]+) of 30") < 20);
   CHECK(figure(output, "after training: ([0-9]+) of 30") >= 27);
+  CHECK(figure(output, "Cortex-M0: ([0-9]+) of 30") >= 27);
+  CHECK(figure(output, "Cortex-M0: .* CRC is ([0-9]+)") ==
+        figure(output, "host: .* CRC is ([0-9]+)"));
 }
 
 TEST_CASE("the virtual platform classifies and teaches through the TLM socket", "[slow]") {

@@ -23,6 +23,16 @@ constexpr Status check_sizes(const Circuit<S>& circuit, std::size_t values_per_w
   return wires / values_per_wire < circuit.wire_count() ? Status::out_of_memory : Status::ok;
 }
 
+/// Runs the gates from `first` up to `end`. `wires` holds the values of all before them.
+template <Semiring S>
+constexpr void run_gates(const Circuit<S>& circuit, std::size_t first, std::size_t end,
+                         std::span<typename S::Value> wires) {
+  auto next = wires.subspan(circuit.input_count() + first).begin();
+  for (const Gate<S>& gate : circuit.gates().subspan(first, end - first)) {
+    *next++ = gate.operation().apply([&](unsigned i) { return wires[gate.operands()[i].index]; });
+  }
+}
+
 /// Every gate over Z2 is c0 + c1 * x + c2 * y + c3 * x * y. These are c0 ... c3 of each generator,
 /// as masks, so that running a gate needs no branch to mispredict.
 template <std::unsigned_integral Lanes>
@@ -51,10 +61,8 @@ constexpr Status evaluate(const Circuit<S>& circuit, std::span<const typename S:
       detail::check_sizes(circuit, 1, inputs.size(), outputs.size(), wires.size());
   if (status != Status::ok) return status;
 
-  auto next = std::copy(inputs.begin(), inputs.end(), wires.begin());
-  for (const Gate<S>& gate : circuit.gates()) {
-    *next++ = gate.operation().apply([&](unsigned i) { return wires[gate.operands()[i].index]; });
-  }
+  std::copy(inputs.begin(), inputs.end(), wires.begin());
+  detail::run_gates(circuit, 0, circuit.gate_count(), wires);
   for (std::size_t i = 0; i < outputs.size(); ++i) outputs[i] = wires[circuit.outputs()[i].index];
   return Status::ok;
 }

@@ -1,31 +1,17 @@
 #pragma once
 
+#include <cstddef>
+#include <type_traits>
 #include <utility>
 
-// A lens is a forward map, `get`, and a backward map, `put`. A learner is three of them in a row:
+#include "polycirc/learn/lens.hpp"
+
+// A learner is three lenses in a row:
 //
 //     optimiser --parameters--> model --output--> loss
 //               <---change-----       <--change--
-//
-// What travels between them is whatever the three agree on: spans of a semiring's values for a
-// circuit, a sparse description for the table network. A lens owns no memory, and a view that it
-// returns lasts until the same map is called again.
 
 namespace polycirc {
-
-/// What a model's `put` returns: the two parts of its reverse derivative.
-template <class ParameterChange, class InputChange>
-struct Changes {
-  ParameterChange parameters;
-  InputChange input;
-};
-
-/// A lens with a second input, its parameters. `put` may rely on the last `get` having been at the
-/// same point.
-template <class Model, class Parameters, class Input>
-concept ModelLens = requires(Model model, Parameters parameters, Input input) {
-  model.get(parameters, input);
-};
 
 /// `get` turns an output into a prediction; `put` compares an output with a label.
 template <class Loss, class Output, class Label>
@@ -40,13 +26,57 @@ concept OptimiserLens = requires(Optimiser optimiser) {
   optimiser.get();
 };
 
+/// A loss whose `put` gives a gradient, to be stepped against, or an optimiser that takes one.
+/// The others give or take the change that is wanted, to be added.
+template <class Lens>
+concept UsesGradient = Lens::uses_gradient;
+
+namespace detail {
+
+// Each check is a template of its own, so that the compiler's message starts with the two sizes.
+
+template <std::size_t Given, std::size_t Taken>
+constexpr void check_sizes_meet() {
+  static_assert(Given == Taken,
+                "shapes differ: one part gives a number of values, and the next takes another");
+}
+
+template <class Giver, class Taker>
+constexpr void check_semirings_meet() {
+  static_assert(std::is_same_v<Giver, Taker>, "the two parts are over different semirings");
+}
+
+template <bool LossGivesGradient, bool OptimiserTakesGradient>
+constexpr void check_signs_meet() {
+  static_assert(
+      !LossGivesGradient || OptimiserTakesGradient,
+      "this loss gives a gradient: use descend(optimiser, rate) or with_rate(loss, rate)");
+  static_assert(LossGivesGradient || !OptimiserTakesGradient,
+                "this loss gives the change that it wants: use the optimiser without descend()");
+}
+
+template <class Optimiser, class Model, class Loss>
+constexpr void check_learner() {
+  check_signs_meet<UsesGradient<Loss>, UsesGradient<Optimiser>>();
+  if constexpr (Shaped<Model>) {
+    if constexpr (requires { Optimiser::size; })
+      check_sizes_meet<Optimiser::size, Model::parameter_count>();
+    if constexpr (requires { Loss::size; }) check_sizes_meet<Model::output_count, Loss::size>();
+  }
+}
+
+}  // namespace detail
+
+/// The construction of Cruttwell and others: a change flows from the loss back to the optimiser.
 template <OptimiserLens Optimiser, class Model, class Loss>
 class Learner {
  public:
   using Parameters = decltype(std::declval<Optimiser&>().get());
 
   constexpr Learner(Optimiser optimiser, Model model, Loss loss)
-      : optimiser_(std::move(optimiser)), model_(std::move(model)), loss_(std::move(loss)) {}
+      : optimiser_(std::move(optimiser)), model_(std::move(model)), loss_(std::move(loss)) {
+    detail::check_learner<Optimiser, Model, Loss>();
+  }
 
   template <class Input>
   requires ModelLens<Model, Parameters, Input>

@@ -58,6 +58,8 @@ class NetworkChange {
 /// The table network as a model lens: hand-written kernels for `table_polynomial` and its R.
 class TableLens {
  public:
+  using Output = Scores;
+
   /// `scores` has room for each class. `input_change` has room for each input bit, or is empty if
   /// nothing comes before the network to take it.
   explicit TableLens(std::span<std::uint32_t> scores, std::span<std::int32_t> input_change = {})

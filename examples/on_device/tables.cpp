@@ -4,34 +4,22 @@
 
 #include "firmware/print.hpp"
 #include "firmware/runtime.hpp"
+#include "iris.hpp"
 #include "polycirc/models/wiring_optimiser.hpp"
 #include "polycirc/require.hpp"
-
-// Four measurements and the species, for each of 150 flowers. They stand in for a sensor.
-extern const unsigned char iris[];  // NOLINT(modernize-avoid-c-arrays)
 
 namespace polycirc::firmware {
 namespace {
 
-constexpr std::uint32_t flowers = 150;
-constexpr std::uint32_t features = 4;
 constexpr std::uint32_t thresholds = 16;
 using Bits = std::array<std::uint8_t, std::size_t{features} * thresholds>;
-
-bool is_held_out(std::uint32_t flower) {
-  return flower % 5 == 4;
-}
-
-std::uint32_t species(std::uint32_t flower) {
-  return iris[flower * (features + 1) + features];
-}
 
 /// Each measurement against 16 thresholds, evenly spaced up to its full scale.
 Bits encode(std::uint32_t flower) {
   constexpr std::array<std::uint32_t, features> full_scale = {80, 48, 72, 32};
   Bits bits{};
   for (std::uint32_t i = 0; i < bits.size(); ++i) {
-    const std::uint32_t reading = iris[flower * (features + 1) + i / thresholds];
+    const std::uint32_t reading = measurement(flower, i / thresholds);
     bits[i] = reading * thresholds > i % thresholds * full_scale[i / thresholds] ? 1 : 0;
   }
   return bits;

@@ -1,0 +1,281 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <type_traits>
+#include <utility>
+
+#include "polycirc/learn/ascent.hpp"
+#include "polycirc/learn/counter_format.hpp"
+#include "polycirc/learn/learner.hpp"
+
+// Optimiser lenses. Like `Ascent`, each works on the caller's parameters, which must outlive it,
+// and its `put` takes g, the change that is wanted. `descend` makes g of a gradient.
+
+namespace polycirc {
+
+/// An optimiser behind a learning rate: it is given -rate times each gradient.
+template <OptimiserLens Optimiser>
+class Descent : public Optimiser {
+  using S = typename Optimiser::Scalars;
+
+ public:
+  static constexpr bool uses_gradient = true;
+
+  constexpr Descent(Optimiser optimiser, typename S::Value rate)
+      : Optimiser(std::move(optimiser)), rate_(rate) {}
+
+  template <class Change>
+  constexpr void put(const Change& gradient) {
+    Optimiser::put(detail::Scaled<S, const Change&>{gradient, S::negate(rate_)});
+  }
+  constexpr void set_rate(typename S::Value rate) { rate_ = rate; }
+
+ private:
+  typename S::Value rate_;
+};
+
+/// Adagrad, Adam and Nadam divide any rate out again, so for them leave it at one and set `step`.
+template <OptimiserLens Optimiser, Ring S = typename Optimiser::Scalars>
+constexpr Descent<Optimiser> descend(Optimiser optimiser, typename S::Value rate = S::one()) {
+  return {std::move(optimiser), rate};
+}
+
+template <Ring S, std::size_t N>
+constexpr auto gradient_descent(Vector<S, N>& parameters, typename S::Value rate) {
+  return descend(ascent(parameters), rate);
+}
+
+namespace detail {
+
+template <Semiring S, std::size_t N>
+class ParameterHolder : public Sized<N> {
+ public:
+  using Scalars = S;
+  using Value = typename S::Value;
+
+  constexpr explicit ParameterHolder(Vector<S, N>& parameters) : parameters_(parameters) {}
+  [[nodiscard]] constexpr std::span<const Value> get() const { return parameters_; }
+
+ protected:
+  constexpr void move(std::size_t i, Value step) { parameters_[i] = S::add(parameters_[i], step); }
+
+ private:
+  std::span<Value, N> parameters_;
+};
+
+/// 10^-8, or the least power of ten that a mean of squares would not round to zero.
+template <Fractional S>
+constexpr typename S::Value small_divisor() {
+  std::int32_t inverse = 100'000'000;
+  const auto vanishes = [](auto x) {
+    return S::multiply(S::multiply(x, x), S::ratio(1, 1000)) == S::zero();
+  };
+  while (inverse > 1 && vanishes(S::ratio(1, inverse))) inverse /= 10;
+  return S::ratio(1, inverse);
+}
+
+}  // namespace detail
+
+/// s' = decay * s + g, and p' = p + s'.
+template <Semiring S, std::size_t N>
+class Momentum : public detail::ParameterHolder<S, N> {
+ public:
+  using Value = typename S::Value;
+
+  constexpr Momentum(Vector<S, N>& parameters, typename S::Value decay)
+      : detail::ParameterHolder<S, N>(parameters), decay_(decay) {}
+
+  template <class Change>
+  constexpr void put(const Change& change) {
+    for_each_change(change, N, [this](std::size_t i, Value g) {
+      velocity_[i] = S::add(coasting(i), g);
+      this->move(i, velocity_[i]);
+    });
+  }
+
+ protected:
+  [[nodiscard]] constexpr Value coasting(std::size_t i) const {
+    return S::multiply(decay_, velocity_[i]);
+  }
+
+ private:
+  Value decay_;
+  Vector<S, N> velocity_;
+};
+
+/// Momentum whose `get` looks ahead, to p + decay * s.
+template <Semiring S, std::size_t N>
+class Nesterov : public Momentum<S, N> {
+ public:
+  constexpr Nesterov(Vector<S, N>& parameters, typename S::Value decay)
+      : Momentum<S, N>(parameters, decay) {}
+
+  constexpr std::span<const typename S::Value> get() {
+    const auto present = Momentum<S, N>::get();
+    for (std::size_t i = 0; i < N; ++i) ahead_[i] = S::add(present[i], this->coasting(i));
+    return ahead_;
+  }
+
+ private:
+  Vector<S, N> ahead_;
+};
+
+/// s' = s + g^2, and p' = p + step * g / (epsilon + sqrt(s')). The step comes after the division.
+template <Fractional S, std::size_t N>
+class Adagrad : public detail::ParameterHolder<S, N> {
+ public:
+  using Value = typename S::Value;
+
+  constexpr Adagrad(Vector<S, N>& parameters, typename S::Value step,
+                    typename S::Value epsilon = detail::small_divisor<S>())
+      : detail::ParameterHolder<S, N>(parameters), step_(step), epsilon_(epsilon) {}
+
+  template <class Change>
+  constexpr void put(const Change& change) {
+    for_each_change(change, N, [this](std::size_t i, Value g) {
+      squares_[i] = S::add(squares_[i], S::multiply(g, g));
+      this->move(i, S::multiply(step_, S::divide(g, S::add(epsilon_, S::sqrt(squares_[i])))));
+    });
+  }
+
+ private:
+  Value step_;
+  Value epsilon_;
+  Vector<S, N> squares_;
+};
+
+template <Fractional S>
+struct AdamSettings {
+  typename S::Value step = S::ratio(1, 1000);
+  /// The decay of the mean, and of the mean square.
+  typename S::Value beta1 = S::ratio(9, 10);
+  typename S::Value beta2 = S::ratio(999, 1000);
+  typename S::Value epsilon = detail::small_divisor<S>();
+};
+
+namespace detail {
+
+template <Fractional S, std::size_t N, bool LooksAhead>
+class MomentEstimator : public ParameterHolder<S, N> {
+ public:
+  using Value = typename S::Value;
+
+  constexpr MomentEstimator(Vector<S, N>& parameters, const AdamSettings<S>& settings)
+      : ParameterHolder<S, N>(parameters), settings_(settings) {}
+
+  template <class Change>
+  constexpr void put(const Change& change) {
+    // The weight that each mean has gathered, 1 - beta^t, corrects for its starting at zero.
+    mean_weight_ = blend(settings_.beta1, mean_weight_, S::one());
+    square_weight_ = blend(settings_.beta2, square_weight_, S::one());
+    const Value next_mean_weight = blend(settings_.beta1, mean_weight_, S::one());
+
+    for_each_change(change, N, [&](std::size_t i, Value g) {
+      means_[i] = blend(settings_.beta1, means_[i], g);
+      squares_[i] = blend(settings_.beta2, squares_[i], S::multiply(g, g));
+      const Value mean = LooksAhead ? blend(settings_.beta1, S::divide(means_[i], next_mean_weight),
+                                            S::divide(g, mean_weight_))
+                                    : S::divide(means_[i], mean_weight_);
+      const Value spread =
+          S::add(settings_.epsilon, S::sqrt(S::divide(squares_[i], square_weight_)));
+      this->move(i, S::multiply(settings_.step, S::divide(mean, spread)));
+    });
+  }
+
+ private:
+  static constexpr Value blend(Value beta, Value old, Value fresh) {
+    return S::add(S::multiply(beta, old), S::multiply(subtract<S>(S::one(), beta), fresh));
+  }
+
+  AdamSettings<S> settings_;
+  Value mean_weight_ = S::zero();
+  Value square_weight_ = S::zero();
+  Vector<S, N> means_;
+  Vector<S, N> squares_;
+};
+
+}  // namespace detail
+
+/// Kingma and Ba's Adam.
+template <Fractional S, std::size_t N>
+struct Adam : detail::MomentEstimator<S, N, false> {
+  constexpr explicit Adam(Vector<S, N>& parameters,
+                          const std::type_identity_t<AdamSettings<S>>& settings = {})
+      : detail::MomentEstimator<S, N, false>(parameters, settings) {}
+};
+
+/// Dozat's Nadam, which is Adam with Nesterov's look ahead, at a constant beta1.
+template <Fractional S, std::size_t N>
+struct Nadam : detail::MomentEstimator<S, N, true> {
+  constexpr explicit Nadam(Vector<S, N>& parameters,
+                           const std::type_identity_t<AdamSettings<S>>& settings = {})
+      : detail::MomentEstimator<S, N, true>(parameters, settings) {}
+};
+
+/// Parameters of 0 or 1 in a model over the integers. Each is 1 while a saturating counter of its
+/// changes is not negative. `CounterOptimiser` is this for the table network's sparse changes.
+template <std::size_t N>
+class SaturatingCounters : public detail::Sized<N> {
+ public:
+  using Scalars = Integers;
+
+  /// Each counter starts as weak as it can be on the side of its parameter.
+  constexpr SaturatingCounters(Vector<Integers, N>& parameters, CounterFormat format)
+      : parameters_(parameters), format_(format) {
+    require(format.valid());
+    for (std::size_t i = 0; i < N; ++i) store(i, parameters[i] != 0 ? 0 : -1);
+  }
+
+  [[nodiscard]] constexpr std::span<const Integers::Value> get() const { return parameters_; }
+  [[nodiscard]] constexpr int counter(std::size_t index) const {
+    return format_.read(counters_, index);
+  }
+
+  template <class Change>
+  constexpr void put(const Change& change) {
+    for_each_change(change, N, [this](std::size_t i, Integers::Value g) {
+      constexpr Integers::Value beyond_any_counter = 1 << limits::max_counter_bits;
+      store(i,
+            counter(i) + static_cast<int>(std::clamp(g, -beyond_any_counter, beyond_any_counter)));
+    });
+  }
+
+ private:
+  constexpr void store(std::size_t index, int value) {
+    format_.write(counters_, index, value);
+    parameters_[index] = value >= 0 ? 1 : 0;
+  }
+
+  std::span<Integers::Value, N> parameters_;
+  CounterFormat format_;
+  std::array<std::uint8_t, N> counters_{};
+};
+
+/// Two optimisers side by side, for the two parts of `f >> g` or `beside(f, g)`.
+template <OptimiserLens First, OptimiserLens Second>
+struct OptimiserPair {
+  static_assert(UsesGradient<First> == UsesGradient<Second>, "use descend() on both or on neither");
+  static constexpr bool uses_gradient = UsesGradient<First>;
+
+  constexpr OptimiserPair(First for_first, Second for_second)
+      : first(std::move(for_first)), second(std::move(for_second)) {}
+
+  constexpr auto get() {
+    return Pair<decltype(first.get()), decltype(second.get())>{first.get(), second.get()};
+  }
+
+  template <class Change>
+  constexpr void put(const Change& change) {
+    first.put(change.first);
+    second.put(change.second);
+  }
+
+  First first;
+  Second second;
+};
+
+}  // namespace polycirc

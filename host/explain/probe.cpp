@@ -1,0 +1,54 @@
+#include "host/explain/probe.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "host/support/error.hpp"
+#include "hw/description.hpp"
+#include "polycirc/models/table_lens.hpp"
+
+namespace polycirc::host {
+
+bool Probe::Bit::holds_at(std::int64_t code) const {
+  std::array<std::uint8_t, sizeof(std::uint32_t)> alone{};
+  write_feature(alone, 0, rule.type, code);
+  return EncodedBit{0, rule.type, rule.comparison, rule.threshold}(alone);
+}
+
+Probe::Probe(const Model& model, Row row)
+    : model_(model),
+      row_(row.begin(), row.end()),
+      positions_(hw::feature_positions(model)),
+      bits_of_(model.feature_count()),
+      input_(model.encoder().bit_count()),
+      scores_(model.network().class_count()) {
+  expect(model.encoder().encode(row, input_));
+  for (std::uint32_t index = 0; index < input_.size(); ++index) {
+    const EncodedBit rule = model.encoder().bit(index);
+    const auto after = std::upper_bound(positions_.begin(), positions_.end(), rule.position);
+    bits_of_[static_cast<std::size_t>(after - positions_.begin()) - 1].push_back({index, rule});
+  }
+}
+
+std::int64_t Probe::code(std::uint32_t feature) const {
+  return read_feature(row_, positions_[feature], model_.feature(feature).type);
+}
+
+void Probe::set_code(std::uint32_t feature, std::int64_t code) {
+  write_feature(row_, positions_[feature], model_.feature(feature).type, code);
+  for (const Bit& bit : bits_of_[feature]) input_[bit.index] = bit.rule(row_) ? 1 : 0;
+}
+
+std::span<const std::uint32_t> Probe::scores() {
+  return TableLens(scores_).get(model_.network(), input_);
+}
+
+std::vector<std::int32_t> Probe::slopes(std::uint32_t leader, std::uint32_t rival) {
+  std::vector<std::int32_t> slopes(input_.size());
+  TableLens lens(scores_, slopes);
+  lens.get(model_.network(), input_);
+  lens.put(model_.network(), input_, {.raised = leader, .lowered = rival});
+  return slopes;
+}
+
+}  // namespace polycirc::host

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "polycirc/image/model.hpp"
+
+namespace polycirc::host {
+
+/// A row whose features can be changed, with what a model makes of it.
+class Probe {
+ public:
+  struct Bit {
+    std::uint32_t index = 0;
+    EncodedBit rule;
+
+    [[nodiscard]] bool holds_at(std::int64_t code) const;
+  };
+
+  /// `model` must outlive it.
+  Probe(const Model& model, Row row);
+
+  [[nodiscard]] const Model& model() const { return model_; }
+  [[nodiscard]] Row row() const { return row_; }
+  /// Those of the network's input bits that read a feature.
+  [[nodiscard]] std::span<const Bit> bits_of(std::uint32_t feature) const {
+    return bits_of_[feature];
+  }
+
+  [[nodiscard]] std::int64_t code(std::uint32_t feature) const;
+  void set_code(std::uint32_t feature, std::int64_t code);
+
+  /// They last until the next call.
+  std::span<const std::uint32_t> scores();
+  /// The reverse derivative, at each input bit, of one class's lead over another.
+  std::vector<std::int32_t> slopes(std::uint32_t leader, std::uint32_t rival);
+
+ private:
+  const Model& model_;
+  std::vector<std::uint8_t> row_;
+  std::vector<std::uint32_t> positions_;
+  std::vector<std::vector<Bit>> bits_of_;
+  std::vector<std::uint8_t> input_;
+  std::vector<std::uint32_t> scores_;
+};
+
+/// New codes, by feature.
+using CodeEdits = std::vector<std::pair<std::uint32_t, std::int64_t>>;
+
+/// A few edits, each as slight as it can be, after which the probe's class is another. It heads for
+/// each of `rivals` in turn and keeps the best. Empty if it finds none.
+CodeEdits find_flip(Probe& probe, std::span<const std::uint32_t> rivals);
+
+}  // namespace polycirc::host
