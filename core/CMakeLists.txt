@@ -12,6 +12,7 @@ add_library(polycirc_core STATIC
   src/image/network_sections.cpp
   src/kernels/avx2.cpp
   src/kernels/choice.cpp
+  src/kernels/neon.cpp
   src/kernels/portable.cpp
   src/learn/vote_losses.cpp
   src/link/frame.cpp
@@ -31,7 +32,8 @@ target_include_directories(polycirc_core
 target_compile_options(polycirc_core PRIVATE -fno-exceptions -fno-rtti)
 # GCC vectorises the kernels' plain loops only at -O3, and training is five times slower without.
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Generic")
-  set_source_files_properties(src/kernels/avx2.cpp src/kernels/portable.cpp PROPERTIES
+  set_source_files_properties(src/kernels/avx2.cpp src/kernels/neon.cpp src/kernels/portable.cpp
+    src/models/batch_classifier.cpp src/models/wiring_optimiser.cpp PROPERTIES
     COMPILE_OPTIONS "$<$<NOT:$<CONFIG:Debug>>:-O3>")
 endif()
 

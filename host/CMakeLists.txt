@@ -17,7 +17,9 @@ add_library(polycirc_host STATIC
   explain/probe.cpp
   features/classes.cpp
   features/fit.cpp
+  features/pixels.cpp
   features/rows.cpp
+  features/telling_cuts.cpp
   features/thresholds.cpp
   flows/bitstream.cpp
   flows/firmware.cpp
@@ -38,6 +40,7 @@ add_library(polycirc_host STATIC
   support/progress.cpp
   support/serial_port.cpp
   support/sources.cpp
+  support/team.cpp
   support/text.cpp
   targets/board_target.cpp
   targets/connection.cpp
@@ -48,14 +51,18 @@ add_library(polycirc_host STATIC
   targets/requester.cpp
   targets/target.cpp
   train/assemble.cpp
+  train/batches.cpp
   train/fit_board.cpp
+  train/image_examples.cpp
   train/plan.cpp
+  train/sampler.cpp
+  train/table_examples.cpp
   train/train.cpp)
 polycirc_embed(polycirc_host polycirc::host::embedded_files
   boards/* core/* examples/data/iris.csv firmware/* host/c_export/templates/* sim/* toolchains/*)
 target_link_libraries(polycirc_host
   PUBLIC polycirc_hw polycirc::netlist
-  PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB)
+  PRIVATE nlohmann_json::nlohmann_json Threads::Threads ZLIB::ZLIB)
 # A fused multiply-add would round differently from one machine to another.
 target_compile_options(polycirc_host PRIVATE -ffp-contract=off)
 

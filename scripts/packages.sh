@@ -9,7 +9,8 @@ demo=("${build[@]}" verilator gcc-arm-none-eabi libstdc++-arm-none-eabi-dev libn
   qemu-system-arm)
 test=("${demo[@]}" ninja-build catch2 clang-format clang-tidy shellcheck
   libbenchmark-dev graphviz iverilog yosys berkeley-abc nextpnr-ice40 fpga-icestorm libsystemc-dev
-  gcc-riscv64-unknown-elf qemu-system-misc gcc-avr avr-libc simavr arduino-core-avr python3-venv)
+  gcc-riscv64-unknown-elf qemu-system-misc gcc-avr avr-libc simavr arduino-core-avr python3-venv
+  g++-aarch64-linux-gnu qemu-user)
 
 case ${1:-} in
   build) wanted=("${build[@]}") ;;

@@ -1,5 +1,4 @@
 find_package(Catch2 2.13 REQUIRED)
-find_package(Threads REQUIRED)
 include(Catch)
 
 add_executable(polycirc_tests
@@ -30,6 +29,7 @@ add_executable(polycirc_tests
   host/features_test.cpp
   host/readers_test.cpp
   host/reproduce_test.cpp
+  host/train_test.cpp
   hw/bitstream_test.cpp
   hw/generator_test.cpp
   hw/simulation_test.cpp
@@ -60,3 +60,5 @@ catch_discover_tests(polycirc_tests TEST_SPEC "[slow]" EXTRA_ARGS --warn NoTests
 
 add_test(NAME "core links with no heap, C library, floating point or mutable global"
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/core/freestanding.sh")
+add_test(NAME "the NEON kernels agree with the portable ones, on an emulated AArch64"
+  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/aarch64/run.sh")

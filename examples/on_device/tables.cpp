@@ -39,9 +39,12 @@ void report(std::string_view when, TableTrainer& trainer) {
 
 void run(std::span<std::byte> free_memory) {
   Arena arena(free_memory);
-  const auto optimiser = WiringOptimiser::create(
-      {.input_bits = features * thresholds, .classes = 3, .tables_per_class = 7, .fan_in = 4},
-      Kernel::best(), arena);
+  const auto optimiser = WiringOptimiser::create({.input_bits = features * thresholds,
+                                                  .classes = 3,
+                                                  .tables_per_class = 7,
+                                                  .fan_in = 4,
+                                                  .review_period = 12},
+                                                 Kernel::best(), arena);
   require(optimiser.status() == Status::ok);
   std::array<std::uint32_t, 3> scores{};
   TableTrainer trainer(*optimiser, TableLens(scores),

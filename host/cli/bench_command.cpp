@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <array>
+#include <deque>
 #include <functional>
 
 #include "host/cli/commands.hpp"
@@ -9,6 +11,7 @@
 #include "host/support/interrupt.hpp"
 #include "host/support/memory.hpp"
 #include "host/support/progress.hpp"
+#include "host/support/team.hpp"
 #include "host/support/text.hpp"
 #include "polycirc/models/batch_classifier.hpp"
 
@@ -25,73 +28,113 @@ Kernel choose_kernel(const std::string& name) {
   throw InputError("this processor has no kernel {}. Use one of: {}.", in_quotes(name), names);
 }
 
-/// The median over several timings, each long enough for the clock. A first pass warms the caches.
-double rows_per_second(std::size_t rows, const std::function<void()>& pass) {
+/// Runs `pass(thread)` over and over on each of some threads at once, and adds up their rates. It
+/// is the median over several timings, after a pass to warm the caches.
+double rows_per_second(std::size_t rows, unsigned threads,
+                       const std::function<void(unsigned)>& pass) {
   constexpr std::size_t timings = 7;
   constexpr double seconds_each = 0.05;
-  pass();
-  std::vector<double> rates;
-  while (rates.size() < timings) {
-    throw_if_interrupted();
-    const Stopwatch stopwatch;
-    std::size_t done = 0;
-    for (; stopwatch.seconds() < seconds_each; done += rows) pass();
-    rates.push_back(static_cast<double>(done) / stopwatch.seconds());
-  }
-  std::sort(rates.begin(), rates.end());
-  return rates[timings / 2];
+  std::vector<std::array<double, timings>> rates(threads);
+  Team::run(threads, [&](Team& team, unsigned thread) {
+    pass(thread);
+    for (double& rate : rates[thread]) {
+      throw_if_interrupted();
+      team.meet();
+      const Stopwatch stopwatch;
+      std::size_t done = 0;
+      for (; stopwatch.seconds() < seconds_each; done += rows) pass(thread);
+      rate = static_cast<double>(done) / stopwatch.seconds();
+    }
+  });
+  std::array<double, timings> totals{};
+  for (const auto& of_thread : rates)
+    std::ranges::transform(totals, of_thread, totals.begin(), std::plus());
+  std::sort(totals.begin(), totals.end());
+  return totals[timings / 2];
 }
+
+/// What each thread classifies with.
+struct Station {
+  Station(const Model& model, Kernel kernel, std::size_t rows)
+      : memory(BatchClassifier::bytes_needed(model.encoder(), model.network())),
+        classifier(
+            expect(BatchClassifier::create(model.encoder(), model.network(), kernel, memory))),
+        classes(rows) {}
+
+  HeapArena memory;
+  BatchClassifier classifier;
+  std::vector<std::uint32_t> classes;
+};
 
 }  // namespace
 
 void bench_command(const Arguments& arguments) {
   const Kernel kernel = choose_kernel(arguments.kernel);
+  const unsigned threads = arguments.training.threads.value_or(1);
   const StoredModel model = StoredModel::load(arguments.model);
   const Examples examples = load_examples(*model, arguments.data, LabelUse::none);
   const RowSpan rows = examples.rows.view();
-  const TableNetwork& network = model->network();
   const PackedRows packed(rows, model->encoder());
-  HeapArena arena(BatchClassifier::bytes_needed(network));
-  BatchClassifier classifier = expect(BatchClassifier::create(network, kernel, arena));
 
-  std::vector<std::uint32_t> by_scalar(rows.size());
-  std::vector<std::uint8_t> bits(network.input_bits());
-  std::vector<std::uint32_t> scores(network.class_count());
-  const double scalar_rate = rows_per_second(rows.size(), [&] {
+  std::vector<std::uint32_t> expected(rows.size());
+  std::vector<std::uint8_t> bits(model->encoder().bit_count());
+  std::vector<std::uint32_t> scores(model->network().class_count());
+  const double single_rate = rows_per_second(rows.size(), 1, [&](unsigned) {
+    for (std::size_t row = 0; row < rows.size(); ++row)
+      expected[row] = expect(model->classify(rows[row], bits, scores));
+  });
+  const double scalar_rate = rows_per_second(rows.size(), 1, [&](unsigned) {
     for (std::size_t row = 0; row < rows.size(); ++row) {
       expect(unpack(packed.view()[row], bits));
-      by_scalar[row] = expect(network.classify(bits, scores));
+      expected[row] = expect(model->network().classify(bits, scores));
     }
   });
 
-  std::vector<std::uint32_t> by_packed(rows.size());
-  const double packed_rate =
-      rows_per_second(rows.size(), [&] { expect(classifier.classify(packed.view(), by_packed)); });
-
-  std::vector<std::uint32_t> by_raw(rows.size());
-  const double raw_rate = rows_per_second(rows.size(), [&] {
-    expect(classifier.classify(PackedRows(rows, model->encoder()).view(), by_raw));
+  const auto batch_rate = [&](const auto& classify) {
+    std::deque<Station> stations;
+    while (stations.size() < threads) stations.emplace_back(*model, kernel, rows.size());
+    const double rate = rows_per_second(rows.size(), threads, [&](unsigned thread) {
+      expect(classify(stations[thread].classifier, stations[thread].classes));
+    });
+    for (const Station& station : stations) {
+      if (station.classes != expected)
+        throw Failure("the {} kernel disagrees with the scalar reference.", kernel.name());
+    }
+    return rate;
+  };
+  const double packed_rate = batch_rate(
+      [&](auto& classifier, auto& classes) { return classifier.classify(packed.view(), classes); });
+  const double raw_rate = batch_rate([&](auto& classifier, auto& classes) {
+    return classifier.classify_raw(rows.bytes, classes);
   });
-  if (by_packed != by_scalar || by_raw != by_scalar) {
-    throw Failure("the {} kernel disagrees with the scalar reference.", kernel.name());
-  }
+  const std::span<const Word> words(reinterpret_cast<const Word*>(rows.bytes.data()),
+                                    rows.bytes.size() / sizeof(Word));
+  const double read_rate = rows_per_second(rows.size(), threads, [&](unsigned) {
+    static_cast<void>(popcount(kernel, {words, words.size() * word_bits}));
+  });
 
   if (arguments.json) {
     return print_json({{"rows", rows.size()},
                        {"kernel", kernel.name()},
+                       {"threads", threads},
                        {"packed_per_second", packed_rate},
                        {"raw_per_second", raw_rate},
-                       {"scalar_per_second", scalar_rate}});
+                       {"read_per_second", read_rate},
+                       {"scalar_per_second", scalar_rate},
+                       {"latency_ns", 1e9 / single_rate}});
   }
-  const auto line = [&](std::string path, double rate) {
-    return std::vector{std::move(path), with_commas(static_cast<std::uint64_t>(rate)),
+  const auto line = [&](std::string path, unsigned on, double rate) {
+    return std::vector{std::move(path), std::to_string(on),
+                       with_commas(static_cast<std::uint64_t>(rate)),
                        fmt::format("{:.1f}", rate / scalar_rate)};
   };
-  print_table({{fmt::format("{} on one core", counted(rows.size(), "row")), "rows/s", "ratio"},
-               line("scalar, from packed bits", scalar_rate),
-               line(fmt::format("{}, from packed bits", kernel.name()), packed_rate),
-               line(fmt::format("{}, from features", kernel.name()), raw_rate)},
+  print_table({{counted(rows.size(), "row"), "threads", "rows/s", "ratio"},
+               line("scalar, from packed bits", 1, scalar_rate),
+               line(fmt::format("{}, from packed bits", kernel.name()), threads, packed_rate),
+               line(fmt::format("{}, from features", kernel.name()), threads, raw_rate),
+               line("only reading the features", threads, read_rate)},
               1);
+  print_line("\nA single row takes {:.0f} ns, from features to class.", 1e9 / single_rate);
 }
 
 }  // namespace polycirc::host::cli

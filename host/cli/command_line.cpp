@@ -7,6 +7,7 @@
 #include "host/cli/commands.hpp"
 #include "host/features/fit.hpp"
 #include "host/support/error.hpp"
+#include "host/support/team.hpp"
 #include "host/support/text.hpp"
 
 namespace polycirc::host::cli {
@@ -31,6 +32,18 @@ CLI::Option* add_number(CLI::App& command, const std::string& flag, Place& place
     }
   };
   return command.add_option_function<std::string>(flag, store, help)->type_name("N");
+}
+
+ImageShape parse_shape(const std::string& text) {
+  ImageShape shape;
+  const char* const last = text.data() + text.size();
+  const char* const cross = std::from_chars(text.data(), last, shape.width).ptr;
+  if (cross == last || (*cross != 'x' && *cross != 'X') ||
+      std::from_chars(cross + 1, last, shape.height).ptr != last || shape.width == 0 ||
+      shape.height == 0) {
+    throw InputError("--shape must be a width and a height, as in 28x28, not {}.", in_quotes(text));
+  }
+  return shape;
 }
 
 class CommandLine {
@@ -169,11 +182,28 @@ class CommandLine {
     add_schedule(train, "from the number of rows");
     TrainOptions& options = arguments_.training;
     add_number(train, "--tables", options.tables, 2, limits::tables,
-               "The most tables in all (default: 100 a class, 200 for images)");
+               "The most tables in all (default: 100 to 400 a class, by the rows; 200 for images)");
     add_number(train, "--fan-in", options.fan_in, limits::min_fan_in, limits::max_fan_in,
                "Inputs of a table: 6 (default) is a Xilinx LUT, 4 an iCE40 or ECP5 one");
     add_number(train, "--bits", options.bits, 1, max_thresholds,
-               "Thresholds for each feature (default: 15, 3 for images)");
+               "Thresholds for each feature (default: 31, 3 for images)");
+    train
+        .add_option_function<std::string>(
+            "--shape", [&options](const std::string& text) { options.shape = parse_shape(text); },
+            "The rows are images of this size, a line at a time")
+        ->type_name("WxH");
+    add_number(train, "--shift", options.shift, 0, 1000,
+               "Also learn from images moved by up to this")
+        ->type_name("PIXELS");
+    train
+        .add_option_function<std::string>(
+            "--class-weight",
+            [&options](const std::string& text) { options.balanced = text == "balanced"; },
+            "balanced: every class counts alike, however few its rows")
+        ->check(CLI::IsMember({"balanced", "none"}))
+        ->type_name("");
+    add_number(train, "--threads", options.threads, 1, max_threads,
+               "The file is the same with any number (default: all that are of use)");
     add_number(train, "--counter-bits", options.counter_bits, limits::min_counter_bits,
                limits::max_counter_bits, "Width of the counters that `learn` uses (default: 8)");
     add_number(train, "--margin", options.margin, 1, limits::tables,
@@ -221,10 +251,13 @@ class CommandLine {
     add_number(explain, "--row", arguments_.row, 1, limits::rows, "The first row of data is 1")
         ->required();
 
-    add_run("bench", bench_command, "Measure how fast the host classifies", "")
+    CLI::App& bench = add_run("bench", bench_command, "Measure how fast the host classifies", "");
+    bench
         .add_option("--kernel", arguments_.kernel,
-                    "avx2, portable64 or portable32 (default: the best)")
+                    "avx2, neon, portable64 or portable32 (default: the best)")
         ->type_name("NAME");
+    add_number(bench, "--threads", arguments_.training.threads, 1, max_threads,
+               "Threads that classify at once (default: 1)");
 
     add_model(add_command("info", info_command, "Describe a model and its rows", "model.pcirc"));
   }

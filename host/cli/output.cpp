@@ -9,6 +9,7 @@
 #include "host/support/error.hpp"
 #include "host/support/files.hpp"
 #include "host/support/interrupt.hpp"
+#include "host/support/text.hpp"
 
 namespace polycirc::host::cli {
 namespace {
@@ -57,6 +58,12 @@ void print_table(const std::vector<std::vector<std::string>>& rows, std::size_t 
 
 std::string percent(double fraction) {
   return fmt::format("{:.2f} %", 100 * fraction);
+}
+
+std::string accuracy_text(const Confusion& confusion) {
+  return fmt::format("{} ({} of {}); balanced over the classes, {}", percent(confusion.accuracy()),
+                     with_commas(confusion.right()), counted(confusion.rows(), "row"),
+                     percent(confusion.balanced_accuracy()));
 }
 
 }  // namespace polycirc::host::cli

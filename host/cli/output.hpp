@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "host/model/confusion.hpp"
+
 namespace polycirc::host::cli {
 
 using Json = nlohmann::ordered_json;
@@ -30,5 +32,7 @@ void print_table(const std::vector<std::vector<std::string>>& rows, std::size_t 
 
 /// "97.62 %"
 std::string percent(double fraction);
+/// "90.00 % (9 of 10 rows); balanced over the classes, 87.50 %"
+std::string accuracy_text(const Confusion& confusion);
 
 }  // namespace polycirc::host::cli

@@ -46,6 +46,7 @@ Json confusion_json(const Confusion& confusion, std::span<const std::string> nam
   }
   return {{"rows", confusion.rows()},
           {"accuracy", confusion.accuracy()},
+          {"balanced_accuracy", confusion.balanced_accuracy()},
           {"per_class", classes},
           {"confusion", confusion.counts()}};
 }
@@ -117,8 +118,7 @@ void eval_command(const Arguments& arguments) {
     add_target_keys(lockstep, arguments.target.name, json);
     print_json(json);
   } else {
-    print_line("Accuracy {} ({} of {}).", percent(confusion.accuracy()),
-               with_commas(confusion.right()), counted(confusion.rows(), "row"));
+    print_line("Accuracy {}.", accuracy_text(confusion));
     print_target_line(lockstep, arguments.target.name);
     print_confusion(confusion, names);
   }

@@ -67,9 +67,9 @@ void train_command(const Arguments& arguments) {
     const Confusion confusion = test(*model, arguments);
     json["test_rows"] = confusion.rows();
     json["test_accuracy"] = confusion.accuracy();
+    json["test_balanced_accuracy"] = confusion.balanced_accuracy();
     if (!arguments.json) {
-      print_line("Test accuracy {} ({} of {}).", percent(confusion.accuracy()),
-                 with_commas(confusion.right()), counted(confusion.rows(), "row"));
+      print_line("Test accuracy {}.", accuracy_text(confusion));
     }
   }
   if (arguments.json) print_json(json);

@@ -31,11 +31,11 @@ std::string condition_text(const Model& model, std::uint32_t feature, const Prob
                            std::int64_t code) {
   const Feature coding = model.feature(feature);
   const std::int64_t threshold = bit.rule.threshold;
-  const std::string_view is = bit.holds_at(code) ? "is" : "is not";
+  const std::string_view is = bit.rule.holds_at(code) ? "is" : "is not";
   if (coding.reserves_missing_code && code == coding.missing_code) return "is missing";
   if (bit.rule.comparison == Comparison::greater) {
     // A code is rounded, with halves up.
-    return fmt::format("{} {}", bit.holds_at(code) ? ">=" : "<",
+    return fmt::format("{} {}", bit.rule.holds_at(code) ? ">=" : "<",
                        number_near(coding, static_cast<double>(threshold) + 0.5, 1.0 / 16));
   }
   if (threshold >= 0 && threshold < coding.category_count) {
@@ -55,7 +55,7 @@ std::vector<Evidence> gather_evidence(Probe& probe, std::uint32_t leader, std::u
     Evidence evidence{.feature = feature, .conditions = {}};
     const std::int64_t code = probe.code(feature);
     for (const Probe::Bit& bit : probe.bits_of(feature)) {
-      const std::int32_t votes = bit.holds_at(code) ? slopes[bit.index] : -slopes[bit.index];
+      const std::int32_t votes = bit.rule.holds_at(code) ? slopes[bit.index] : -slopes[bit.index];
       if (votes == 0) continue;
       evidence.conditions.push_back({condition_text(probe.model(), feature, bit, code), votes});
       evidence.votes += votes;

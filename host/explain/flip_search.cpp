@@ -75,8 +75,8 @@ class FlipSearch {
       for (const std::int64_t code : codes_of(feature)) {
         Move move{.feature = feature, .code = code};
         for (const Probe::Bit& bit : probe_.bits_of(feature)) {
-          if (bit.holds_at(code) == bit.holds_at(present)) continue;
-          move.lead += bit.holds_at(code) ? slopes[bit.index] : -slopes[bit.index];
+          if (bit.rule.holds_at(code) == bit.rule.holds_at(present)) continue;
+          move.lead += bit.rule.holds_at(code) ? slopes[bit.index] : -slopes[bit.index];
           ++move.bits_flipped;
         }
         if (move.bits_flipped > 0) moves.push_back(move);

@@ -1,19 +1,12 @@
 #include "host/explain/probe.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "host/support/error.hpp"
 #include "hw/description.hpp"
 #include "polycirc/models/table_lens.hpp"
 
 namespace polycirc::host {
-
-bool Probe::Bit::holds_at(std::int64_t code) const {
-  std::array<std::uint8_t, sizeof(std::uint32_t)> alone{};
-  write_feature(alone, 0, rule.type, code);
-  return EncodedBit{0, rule.type, rule.comparison, rule.threshold}(alone);
-}
 
 Probe::Probe(const Model& model, Row row)
     : model_(model),

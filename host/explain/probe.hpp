@@ -14,8 +14,6 @@ class Probe {
   struct Bit {
     std::uint32_t index = 0;
     EncodedBit rule;
-
-    [[nodiscard]] bool holds_at(std::int64_t code) const;
   };
 
   /// `model` must outlive it.

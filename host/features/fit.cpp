@@ -1,9 +1,7 @@
 #include "host/features/fit.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <numeric>
 
 #include "host/features/thresholds.hpp"
 #include "host/support/error.hpp"
@@ -27,8 +25,15 @@ struct ColumnFit {
   }
 };
 
-ColumnFit fit_number_column(const Column& column, unsigned threshold_count) {
-  const NumberFit numbers = fit_numbers(column, threshold_count);
+void check_bit_count(const Dataset& data, std::size_t bits) {
+  if (bits <= limits::input_bits) return;
+  throw InputError("{} encodes to more than {} bits, which is the limit. Lower --bits.",
+                   data.source, with_commas(limits::input_bits));
+}
+
+ColumnFit fit_number_column(const Column& column, unsigned threshold_count,
+                            std::span<const std::uint32_t> labels) {
+  const NumberFit numbers = fit_numbers(column, threshold_count, labels);
   ColumnFit fit{.feature = {column.name(), numbers.coding, {}}, .bits = {}};
   for (const std::int64_t threshold : numbers.thresholds) fit.add(Comparison::greater, threshold);
   bool has_numbers = false;
@@ -96,34 +101,17 @@ ColumnFit fit_category_column(const Column& column) {
   return fit;
 }
 
-/// A bit that almost never changes only slows the search for wiring, so it is not offered.
-ColumnFit fit_pixel_column(const Column& column, std::span<const std::int64_t> thresholds) {
-  std::array<std::size_t, 256> at_most{};
-  for (const std::uint8_t pixel : column.pixels()) ++at_most[pixel];
-  std::partial_sum(at_most.begin(), at_most.end(), at_most.begin());
-
-  ColumnFit fit{.feature = {column.name(), {}, {}}, .bits = {}};
-  fit.feature.coding.missing_code =
-      std::upper_bound(at_most.begin(), at_most.end(), column.size() / 2) - at_most.begin();
-  for (const std::int64_t threshold : thresholds) {
-    const std::size_t clear = at_most.at(static_cast<std::size_t>(threshold));
-    if (std::min(clear, column.size() - clear) > column.size() / 1000) {
-      fit.add(Comparison::greater, threshold);
+FittedEncoder fit_images(Dataset& data, unsigned threshold_count) {
+  FittedEncoder encoder{.features = {}, .bits = {}, .pixels = fit_pixels(data, threshold_count)};
+  check_bit_count(data, encoder.pixels->thresholds.size() * data.features.size());
+  for (const Column& column : data.features)
+    encoder.features.push_back({column.name(), encoder.pixels->coding, {}});
+  for (const std::uint8_t threshold : encoder.pixels->thresholds) {
+    for (std::uint32_t position = 0; position < data.features.size(); ++position) {
+      encoder.bits.push_back({position, FeatureType::u8, Comparison::greater, threshold});
     }
   }
-  return fit;
-}
-
-std::vector<std::int64_t> pixel_thresholds(const Dataset& data, unsigned count) {
-  std::uint8_t darkest = 255;
-  std::uint8_t brightest = 0;
-  for (const Column& column : data.features) {
-    for (const std::uint8_t pixel : column.pixels()) {
-      darkest = std::min(darkest, pixel);
-      brightest = std::max(brightest, pixel);
-    }
-  }
-  return even_thresholds(darkest, brightest, count);
+  return encoder;
 }
 
 void note_left_out(const std::vector<std::string>& notes) {
@@ -134,28 +122,11 @@ void note_left_out(const std::vector<std::string>& notes) {
   }
 }
 
-}  // namespace
-
-bool has_pixels(const Dataset& data) {
-  return data.image_shape != ImageShape{} && !data.features.front().pixels().empty();
-}
-
-std::vector<std::string> in_natural_order(std::vector<std::string> names) {
-  std::sort(names.begin(), names.end());
-  if (std::all_of(names.begin(), names.end(), [](auto& name) { return parse_number(name); })) {
-    std::stable_sort(names.begin(), names.end(),
-                     [](auto& a, auto& b) { return parse_number(a) < parse_number(b); });
-  }
-  return names;
-}
-
-FittedEncoder fit_encoder(Dataset& data, unsigned thresholds_per_feature) {
-  const bool pixels = has_pixels(data);
-  const std::vector<std::int64_t> shared_thresholds =
-      pixels ? pixel_thresholds(data, thresholds_per_feature) : std::vector<std::int64_t>{};
+FittedEncoder fit_columns(Dataset& data, unsigned thresholds_per_feature) {
+  const auto labels = data.labels ? std::span<const std::uint32_t>(data.labels->rows)
+                                  : std::span<const std::uint32_t>();
   const auto fit_column = [&](const Column& column) {
-    if (pixels) return fit_pixel_column(column, shared_thresholds);
-    if (!column.has_words()) return fit_number_column(column, thresholds_per_feature);
+    if (!column.has_words()) return fit_number_column(column, thresholds_per_feature, labels);
     refuse_stray_words(data, column);
     return fit_category_column(column);
   };
@@ -177,17 +148,31 @@ FittedEncoder fit_encoder(Dataset& data, unsigned thresholds_per_feature) {
     encoder.bits.insert(encoder.bits.end(), fit.bits.begin(), fit.bits.end());
     encoder.features.push_back(std::move(fit.feature));
     kept.push_back(std::move(column));
-    if (encoder.bits.size() > limits::input_bits) {
-      throw InputError("{} encodes to more than {} bits, which is the limit. Lower --bits.",
-                       data.source, with_commas(limits::input_bits));
-    }
+    check_bit_count(data, encoder.bits.size());
   }
   note_left_out(left_out);
+  data.features = std::move(kept);
+  return encoder;
+}
+
+}  // namespace
+
+std::vector<std::string> in_natural_order(std::vector<std::string> names) {
+  std::sort(names.begin(), names.end());
+  if (std::all_of(names.begin(), names.end(), [](auto& name) { return parse_number(name); })) {
+    std::stable_sort(names.begin(), names.end(),
+                     [](auto& a, auto& b) { return parse_number(a) < parse_number(b); });
+  }
+  return names;
+}
+
+FittedEncoder fit_encoder(Dataset& data, unsigned thresholds_per_feature) {
+  const bool images = data.image_shape != ImageShape{};
+  FittedEncoder encoder = (images ? fit_images : fit_columns)(data, thresholds_per_feature);
   if (encoder.bits.empty()) {
     throw InputError("{} has no column that varies, so there is nothing to learn from.",
                      data.source);
   }
-  data.features = std::move(kept);
   return encoder;
 }
 

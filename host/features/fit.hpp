@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "host/data/dataset.hpp"
+#include "host/features/pixels.hpp"
 #include "host/features/rows.hpp"
 
 namespace polycirc::host {
@@ -15,15 +17,14 @@ inline constexpr unsigned max_categories = 1024;
 
 struct FittedEncoder {
   std::vector<NamedFeature> features;
-  /// Every bit that a table may choose, in the order of the row.
+  /// Every bit that a table may choose: a feature at a time, or for images a threshold at a time.
   std::vector<EncodedBit> bits;
+  /// For images.
+  std::optional<PixelCoding> pixels;
 };
 
-/// True for images whose pixels are bytes. They share one set of thresholds and keep every pixel.
-bool has_pixels(const Dataset& data);
-
 /// Chooses how to code each column. Those that can tell nothing are removed from `data`, with a
-/// note.
+/// note, except that an image keeps every pixel.
 FittedEncoder fit_encoder(Dataset& data, unsigned thresholds_per_feature);
 
 /// Distinct names in their natural order: by value if all are numbers, and otherwise by bytes.

@@ -8,6 +8,7 @@
 #include <span>
 
 #include "host/features/rows.hpp"
+#include "host/features/telling_cuts.hpp"
 #include "polycirc/random.hpp"
 
 namespace polycirc::host {
@@ -33,11 +34,14 @@ struct Summary {
   bool has_missing = false;
   /// Of all the values, or of a sample of a long column.
   std::vector<double> sorted;
+  /// Theirs, if there are any.
+  std::vector<std::uint32_t> labels;
 };
 
-Summary summarise(const Column& column) {
+Summary summarise(const Column& column, std::span<const std::uint32_t> labels) {
   constexpr std::uint32_t sample_size = 1U << 17;
   Summary summary;
+  std::vector<std::pair<double, std::uint32_t>> sample;
   Random random(0);
   for (std::size_t row = 0; row < column.size(); ++row) {
     const double value = column.number(row);
@@ -52,10 +56,14 @@ Summary summarise(const Column& column) {
     // A new extreme is always kept, or a flag that is rarely set could look constant.
     if (value < before.low || value > before.high ||
         random.below(static_cast<std::uint32_t>(column.size())) < sample_size) {
-      summary.sorted.push_back(value);
+      sample.emplace_back(value, labels.empty() ? 0 : labels[row]);
     }
   }
-  std::sort(summary.sorted.begin(), summary.sorted.end());
+  std::sort(sample.begin(), sample.end());
+  for (const auto& [value, label] : sample) {
+    summary.sorted.push_back(value);
+    if (!labels.empty()) summary.labels.push_back(label);
+  }
   return summary;
 }
 
@@ -82,20 +90,30 @@ std::vector<std::size_t> choose_ranks(std::span<const double> sorted, unsigned c
 }
 
 /// For each cut, a value that must fall below it and one that must fall above. The slack between
-/// them is a third of the rows on each side, and it buys a narrower type and a cheaper comparison.
-std::vector<Range> choose_cuts(std::span<const double> sorted, unsigned count) {
-  const std::vector<std::size_t> ranks = choose_ranks(sorted, count);
-  std::vector<Range> cuts;
+/// them buys a narrower type and a cheaper comparison. For a quantile it is a third of the rows on
+/// each side.
+std::vector<Range> choose_cuts(const Summary& summary, unsigned count) {
+  const std::span<const double> sorted = summary.sorted;
+  const unsigned most_telling = count / 3;
+  std::vector<CutRank> chosen = telling_cuts(
+      sorted, summary.labels, choose_ranks(sorted, count - most_telling), most_telling);
+  const std::vector<std::size_t> ranks =
+      choose_ranks(sorted, count - static_cast<unsigned>(chosen.size()));
   for (std::size_t i = 0; i < ranks.size(); ++i) {
     const std::size_t below = ranks[i] - (i == 0 ? 0 : ranks[i - 1]);
     const std::size_t above = (i + 1 == ranks.size() ? sorted.size() : ranks[i + 1]) - ranks[i];
     const std::size_t slack = std::min(below, above) / 3;
-    cuts.push_back({sorted[ranks[i] - 1 - slack], sorted[ranks[i] + slack]});
+    chosen.push_back({ranks[i] - slack, ranks[i] + slack});
   }
+  std::vector<Range> cuts;
+  cuts.reserve(chosen.size());
+  for (const CutRank& cut : chosen) cuts.push_back({sorted[cut.lowest - 1], sorted[cut.highest]});
+  std::sort(cuts.begin(), cuts.end(),
+            [](Range a, Range b) { return std::tie(a.low, a.high) < std::tie(b.low, b.high); });
   return cuts;
 }
 
-/// Leaves out any cut that the coding is too coarse for.
+/// One for each cut that the coding is fine enough for.
 std::vector<std::int64_t> place_thresholds(std::span<const Range> cuts, const Feature& coding) {
   std::vector<std::int64_t> thresholds;
   for (const Range& cut : cuts) {
@@ -178,21 +196,14 @@ std::int64_t cheapest_threshold(std::int64_t low, std::int64_t high) {
   }
 }
 
-std::vector<std::int64_t> even_thresholds(int darkest, int brightest, unsigned threshold_count) {
-  const std::int64_t levels = brightest - darkest + 1;
-  const std::int64_t bins = std::min<std::int64_t>(threshold_count + 1, levels);
-  const std::int64_t slack = levels / bins / 4;
-  std::vector<std::int64_t> thresholds;
-  for (std::int64_t bin = 1; bin < bins; ++bin) {
-    const std::int64_t ideal = darkest + bin * levels / bins - 1;
-    thresholds.push_back(cheapest_threshold(ideal - slack, ideal + slack));
-  }
-  return thresholds;
+Feature byte_coding(double low, double high) {
+  return scaled_coding({}, {low, high}, low < 0 || low > high / 2);
 }
 
-NumberFit fit_numbers(const Column& column, unsigned threshold_count) {
-  const Summary summary = summarise(column);
-  const std::vector<Range> cuts = choose_cuts(summary.sorted, threshold_count);
+NumberFit fit_numbers(const Column& column, unsigned threshold_count,
+                      std::span<const std::uint32_t> labels) {
+  const Summary summary = summarise(column, labels);
+  const std::vector<Range> cuts = choose_cuts(summary, threshold_count);
   const std::optional<Feature> identity = identity_coding(summary);
   const std::vector<Feature> codings =
       identity ? std::vector{*identity} : scaled_codings(cuts, summary);
@@ -202,6 +213,9 @@ NumberFit fit_numbers(const Column& column, unsigned threshold_count) {
     std::vector<std::int64_t> thresholds = place_thresholds(cuts, coding);
     if (thresholds.size() > best.thresholds.size()) best = {coding, std::move(thresholds)};
   }
+  std::sort(best.thresholds.begin(), best.thresholds.end());
+  best.thresholds.erase(std::unique(best.thresholds.begin(), best.thresholds.end()),
+                        best.thresholds.end());
   best.coding.missing_code = summary.has_missing
                                  ? highest(best.coding.type)
                                  : code_of(best.coding, summary.sorted[summary.sorted.size() / 2]);

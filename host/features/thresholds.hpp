@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "host/data/column.hpp"
@@ -14,12 +15,14 @@ struct NumberFit {
   std::vector<std::int64_t> thresholds;
 };
 
-/// Places thresholds near the quantiles of a column of numbers. Whole numbers keep their values;
-/// others get the narrowest type whose scale keeps the thresholds apart.
-NumberFit fit_numbers(const Column& column, unsigned threshold_count);
+/// Places thresholds near the quantiles of a column of numbers, and up to a third of them where
+/// the rows' `labels` change sharply. Whole numbers keep their values; others get the narrowest
+/// type whose scale keeps the thresholds apart.
+NumberFit fit_numbers(const Column& column, unsigned threshold_count,
+                      std::span<const std::uint32_t> labels = {});
 
-/// Thresholds evenly spaced between two pixel values.
-std::vector<std::int64_t> even_thresholds(int darkest, int brightest, unsigned threshold_count);
+/// The finest scale at which the values from `low` to `high` fit a byte.
+Feature byte_coding(double low, double high);
 
 /// The threshold in [low, high] that ends in the most ones. `code > t` then reads the fewest bits
 /// of the code: `pixel > 127` is a wire.

@@ -33,6 +33,17 @@ class Confusion {
   [[nodiscard]] double accuracy_of(std::size_t label) const {
     return fraction(counts_[label][label], rows_of(label));
   }
+  /// The mean of those, over the classes that have rows.
+  [[nodiscard]] double balanced_accuracy() const {
+    double sum = 0;
+    double classes = 0;
+    for (std::size_t label = 0; label < counts_.size(); ++label) {
+      if (rows_of(label) == 0) continue;
+      sum += accuracy_of(label);
+      ++classes;
+    }
+    return classes == 0 ? 0 : sum / classes;
+  }
   /// By label, then by answer.
   [[nodiscard]] const std::vector<std::vector<std::uint64_t>>& counts() const { return counts_; }
 

@@ -13,22 +13,18 @@ namespace polycirc::host {
 /// Rows after the encoder, packed.
 class PackedRows {
  public:
-  /// `encode(row, bits)` writes one byte for each of `bit_count` bits.
-  template <class Encode>
-  PackedRows(RowSpan rows, std::size_t bit_count, Encode encode)
-      : words_(rows.size() * words_for(bit_count)), rows_(rows.size()), bit_count_(bit_count) {
-    const BitMatrix packed(words_, rows_, bit_count);
-    std::vector<std::uint8_t> bits(bit_count);
+  PackedRows(RowSpan rows, const Encoder& encoder)
+      : words_(rows.size() * words_for(encoder.bit_count())),
+        rows_(rows.size()),
+        bit_count_(encoder.bit_count()) {
+    const BitMatrix packed(words_, rows_, bit_count_);
+    const Kernel kernel = Kernel::best();
+    std::vector<std::uint8_t> bits(bit_count_);
     for (std::size_t row = 0; row < rows_; ++row) {
-      encode(rows[row], std::span(bits));
-      expect(pack(bits, packed[row]));
+      expect(encoder.encode(rows[row], bits));
+      expect(pack(kernel, bits, packed[row]));
     }
   }
-
-  PackedRows(RowSpan rows, const Encoder& encoder)
-      : PackedRows(rows, encoder.bit_count(), [&](Row row, std::span<std::uint8_t> bits) {
-          expect(encoder.encode(row, bits));
-        }) {}
 
   [[nodiscard]] ConstBitMatrix view() const { return {words_, rows_, bit_count_}; }
 

@@ -5,7 +5,6 @@
 #include "host/support/error.hpp"
 #include "host/support/memory.hpp"
 #include "host/train/train.hpp"
-#include "polycirc/learn/circuit_lens.hpp"
 #include "polycirc/learn/losses.hpp"
 #include "polycirc/models/eval.hpp"
 #include "polycirc/models/pseudo_linear.hpp"
@@ -13,31 +12,23 @@
 namespace polycirc::host::reproduce {
 namespace {
 
-using Z2Values = std::vector<Z2::Value>;
-
-Finding eval_on_iris(const Split& split, unsigned classes, bool one_hot, std::string name,
-                     double paper) {
-  const EvalModel<Z2> shape{.inputs = 4, .outputs = one_hot ? classes : classes - 1};
+template <unsigned Outputs>
+Finding eval_on_iris(const Split& split, bool one_hot, std::string name, double paper) {
   const auto input = [&](const Dataset& flowers, std::size_t row) {
     const std::vector<unsigned> halves = levels_of(flowers, row, split, 2);
-    return Z2Values(halves.begin(), halves.end());
+    return std::vector<Z2::Value>(halves.begin(), halves.end());
   };
   const auto label = [&](const Dataset& flowers, std::size_t row) {
     const unsigned code = one_hot ? 1U << class_of(flowers, row) : class_of(flowers, row);
-    Z2Values bits(shape.outputs);
+    Vector<Z2, Outputs> bits;
     for (std::size_t i = 0; i < bits.size(); ++i)
       bits[i] = static_cast<Z2::Value>((code >> i) & 1U);
     return bits;
   };
 
-  HeapArena circuit_memory(shape.bytes_needed());
-  const Circuit<Z2> circuit = expect(shape.circuit(circuit_memory));
-  HeapArena lens_memory(CircuitLens<Z2>::bytes_needed(circuit));
-  Z2Values parameters(shape.parameter_count());
-  Z2Values change(shape.outputs);
-  Learner learner(Ascent<Z2>(parameters),
-                  expect(CircuitLens<Z2>::create(circuit, parameters.size(), lens_memory)),
-                  XorLoss<>(change));
+  using Table = Eval<Z2, 4, Outputs>;
+  ParametersOf<Table> entries;
+  Learner learner(ascent(entries), Table(), XorLoss<Outputs>());
   for (std::size_t row = 0; row < split.training.rows; ++row) {
     learner.step(input(split.training, row), label(split.training, row));
   }
@@ -91,10 +82,10 @@ struct BinaryImages {
 Findings ascent_on_iris(const Dataset& iris) {
   const Split two = split_iris(iris, 2);
   const Split three = split_iris(iris, 3);
-  return {eval_on_iris(two, 2, false, "Iris (2 classes), eval, binary", 0.98),
-          eval_on_iris(two, 2, true, "Iris (2 classes), eval, one-hot", 0.98),
-          eval_on_iris(three, 3, false, "Iris, eval, binary", 0.733),
-          eval_on_iris(three, 3, true, "Iris, eval, one-hot", 0.733),
+  return {eval_on_iris<1>(two, false, "Iris (2 classes), eval, binary", 0.98),
+          eval_on_iris<2>(two, true, "Iris (2 classes), eval, one-hot", 0.98),
+          eval_on_iris<2>(three, false, "Iris, eval, binary", 0.733),
+          eval_on_iris<3>(three, true, "Iris, eval, one-hot", 0.733),
           table_network(two, "Iris (2 classes)"),
           table_network(three, "Iris")};
 }

@@ -1,6 +1,6 @@
 #include "host/targets/host_target.hpp"
 
-#include "host/model/packed_rows.hpp"
+#include "host/support/error.hpp"
 #include "host/support/memory.hpp"
 #include "polycirc/models/batch_classifier.hpp"
 #include "polycirc/models/counter_optimiser.hpp"
@@ -14,8 +14,9 @@ class HostClassifier : public Target {
  public:
   explicit HostClassifier(const Model& model)
       : model_(model),
-        arena_(BatchClassifier::bytes_needed(model.network())),
-        classifier_(expect(BatchClassifier::create(model.network(), Kernel::best(), arena_))) {}
+        arena_(BatchClassifier::bytes_needed(model.encoder(), model.network())),
+        classifier_(expect(
+            BatchClassifier::create(model.encoder(), model.network(), Kernel::best(), arena_))) {}
 
   [[nodiscard]] std::size_t batch_rows() const override { return host_batch_rows; }
 
@@ -24,8 +25,7 @@ class HostClassifier : public Target {
     Answers answers;
     answers.classes.resize(rows.size());
     answers.scores.resize(rows.size() * model_.network().class_count());
-    expect(classifier_.classify(PackedRows(rows, model_.encoder()).view(), answers.classes,
-                                answers.scores));
+    expect(classifier_.classify_raw(rows.bytes, answers.classes, answers.scores));
     return answers;
   }
 

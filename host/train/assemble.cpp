@@ -1,6 +1,7 @@
 #include "host/train/assemble.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <tuple>
 
 #include "host/support/error.hpp"
@@ -17,8 +18,8 @@ Wiring keep_used_bits(const IndexSpan& pins, std::span<const EncodedBit> candida
   std::vector<std::uint32_t> used(pins.size());
   for (std::size_t i = 0; i < pins.size(); ++i) used[i] = pins[i];
   const auto in_file_order = [&](std::uint32_t a, std::uint32_t b) {
-    return std::tie(candidates[a].type, candidates[a].comparison, a) <
-           std::tie(candidates[b].type, candidates[b].comparison, b);
+    return std::tie(candidates[a].type, candidates[a].comparison, candidates[a].position, a) <
+           std::tie(candidates[b].type, candidates[b].comparison, candidates[b].position, b);
   };
   std::sort(used.begin(), used.end(), in_file_order);
   used.erase(std::unique(used.begin(), used.end()), used.end());
@@ -32,19 +33,56 @@ Wiring keep_used_bits(const IndexSpan& pins, std::span<const EncodedBit> candida
   return wiring;
 }
 
-/// Saturating keeps each counter's sign, so the tables do not change.
-std::vector<std::uint8_t> narrowed_counters(const CounterOptimiser& trained, CounterFormat format) {
-  const std::size_t count = trained.get().entry_count();
-  std::vector<std::uint8_t> counters(format.bytes_for(count));
-  for (std::size_t i = 0; i < count; ++i) format.write(counters, i, trained.counter(i));
+/// A network's arrays, with its counters in whole steps.
+struct JoinedNetwork {
+  explicit JoinedNetwork(const NetworkSlices& slices) {
+    for (std::uint32_t c = 0; c < slices[0]->optimiser.get().class_count(); ++c) {
+      for (const auto& slice : slices) add_class(slice->optimiser, c);
+      class_ends.push_back(
+          static_cast<std::uint32_t>(pins.size() / slices[0]->optimiser.get().fan_in()));
+    }
+  }
+
+  void add_class(const WiringOptimiser& slice, std::uint32_t class_index) {
+    const TableNetwork& network = slice.get();
+    const unsigned fan_in = network.fan_in();
+    const std::size_t table_bytes = TableNetwork::table_bytes(fan_in);
+    for (std::uint32_t t = network.first_table(class_index);
+         t < network.first_table(class_index + 1); ++t) {
+      for (unsigned k = 0; k < fan_in; ++k) pins.push_back(network.pin(t, k));
+      for (const std::uint8_t eight : network.parts().entries.subspan(t * table_bytes, table_bytes))
+        entries.push_back(eight);
+      for (const int counter :
+           slice.counters().subspan(std::size_t{t} << fan_in, std::size_t{1} << fan_in)) {
+        // Rounding down keeps its sign, and so its entry.
+        counters.push_back(static_cast<std::int8_t>(
+            counter >> std::countr_zero(unsigned{WiringOptimiser::full_step})));
+      }
+    }
+  }
+
+  std::vector<std::uint32_t> class_ends;
+  std::vector<std::uint32_t> pins;
+  std::vector<std::uint8_t> entries;
+  std::vector<std::int8_t> counters;
+};
+
+/// Saturating keeps each counter's sign too.
+std::vector<std::uint8_t> narrowed_counters(std::span<const std::int8_t> wide,
+                                            CounterFormat format) {
+  std::vector<std::uint8_t> counters(format.bytes_for(wide.size()));
+  for (std::size_t i = 0; i < wide.size(); ++i) format.write(counters, i, wide[i]);
   return counters;
 }
 
 }  // namespace
 
-StoredModel assemble_model(const CounterOptimiser& trained, const ModelSurroundings& surroundings) {
-  TableNetwork::Parts parts = trained.get().parts();
-  const Wiring wiring = keep_used_bits(parts.pins, surroundings.encoder.bits);
+StoredModel assemble_model(const NetworkSlices& slices, const ModelSurroundings& surroundings) {
+  const JoinedNetwork trained(slices);
+  const Wiring wiring = keep_used_bits(std::span(trained.pins), surroundings.encoder.bits);
+  TableNetwork::Parts parts = slices[0]->optimiser.get().parts();
+  parts.class_ends = std::span(trained.class_ends);
+  parts.entries = trained.entries;
   parts.input_bits = static_cast<std::uint32_t>(wiring.bits.size());
   parts.pins = std::span(wiring.pins);
 
@@ -62,7 +100,7 @@ StoredModel assemble_model(const CounterOptimiser& trained, const ModelSurroundi
   const std::vector<std::string_view> class_names(surroundings.classes.begin(),
                                                   surroundings.classes.end());
   const std::vector<std::uint8_t> counters =
-      surroundings.keep_counters ? narrowed_counters(trained, surroundings.counter_format)
+      surroundings.keep_counters ? narrowed_counters(trained.counters, surroundings.counter_format)
                                  : std::vector<std::uint8_t>{};
 
   return StoredModel(

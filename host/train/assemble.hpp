@@ -5,7 +5,7 @@
 
 #include "host/features/fit.hpp"
 #include "host/model/stored_model.hpp"
-#include "polycirc/models/counter_optimiser.hpp"
+#include "host/train/batches.hpp"
 
 namespace polycirc::host {
 
@@ -21,6 +21,6 @@ struct ModelSurroundings {
 };
 
 /// Makes a model file of a trained network, with only the encoder's bits that its tables read.
-StoredModel assemble_model(const CounterOptimiser& trained, const ModelSurroundings& surroundings);
+StoredModel assemble_model(const NetworkSlices& slices, const ModelSurroundings& surroundings);
 
 }  // namespace polycirc::host

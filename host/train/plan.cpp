@@ -3,11 +3,50 @@
 #include <algorithm>
 
 #include "host/support/error.hpp"
+#include "host/support/team.hpp"
 #include "host/support/text.hpp"
 #include "host/train/fit_board.hpp"
 
 namespace polycirc::host {
 namespace {
+
+constexpr std::size_t max_credit_bytes = std::size_t{256} << 20;
+/// On each thread.
+constexpr std::size_t max_lesson_bytes = std::size_t{64} << 20;
+/// The rows that the widest kernel takes at once.
+constexpr std::uint32_t widest_batch = 256;
+
+/// What was chosen on held-out training rows, for each kind of data.
+struct Recipe {
+  std::size_t examples = 0;
+  unsigned thresholds = 0;
+  /// In hundredths of the square root of a class's tables, at a fan-in of 6.
+  std::uint32_t margin = 0;
+  std::uint32_t temperature = 0;
+  /// A batch's changes all come from the same scores, so each class should get only a few.
+  std::uint32_t batch_rows_per_class = 0;
+  std::uint32_t move_lead = 0;
+  unsigned wiring_percent = 0;
+};
+
+constexpr Recipe for_tables{.examples = 400'000,
+                            .thresholds = 31,
+                            .margin = 135,
+                            .temperature = 21,
+                            .batch_rows_per_class = 16,
+                            .move_lead = 8,
+                            .wiring_percent = 50};
+constexpr Recipe for_images{.examples = 8'000'000,
+                            .thresholds = 3,
+                            .margin = 130,
+                            .temperature = 18,
+                            .batch_rows_per_class = 32,
+                            .move_lead = 12,
+                            .wiring_percent = 80};
+
+const Recipe& recipe_for(const DataShape& shape) {
+  return shape.has_images() ? for_images : for_tables;
+}
 
 std::uint32_t square_root(std::uint64_t square) {
   std::uint32_t root = 0;
@@ -17,7 +56,11 @@ std::uint32_t square_root(std::uint64_t square) {
 
 std::uint32_t choose_tables_per_class(const DataShape& shape, const TrainOptions& options) {
   const auto classes = static_cast<std::uint32_t>(shape.classes);
-  if (!options.tables) return shape.pixels ? 200 : 100;
+  if (!options.tables && shape.has_images()) return 200;
+  if (!options.tables) {
+    constexpr std::uint32_t plenty = 12'000;
+    return std::clamp(std::min(6 * square_root(shape.rows), plenty / classes), 100U, 400U);
+  }
   if (*options.tables < classes) {
     throw InputError("--tables {} is too few: each of the {} needs one. Raise it to at least {}.",
                      *options.tables, counted(classes, "class"), classes);
@@ -36,9 +79,21 @@ Footprint footprint_of(const FittedEncoder& encoder) {
 }
 
 std::uint32_t choose_epochs(const DataShape& shape) {
-  if (shape.pixels && shape.rows >= 20'000) return 30;
-  constexpr std::size_t examples = 400'000;
+  const std::size_t examples = recipe_for(shape).examples;
   return static_cast<std::uint32_t>(std::clamp<std::size_t>(examples / shape.rows, 5, 400));
+}
+
+/// Threads meet twice a batch, so each needs enough tables to be worth the wait.
+unsigned choose_threads(std::uint32_t tables_per_class, const TrainOptions& options) {
+  constexpr std::uint32_t least_tables = 15;
+  const unsigned worthwhile = std::clamp(tables_per_class / least_tables, 1U, available_threads());
+  return std::min(options.threads.value_or(worthwhile), tables_per_class);
+}
+
+Noise choose_noise(const DataShape& shape, const TrainOptions& options) {
+  if (!shape.has_images()) return {.nudges_in_256 = 56};
+  return {.shift_pixels = options.shift,
+          .blot_pixels = std::min(shape.image.width, shape.image.height) / 6};
 }
 
 }  // namespace
@@ -49,7 +104,7 @@ unsigned plan_thresholds(const DataShape& shape, const TrainOptions& options) {
   // is used also takes a flip-flop or a byte of RAM.
   const std::size_t bit_budget = options.fit_board.empty() ? 1U << 14 : 1U << 10;
   return static_cast<unsigned>(
-      std::clamp<std::size_t>(bit_budget / shape.features, 1, shape.pixels ? 3 : 15));
+      std::clamp<std::size_t>(bit_budget / shape.features, 1, recipe_for(shape).thresholds));
 }
 
 TrainingPlan plan_training(const DataShape& shape, const FittedEncoder& encoder,
@@ -67,15 +122,26 @@ TrainingPlan plan_training(const DataShape& shape, const FittedEncoder& encoder,
     tables = fit_tables_per_class(footprint, board, tables);
   }
 
+  const Recipe& recipe = recipe_for(shape);
   // A score is a sum of that many votes, so its noise grows as their square root.
   const std::uint32_t root_tenths = square_root(std::uint64_t{100} * tables);
   return {.tables_per_class = tables,
           .fan_in = fan_in,
           .counter_bits = counter_bits,
           .epochs = options.epochs.value_or(choose_epochs(shape)),
-          .training_margin = root_tenths * (shape.pixels ? 2 * fan_in : 8) / 100,
-          .temperature_tenths = std::max(1U, root_tenths * (shape.pixels ? 9 * fan_in : 50) / 200),
-          .flips_per_thousand = shape.pixels ? 0U : 10U,
+          .training_margin = root_tenths * recipe.margin * fan_in / 6000,
+          .temperature_tenths = std::max(1U, root_tenths * recipe.temperature * fan_in / 600),
+          .noise = choose_noise(shape, options),
+          .balanced = options.balanced,
+          .batch_size = std::min(widest_batch, recipe.batch_rows_per_class *
+                                                   static_cast<std::uint32_t>(shape.classes)),
+          .max_candidates = static_cast<std::uint32_t>(max_credit_bytes / sizeof(std::int16_t) /
+                                                       (shape.classes * tables * fan_in)),
+          .review_period = static_cast<std::uint32_t>(std::clamp<std::size_t>(
+              max_lesson_bytes / (shape.classes * encoder.bits.size()), 1, 96)),
+          .move_lead = recipe.move_lead,
+          .wiring_percent = recipe.wiring_percent,
+          .threads = choose_threads(tables, options),
           .device_margin = options.margin.value_or(std::max(1U, root_tenths * 9 / 100))};
 }
 

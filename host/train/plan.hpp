@@ -18,6 +18,14 @@ struct TrainOptions {
   std::optional<unsigned> fan_in = {};
   /// Thresholds for each feature.
   std::optional<unsigned> bits = {};
+  /// Says that a table's rows are images.
+  std::optional<ImageShape> shape = {};
+  /// The most pixels by which an image is moved, each way.
+  unsigned shift = 0;
+  /// Every class counts alike, however few its rows.
+  bool balanced = false;
+  /// The result does not depend on it.
+  std::optional<unsigned> threads = {};
 
   // These three are stored for later learning, and do not affect training.
   std::optional<unsigned> counter_bits = {};
@@ -33,7 +41,19 @@ struct DataShape {
   std::size_t rows = 0;
   std::size_t features = 0;
   std::size_t classes = 0;
-  bool pixels = false;
+  /// Zeros unless the rows are images.
+  ImageShape image = {};
+
+  [[nodiscard]] bool has_images() const { return image != ImageShape{}; }
+};
+
+/// What is done to each training example, at random.
+struct Noise {
+  /// The features that move to a neighbouring gap between thresholds.
+  unsigned nudges_in_256 = 0;
+  /// Half of all images move by up to this, and half lose a square of that side.
+  unsigned shift_pixels = 0;
+  unsigned blot_pixels = 0;
 };
 
 struct TrainingPlan {
@@ -44,8 +64,16 @@ struct TrainingPlan {
   /// Of the loss that trains, in votes.
   std::uint32_t training_margin = 0;
   std::uint32_t temperature_tenths = 0;
-  /// Of every thousand input bits, how many are flipped at random in each example.
-  std::uint32_t flips_per_thousand = 0;
+  Noise noise;
+  bool balanced = false;
+  std::uint32_t batch_size = 0;
+  /// As in `WiringOptimiser::Settings`.
+  std::uint32_t max_candidates = 0;
+  std::uint32_t review_period = 0;
+  std::uint32_t move_lead = 0;
+  /// The part of the run in which pins may move.
+  unsigned wiring_percent = 0;
+  unsigned threads = 1;
   /// Of the rule for devices, in votes.
   std::uint32_t device_margin = 0;
 };

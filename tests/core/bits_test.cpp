@@ -87,13 +87,14 @@ TEST_CASE("transposing and counting columns agree with loops over the bits") {
 }
 
 TEST_CASE("packing undoes unpacking") {
+  const Kernel kernel = GENERATE(from_range(all_kernels()));
   const std::size_t size = GENERATE(from_range(awkward_sizes));
   const JunkMatrix in(1, size, 6);
   Bytes bytes(size, 9);
   REQUIRE(unpack(in.view[0], bytes) == Status::ok);
   for (std::size_t i = 0; i < size; ++i) REQUIRE(bytes[i] == (in.view[0][i] ? 1 : 0));
   const JunkMatrix out(1, size, 7);
-  REQUIRE(pack(bytes, out.view[0]) == Status::ok);
+  REQUIRE(pack(kernel, bytes, out.view[0]) == Status::ok);
   CHECK(out.words == words_of(1, size, [&](auto, auto i) { return in.view[0][i]; }));
 }
 

@@ -37,8 +37,9 @@ void check_batches(const Model& model, std::size_t row_count) {
 
   for (const Kernel kernel : all_kernels()) {
     CAPTURE(kernel.name(), row_count);
-    HeapArena arena(BatchClassifier::bytes_needed(model.network()));
-    BatchClassifier classifier = expect(BatchClassifier::create(model.network(), kernel, arena));
+    HeapArena arena(BatchClassifier::bytes_needed(model.encoder(), model.network()));
+    BatchClassifier classifier =
+        expect(BatchClassifier::create(model.encoder(), model.network(), kernel, arena));
     Answers actual{Numbers(row_count), Numbers(expected.scores.size())};
     REQUIRE(classifier.classify(with_junk, actual.classes, actual.scores) == Status::ok);
     CHECK(actual.classes == expected.classes);
@@ -46,6 +47,11 @@ void check_batches(const Model& model, std::size_t row_count) {
     Numbers classes(row_count);
     REQUIRE(classifier.classify(with_junk, classes) == Status::ok);
     CHECK(classes == expected.classes);
+
+    Answers raw{Numbers(row_count), Numbers(expected.scores.size())};
+    REQUIRE(classifier.classify_raw(rows.bytes, raw.classes, raw.scores) == Status::ok);
+    CHECK(raw.classes == expected.classes);
+    CHECK(raw.scores == expected.scores);
   }
 }
 

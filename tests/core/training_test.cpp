@@ -1,6 +1,9 @@
 #include <set>
 
+#include "polycirc/bits/operations.hpp"
 #include "polycirc/learn/circuit_lens.hpp"
+#include "polycirc/models/batch_classifier.hpp"
+#include "polycirc/models/counter_optimiser.hpp"
 #include "polycirc/models/table_circuits.hpp"
 #include "polycirc/models/wiring_optimiser.hpp"
 #include "tests/support/checks.hpp"
@@ -29,9 +32,7 @@ std::vector<Integer> parameters_of(const TableNetwork& network) {
 /// The optimiser's counters and credits, in the same order.
 std::vector<Integer> state_of(const WiringOptimiser& optimiser) {
   const TableNetwork& network = optimiser.get();
-  std::vector<Integer> values;
-  for (std::size_t i = 0; i < network.entry_count(); ++i)
-    values.push_back(optimiser.entries().counter(i));
+  std::vector<Integer> values(optimiser.counters().begin(), optimiser.counters().end());
   for (std::uint32_t pin = 0; pin < network.parts().pins.size(); ++pin) {
     for (std::uint32_t f = 0; f < network.input_bits(); ++f) {
       values.push_back(optimiser.credit(pin / network.fan_in(), pin % network.fan_in(), f));
@@ -69,9 +70,15 @@ TEST_CASE("the trainer's changes are the generic reverse derivative over the int
   const Kernel kernel = GENERATE(from_range(all_kernels()));
   const unsigned fan_in = GENERATE(range(2U, 7U));
   // With three bits, the larger tables have to read some twice.
-  const std::uint32_t bits = GENERATE(3U, 37U);
+  const std::uint32_t bits = GENERATE(3U, 37U, 420U);
   CAPTURE(kernel.name(), fan_in, bits);
-  Trainer trainer({.input_bits = bits, .classes = 3, .tables_per_class = 2, .fan_in = fan_in},
+  constexpr std::uint32_t examples = 9;
+  Trainer trainer({.input_bits = bits,
+                   .classes = 2,
+                   .tables_per_class = 2,
+                   .fan_in = fan_in,
+                   .review_period = examples,
+                   .move_lead = 4000},
                   kernel);
   WiringOptimiser& optimiser = trainer.learner.optimiser();
   const TableNetwork& network = optimiser.get();
@@ -84,34 +91,45 @@ TEST_CASE("the trainer's changes are the generic reverse derivative over the int
   auto generic = expect(
       CircuitLens<Integers>::create(polynomial, polynomial.input_count() - bits, lens_memory));
 
+  // Credits are the derivative at the entries as they stand at the review, so examples are first
+  // shown, and then differentiated. Only the pins' changes depend on the entries.
   Random random(fan_in);
-  for (int example = 0; example < 10; ++example) {
-    const Bytes x = random_bits(bits, random);
+  std::vector<std::pair<Bytes, VoteChange>> shown;
+  std::vector<Integer> expected = state_of(optimiser);
+  optimiser.set_step(1);
+  for (std::uint32_t example = 0; example < examples; ++example) {
+    const std::uint32_t raised = random.below(2);
+    const auto& [x, votes] =
+        shown.emplace_back(random_bits(bits, random), VoteChange{raised, 1 - raised});
+    optimiser.put(fast.put(network, x, votes).parameters);
+  }
+
+  const std::vector<Integer> parameters = parameters_of(network);
+  for (const auto& [x, votes] : shown) {
     const std::vector<Integer> point(x.begin(), x.end());
-    const std::vector<Integer> parameters = parameters_of(network);
     const Scores scores = fast.get(network, x);
     REQUIRE(std::vector<Integer>(scores.begin(), scores.end()) ==
             to_vector(generic.get(parameters, point)));
 
-    const VoteChange votes{random.below(3), random.below(3)};
-    std::vector<Integer> delta(3);
-    ++delta[votes.raised];
-    --delta[votes.lowered];
-    const auto expected = generic.put(parameters, point, delta);
-
-    const std::vector<Integer> before = state_of(optimiser);
-    optimiser.put(fast.put(network, x, votes).parameters);
-    std::vector<Integer> applied = state_of(optimiser);
-    for (std::size_t i = 0; i < applied.size(); ++i) applied[i] -= before[i];
-    REQUIRE(applied == to_vector(expected.parameters));
+    std::vector<Integer> delta(2, -1);
+    delta[votes.raised] = 1;
+    const auto changes = generic.put(parameters, point, delta);
+    for (std::size_t i = 0; i < expected.size(); ++i) expected[i] += changes.parameters[i];
+    fast.put(network, x, votes);
     REQUIRE(std::vector<Integer>(input_change.begin(), input_change.end()) ==
-            to_vector(expected.input));
+            to_vector(changes.input));
   }
+  for (std::size_t pin = 0; pin < network.parts().pins.size(); ++pin) {
+    const auto credits = std::span(expected).subspan(network.entry_count() + pin * bits, bits);
+    const Integer present = credits[network.parts().pins[pin]];
+    for (Integer& credit : credits) credit -= present;
+  }
+  CHECK(state_of(optimiser) == expected);
 }
 
 TEST_CASE("learned wiring finds three bits among three hundred, and frozen wiring does not") {
   const WiringOptimiser::Settings settings{
-      .input_bits = 300, .classes = 2, .tables_per_class = 4, .fan_in = 4};
+      .input_bits = 300, .classes = 2, .tables_per_class = 4, .fan_in = 4, .move_lead = 24};
   Trainer free(settings, Kernel::best());
   CHECK(free.learn_majority(12'000) > 990);
   const TableNetwork& network = free.learner.optimiser().get();
@@ -127,11 +145,11 @@ TEST_CASE("learned wiring finds three bits among three hundred, and frozen wirin
 
 TEST_CASE("every kernel trains the same network, with all the credits or a bounded share") {
   WiringOptimiser::Settings settings{
-      .input_bits = 75, .classes = 2, .tables_per_class = 10, .move_period = 200};
+      .input_bits = 75, .classes = 2, .tables_per_class = 10, .review_period = 20};
   const std::size_t unbounded = expect(WiringOptimiser::bytes_needed(settings));
   if (GENERATE(false, true)) {
-    settings.max_credit_bytes = 5000;
-    CHECK(expect(WiringOptimiser::bytes_needed(settings)) < unbounded / 2);
+    settings.max_candidates = 32;
+    CHECK(expect(WiringOptimiser::bytes_needed(settings)) < unbounded * 2 / 3);
   }
   std::set<std::vector<Integer>> results;
   for (const Kernel kernel : all_kernels()) {
@@ -140,6 +158,30 @@ TEST_CASE("every kernel trains the same network, with all the credits or a bound
     results.insert(state_of(trainer.learner.optimiser()));
   }
   CHECK(results.size() == 1);
+}
+
+TEST_CASE("a batch classifier follows a network that is learning") {
+  const Kernel kernel = GENERATE(from_range(all_kernels()));
+  Trainer trainer({.input_bits = 40, .classes = 2, .tables_per_class = 9, .review_period = 10},
+                  kernel);
+  const TableNetwork& network = trainer.learner.optimiser().get();
+  HeapArena arena(BatchClassifier::bytes_needed(network));
+  BatchClassifier classifier = expect(BatchClassifier::create(network, kernel, arena));
+  trainer.learn_majority(500);
+
+  Random random(1);
+  std::vector<Word> words(70);
+  for (Word& word : words) word = random.next();
+  const ConstBitMatrix rows(words, words.size(), 40);
+  Numbers scores(2 * words.size());
+  REQUIRE(classifier.score(network, rows, scores) == Status::ok);
+  Bytes bits(40);
+  for (std::size_t row = 0; row < words.size(); ++row) {
+    expect(unpack(rows[row], bits));
+    REQUIRE(to_vector(trainer.learner.model().get(network, bits)) ==
+            Numbers{scores[2 * row], scores[2 * row + 1]});
+  }
+  CHECK(classifier.score(random_model()->network(), rows, scores) == Status::size_mismatch);
 }
 
 TEST_CASE("the optimiser refuses settings past its limits before it takes any memory") {

@@ -104,9 +104,6 @@ TEST_CASE("codes round to the nearest, with halves up") {
 }
 
 TEST_CASE("thresholds are the cheapest in hardware that will do") {
-  CHECK(host::even_thresholds(0, 255, 1) == Thresholds{127});
-  CHECK(host::even_thresholds(0, 255, 3) == Thresholds{63, 127, 191});
-  CHECK(host::even_thresholds(0, 1, 3) == Thresholds{0});
   CHECK(host::cheapest_threshold(40, 70) == 63);
   CHECK(host::cheapest_threshold(-9, 5) == -1);
   CHECK(host::cheapest_threshold(6, 6) == 6);

@@ -1,5 +1,7 @@
 #include "polycirc/bits/operations.hpp"
 
+#include <algorithm>
+#include <array>
 #include <bit>
 
 #include "bytes.hpp"
@@ -80,17 +82,16 @@ Status unpack(ConstBitSpan bits, std::span<std::uint8_t> bytes) {
   return Status::ok;
 }
 
-Status pack(std::span<const std::uint8_t> bytes, BitSpan bits) {
+Status pack(Kernel kernel, std::span<const std::uint8_t> bytes, BitSpan bits) {
   if (bits.size() != bytes.size()) return Status::size_mismatch;
-  auto* const packed = reinterpret_cast<std::uint8_t*>(bits.words().data());
-  std::size_t at = 0;
-  for (; at + 8 <= bytes.size(); at += 8) {
-    // The product gathers the low bit of byte i into bit 56 + i.
-    const Word eight = detail::load<Word>(&bytes[at]) & every_byte;
-    packed[at / 8] = static_cast<std::uint8_t>((eight * 0x0102040810204080U) >> 56);
+  const auto pack_words = detail::KernelTable::of(kernel).pack;
+  const std::size_t whole = bytes.size() / word_bits * word_bits;
+  pack_words(bytes.first(whole), bits.words().data());
+  if (whole < bytes.size()) {
+    std::array<std::uint8_t, word_bits> last{};
+    std::copy(bytes.begin() + static_cast<std::ptrdiff_t>(whole), bytes.end(), last.begin());
+    pack_words(last, &bits.words().back());
   }
-  for (; at < bytes.size(); ++at) bits.set(at, (bytes[at] & 1U) != 0);
-  clear_padding(bits);
   return Status::ok;
 }
 

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <utility>
 
 #include "bytes.hpp"
 #include "kernels/kernel_table.hpp"
@@ -26,6 +27,17 @@ namespace {
 struct Avx2Lanes {
   using Element = std::uint64_t;
   using Vector [[gnu::vector_size(32)]] = std::uint64_t;
+  using Bytes [[gnu::vector_size(32)]] = std::int8_t;
+
+  static Word low_bits(const std::uint8_t* bytes) {
+    Word word = 0;
+    for (std::size_t half = 0; half < 2; ++half) {
+      const __m256i loaded = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(bytes) + half);
+      word |= Word{static_cast<std::uint32_t>(_mm256_movemask_epi8(_mm256_slli_epi64(loaded, 7)))}
+              << (32 * half);
+    }
+    return word;
+  }
 
   /// Looks up the count of each nibble, then adds the bytes of each element.
   static Vector count(Vector bits) {

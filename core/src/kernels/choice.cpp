@@ -30,6 +30,8 @@ std::optional<Kernel> Kernel::available(std::size_t index) {
     if (index == 0) return Kernel(detail::avx2_kernel);
     --index;
   }
+#elif defined(__aarch64__)
+  if (index-- == 0) return Kernel(detail::neon_kernel);
 #endif
   if (index > 1) return std::nullopt;
   constexpr std::size_t place_of_64 = sizeof(void*) >= sizeof(Word) ? 0 : 1;

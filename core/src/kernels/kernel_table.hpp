@@ -24,13 +24,67 @@ struct SlicedTable {
   std::array<std::uint8_t, 1U << (limits::max_fan_in - 2)> coefficients;
 };
 
+/// An input bit of a network, as a test on the bits of a raw row.
+struct SlicedComparison {
+  /// The input that it drives.
+  std::uint32_t input = 0;
+  /// The feature's first byte.
+  std::uint32_t position = 0;
+  /// As an unsigned number, counted from the type's lowest.
+  std::uint32_t threshold = 0;
+  std::uint8_t width_bits = 0;
+  bool is_signed = false;
+  bool tests_equality = false;
+};
+
 struct SlicedNetwork {
   unsigned fan_in = 0;
   unsigned score_bits = 0;
   std::span<SlicedTable> tables;
-  std::span<std::uint32_t> class_sizes;
+  /// Where each class's tables start, and where the last one's end.
+  std::span<std::uint32_t> first_tables;
+  /// In order of position. Empty unless raw rows are to be classified.
+  std::span<SlicedComparison> comparisons;
   /// Scratch: a slice for each input bit, rounded up to a whole word of them.
   std::span<Slice> inputs;
+};
+
+/// Rows for a network, packed or raw, and where their results go.
+struct Scoring {
+  const std::uint8_t* rows = nullptr;
+  std::size_t row_count = 0;
+  std::size_t row_bytes = 0;
+  bool raw = false;
+  /// Either may be null.
+  std::uint32_t* winners = nullptr;
+  std::uint32_t* scores = nullptr;
+};
+
+/// The examples that a class has been corrected on since its pins were last reviewed.
+struct Lessons {
+  /// Lessons are summed in 8 bits.
+  static constexpr std::size_t max_count = 127;
+  static constexpr std::size_t row_multiple = 32;
+
+  /// A row for each: its input bits times the change to the class's score, then zeros.
+  const std::int8_t* rows = nullptr;
+  std::size_t row_bytes = 0;
+  std::size_t count = 0;
+  /// The entry that each addressed in the table at hand.
+  const std::uint8_t* addresses = nullptr;
+};
+
+/// One pin's share of some lessons.
+struct CreditUpdate {
+  /// The addresses at which setting the pin turns the table on, and those at which it turns it off.
+  std::uint64_t rises = 0;
+  std::uint64_t falls = 0;
+  /// A multiple of `Lessons::row_multiple`, for the input bits from `first_bit` on.
+  std::span<std::int16_t> credits;
+  std::size_t first_bit = 0;
+  /// The credit of the bit that the pin reads, which all are kept relative to.
+  std::size_t present = 0;
+  std::int16_t floor = 0;
 };
 
 /// What a kernel implements. Callers have checked the sizes and deal with padding bits.
@@ -41,14 +95,11 @@ struct KernelTable {
   void (*bit_xor)(const Word* a, const Word* b, std::span<Word> out);
   void (*transpose)(ConstBitMatrix in, BitMatrix out);
   void (*count_columns)(ConstBitMatrix in, BitMatrix planes);
-  /// `scores` may be null.
-  void (*classify)(const SlicedNetwork& network, ConstBitMatrix rows, std::uint32_t* classes,
-                   std::uint32_t* scores);
-  /// credits[i] += sign * bits[i], for a sign of 1 or -1.
-  void (*add_credits)(std::span<std::int16_t> credits, const std::uint8_t* bits, int sign);
-  /// credits[i] = max(credits[i] - amount, floor). Returns the highest of them.
-  std::int16_t (*lower_credits)(std::span<std::int16_t> credits, std::int16_t amount,
-                                std::int16_t floor);
+  /// Writes bit i of `words` from the low bit of byte i, for a multiple of 64 bytes.
+  void (*pack)(std::span<const std::uint8_t> bytes, Word* words);
+  void (*score)(const SlicedNetwork& network, const Scoring& job);
+  /// Adds the lessons' reverse derivative to the credits, and returns the highest.
+  std::int16_t (*add_credits)(const Lessons& lessons, const CreditUpdate& update);
 
   static const KernelTable& of(Kernel kernel) { return *kernel.table_; }
 };
@@ -57,6 +108,8 @@ extern const KernelTable portable32_kernel;
 extern const KernelTable portable64_kernel;
 #if defined(__x86_64__)
 extern const KernelTable avx2_kernel;
+#elif defined(__aarch64__)
+extern const KernelTable neon_kernel;
 #endif
 
 }  // namespace polycirc::detail

@@ -3,7 +3,9 @@
 // Bit operations written once for every kernel. `Lanes` supplies:
 //   Element   an unsigned integer
 //   Vector    one or more elements, with the bitwise operators and shifts within each element
+//   Bytes     a vector of signed bytes, with + and -
 //   count(v)  the number of ones in each element, as a Vector
+//   low_bits(bytes)  a word of the lowest bits of 64 bytes
 //
 // Everything here is a template on `Lanes`, so code built for one instruction set can never be
 // linked in place of another's. avx2.cpp includes this file's own includes first.
@@ -11,6 +13,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <utility>
 
 #include "bytes.hpp"
 #include "kernels/kernel_table.hpp"
@@ -80,29 +83,66 @@ struct LaneBits {
     }
   }
 
-  /// Transposes each square by swapping its off-diagonal quarters, then theirs, and so on.
-  template <std::size_t half = element_bits / 2>
+  /// Transposes each square by swapping its off-diagonal quarters, then theirs, and so on. It does
+  /// up to three of those rounds at a time, on rows that stay in registers.
   static void transpose_tile(Tile& tile) {
-    constexpr Element low_halves = ~Element{0} / ((Element{1} << half) + 1);
-    for (std::size_t block = 0; block < element_bits; block += 2 * half) {
-      for (std::size_t row = block; row < block + half; ++row) {
-        const Vector swapped = ((tile[row] >> half) ^ tile[row + half]) & low_halves;
-        tile[row] ^= swapped << half;
-        tile[row + half] ^= swapped;
-      }
-    }
-    if constexpr (half > 1) transpose_tile<half / 2>(tile);
+    constexpr std::size_t groups = element_bits / 8;
+    for (std::size_t first = 0; first < 8; ++first) swap_quarters<groups, 8>(&tile[first]);
+    for (std::size_t group = 0; group < groups; ++group) swap_quarters<8, 1>(&tile[8 * group]);
   }
 
-  /// Makes tile[c] column `first_column + c` of at most `vector_bits` rows.
-  static void slice_columns(ConstBitMatrix rows, std::size_t first_column, Tile& tile) {
-    if (rows.rows() < vector_bits) tile = {};
-    const std::size_t stride = words_for(rows.columns()) * sizeof(Word);
-    const std::uint8_t* from = bytes(rows.words().data()) + first_column / 8;
-    for (std::size_t row = 0; row < rows.rows(); ++row) {
-      store(element_of(tile, row), load<Element>(from + row * stride));
+  template <std::size_t count, std::size_t stride>
+  [[gnu::always_inline]] static void swap_quarters(Vector* first) {
+    std::array<Vector, count> rows;
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < count; ++i) rows[i] = first[i * stride];
+#pragma GCC unroll 4
+    for (std::size_t apart = count / 2; apart > 0; apart /= 2) {
+      const std::size_t half = apart * stride;
+      const Element low_halves = ~Element{0} / ((Element{1} << half) + 1);
+#pragma GCC unroll 8
+      for (std::size_t i = 0; i < count; ++i) {
+        if ((i & apart) != 0) continue;
+        const Vector swapped = ((rows[i] >> half) ^ rows[i + apart]) & low_halves;
+        rows[i] ^= swapped << half;
+        rows[i + apart] ^= swapped;
+      }
+    }
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < count; ++i) first[i * stride] = rows[i];
+  }
+
+  /// Makes tile[c] bit c of the element at `from` in each of at most `vector_bits` rows. If the
+  /// rows are shorter than an element, the rest is zero.
+  static void slice_element(const std::uint8_t* from, std::size_t row_bytes, std::size_t rows,
+                            Tile& tile) {
+    if (rows == vector_bits && row_bytes >= sizeof(Element)) {
+      for (std::size_t row = 0; row < element_bits; ++row) {
+        tile[row] = gather(from + row * row_bytes, element_bits * row_bytes,
+                           std::make_index_sequence<elements>());
+      }
+    } else {
+      tile = {};
+      for (std::size_t row = 0; row < rows; ++row) {
+        if (row_bytes >= sizeof(Element)) {
+          store(element_of(tile, row), load<Element>(from + row * row_bytes));
+        } else {
+          __builtin_memcpy(element_of(tile, row), from + row * row_bytes, row_bytes);
+        }
+      }
     }
     transpose_tile(tile);
+  }
+
+  template <std::size_t... Index>
+  static Vector gather(const std::uint8_t* from, std::size_t stride,
+                       std::index_sequence<Index...> /*each*/) {
+    return Vector{load<Element>(from + Index * stride)...};
+  }
+
+  static void pack(std::span<const std::uint8_t> from, Word* words) {
+    for (std::size_t w = 0; w < from.size() / word_bits; ++w)
+      words[w] = Lanes::low_bits(&from[w * word_bits]);
   }
 
   static void transpose(ConstBitMatrix in, BitMatrix out) {
@@ -110,7 +150,8 @@ struct LaneBits {
     for (std::size_t row = 0; row < in.rows(); row += vector_bits) {
       const ConstBitMatrix block = in.slice(row, std::min(vector_bits, in.rows() - row));
       for (std::size_t first = 0; first < in.columns(); first += element_bits) {
-        slice_columns(block, first, tile);
+        slice_element(bytes(block.words().data()) + first / 8,
+                      words_for(in.columns()) * sizeof(Word), block.rows(), tile);
         for (std::size_t c = 0; c < std::min(element_bits, in.columns() - first); ++c) {
           const std::span<Word> to = out[first + c].words();
           write(bytes(to.data()) + row / 8, tile[c], to.size_bytes() - row / 8);

@@ -3,6 +3,7 @@
 // The table network's inner loops, written once for every kernel. See lane_bits.hpp for `Lanes`.
 
 #include "kernels/lane_bits.hpp"
+#include "kernels/lane_credits.hpp"
 
 namespace polycirc::detail {
 
@@ -13,7 +14,8 @@ struct LaneNetwork {
   using Vector = typename Bits::Vector;
   using Tile = typename Bits::Tile;
   static_assert(sizeof(Vector) <= sizeof(Slice));
-  static_assert(std::bit_width(limits::tables) <= Bits::element_bits);
+  static constexpr std::size_t max_score_bits = std::bit_width(limits::tables);
+  static_assert(max_score_bits < Bits::element_bits);
 
   /// Gives the outputs of one class's tables.
   template <unsigned fan_in>
@@ -66,80 +68,104 @@ struct LaneNetwork {
     Bits::count(tables.size(), TableSource<fan_in>{tables.data(), network.inputs.data()}, score);
   }
 
-  /// Turns bit planes back into one number a row. It overwrites them.
-  static void unslice(Tile& planes, std::size_t rows, std::uint32_t* out, std::size_t stride) {
+  /// Turns bit planes back into `count` numbers of `width` bits a row. It overwrites them.
+  static void unslice(Tile& planes, std::size_t count, unsigned width, std::size_t rows,
+                      std::uint32_t* out, std::size_t stride) {
     Bits::transpose_tile(planes);
+    const Element mask = (Element{1} << width) - 1;
     for (std::size_t row = 0; row < rows; ++row) {
-      out[row * stride] = static_cast<std::uint32_t>(load<Element>(Bits::element_of(planes, row)));
+      auto numbers = load<Element>(Bits::element_of(planes, row));
+      for (std::size_t i = 0; i < count; ++i, numbers >>= width) {
+        out[row * stride + i] = static_cast<std::uint32_t>(numbers & mask);
+      }
     }
   }
 
-  static void slice_inputs(const SlicedNetwork& network, ConstBitMatrix rows) {
+  static void slice_packed(const SlicedNetwork& network, const Scoring& block) {
     Tile tile;
-    for (std::size_t first = 0; first < rows.columns(); first += Bits::element_bits) {
-      Bits::slice_columns(rows, first, tile);
+    for (std::size_t at = 0; at < block.row_bytes; at += sizeof(Element)) {
+      Bits::slice_element(block.rows + at, block.row_bytes, block.row_count, tile);
       for (std::size_t c = 0; c < tile.size(); ++c)
-        Bits::write(&network.inputs[first + c], tile[c]);
+        Bits::write(&network.inputs[8 * at + c], tile[c]);
     }
   }
 
-  static void classify_block(const SlicedNetwork& network, ConstBitMatrix rows,
-                             std::uint32_t* classes, std::uint32_t* scores) {
-    slice_inputs(network, rows);
-    const std::size_t class_count = network.class_sizes.size();
-    Tile score{};
-    Tile best{};
-    Tile winner{};
-    std::size_t first = 0;
-    for (std::size_t c = 0; c < class_count; ++c) {
-      count_votes(network, network.tables.subspan(first, network.class_sizes[c]),
-                  {score.data(), network.score_bits});
-      first += network.class_sizes[c];
-
-      Vector leads{};  // strictly, so that the lowest class keeps a tie
-      for (std::size_t p = 0; p < network.score_bits; ++p) {
-        leads ^= (leads ^ score[p]) & (score[p] ^ best[p]);
-      }
-      for (std::size_t p = 0; p < network.score_bits; ++p) best[p] ^= (best[p] ^ score[p]) & leads;
-      for (std::size_t p = 0; (c >> p) != 0; ++p) {
-        winner[p] = ((c >> p) & 1U) != 0 ? winner[p] | leads : winner[p] & ~leads;
-      }
-      if (scores != nullptr) {
-        Tile planes = score;
-        unslice(planes, rows.rows(), scores + c, class_count);
+  /// A comparator on the planes of a feature, from its lowest bit up.
+  static Vector compare(const SlicedComparison& test, const Vector* planes) {
+    Vector result = test.tests_equality ? ~Vector{} : Vector{};
+    // The low ones of a threshold can never be exceeded, so `pixel > 127` reads one plane.
+    const auto first =
+        static_cast<unsigned>(test.tests_equality ? 0 : std::countr_one(test.threshold));
+    for (unsigned p = first; p < test.width_bits; ++p) {
+      const Vector bit = test.is_signed && p + 1 == test.width_bits ? ~planes[p] : planes[p];
+      if (((test.threshold >> p) & 1U) != 0) {
+        result &= bit;
+      } else {
+        result = test.tests_equality ? result & ~bit : result | bit;
       }
     }
-    unslice(winner, rows.rows(), classes, 1);
+    return result;
   }
 
-  static void classify(const SlicedNetwork& network, ConstBitMatrix rows, std::uint32_t* classes,
-                       std::uint32_t* scores) {
-    for (std::size_t row = 0; row < rows.rows(); row += Bits::vector_bits) {
-      classify_block(network, rows.slice(row, std::min(Bits::vector_bits, rows.rows() - row)),
-                     classes + row,
-                     scores == nullptr ? nullptr : scores + row * network.class_sizes.size());
+  /// Transposes a window of each raw row, and moves it on when a feature lies beyond it.
+  static void slice_raw(const SlicedNetwork& network, const Scoring& block) {
+    const std::size_t last_window = block.row_bytes - std::min(block.row_bytes, sizeof(Element));
+    Tile tile;
+    std::size_t window = 0;
+    std::size_t window_end = 0;
+    for (const SlicedComparison& test : network.comparisons) {
+      if (test.position + test.width_bits / 8U > window_end) {
+        window = std::min<std::size_t>(test.position, last_window);
+        window_end = window + sizeof(Element);
+        Bits::slice_element(block.rows + window, block.row_bytes, block.row_count, tile);
+      }
+      Bits::write(&network.inputs[test.input], compare(test, &tile[8 * (test.position - window)]));
     }
   }
 
-  // The compiler vectorises these two for whichever instruction set `Lanes` stands for.
+  static void score_block(const SlicedNetwork& network, const Scoring& block) {
+    (block.raw ? slice_raw : slice_packed)(network, block);
+    const unsigned width = network.score_bits;
+    const std::size_t classes = network.first_tables.size() - 1;
+    Tile scores{};  // of as many classes as fit, so that one transposition serves them all
+    std::size_t waiting = 0;
+    std::array<Vector, max_score_bits> best;
+    std::fill_n(best.begin(), width, Vector{});
+    Tile winner;
+    if (block.winners != nullptr) winner = {};
 
-  static void add_credits(std::span<std::int16_t> credits, const std::uint8_t* __restrict bits,
-                          int sign) {
-    const auto step = static_cast<std::int16_t>(sign);
-    for (std::size_t i = 0; i < credits.size(); ++i) {
-      credits[i] = static_cast<std::int16_t>(credits[i] + step * bits[i]);
+    for (std::size_t c = 0; c < classes; ++c) {
+      const std::span<Vector> score(&scores[waiting * width], width);
+      const std::uint32_t first = network.first_tables[c];
+      count_votes(network, network.tables.subspan(first, network.first_tables[c + 1] - first),
+                  score);
+      if (block.winners != nullptr) {
+        Vector leads{};  // strictly, so that the lowest class keeps a tie
+        for (std::size_t p = 0; p < width; ++p) leads ^= (leads ^ score[p]) & (score[p] ^ best[p]);
+        for (std::size_t p = 0; p < width; ++p) best[p] ^= (best[p] ^ score[p]) & leads;
+        for (std::size_t p = 0; (c >> p) != 0; ++p) {
+          winner[p] = ((c >> p) & 1U) != 0 ? winner[p] | leads : winner[p] & ~leads;
+        }
+      }
+      if (block.scores == nullptr) continue;
+      if ((++waiting + 1) * width > Bits::element_bits || c + 1 == classes) {
+        unslice(scores, waiting, width, block.row_count, block.scores + (c + 1 - waiting), classes);
+        waiting = 0;
+      }
     }
+    if (block.winners != nullptr)
+      unslice(winner, 1, std::bit_width(limits::classes), block.row_count, block.winners, 1);
   }
 
-  static std::int16_t lower_credits(std::span<std::int16_t> credits, std::int16_t amount,
-                                    std::int16_t floor) {
-    std::int16_t highest = floor;
-    for (std::int16_t& credit : credits) {
-      const auto lowered = static_cast<std::int16_t>(credit - amount);
-      credit = lowered > floor ? lowered : floor;
-      highest = credit > highest ? credit : highest;
+  static void score(const SlicedNetwork& network, const Scoring& job) {
+    for (std::size_t row = 0; row < job.row_count; row += Bits::vector_bits) {
+      Scoring block = job;
+      block.rows += row * job.row_bytes;
+      block.row_count = std::min(Bits::vector_bits, job.row_count - row);
+      if (job.winners != nullptr) block.winners += row;
+      if (job.scores != nullptr) block.scores += row * (network.first_tables.size() - 1);
+      score_block(network, block);
     }
-    return highest;
   }
 };
 
@@ -151,9 +177,9 @@ constexpr KernelTable make_kernel_table(std::string_view name) {
           .bit_xor = LaneBits<Lanes>::template combine<true>,
           .transpose = LaneBits<Lanes>::transpose,
           .count_columns = LaneBits<Lanes>::count_columns,
-          .classify = LaneNetwork<Lanes>::classify,
-          .add_credits = LaneNetwork<Lanes>::add_credits,
-          .lower_credits = LaneNetwork<Lanes>::lower_credits};
+          .pack = LaneBits<Lanes>::pack,
+          .score = LaneNetwork<Lanes>::score,
+          .add_credits = LaneCredits<Lanes>::add};
 }
 
 }  // namespace polycirc::detail

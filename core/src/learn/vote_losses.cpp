@@ -14,8 +14,10 @@ std::uint32_t softmax_weight(std::uint32_t gap, std::uint32_t temperature_tenths
   static constexpr std::array<std::uint32_t, 16> one_octave = {
       65536, 62757, 60097, 57549, 55109, 52773, 50535, 48393,
       46341, 44376, 42495, 40693, 38968, 37316, 35734, 34219};
+  // Most classes are this far behind, and they are spared the division.
+  if (std::uint64_t{gap} * 10 >= std::uint64_t{17} * temperature_tenths) return 0;
   const std::uint32_t steps = gap * 16 * 10 / temperature_tenths;
-  return steps / 16 > 16 ? 0 : one_octave[steps % 16] >> (steps / 16);
+  return one_octave[steps % 16] >> (steps / 16);
 }
 
 }  // namespace
@@ -55,9 +57,11 @@ VoteChange SampledSoftmaxLoss::put(Scores scores, std::uint32_t label) {
   std::uint32_t total = 0;
   for (std::uint32_t c = 0; c < scores.size(); ++c) total += weight(c);
 
-  std::uint32_t drawn = 0;
-  for (std::uint32_t ticket = random_.below(total); ticket >= weight(drawn); ++drawn) {
+  // The label has the first tickets, since it is drawn far more often than not.
+  std::uint32_t drawn = label;
+  for (std::uint32_t ticket = random_.below(total); ticket >= weight(drawn);) {
     ticket -= weight(drawn);
+    drawn = drawn + 1 == scores.size() ? 0 : drawn + 1;
   }
   return {.raised = label, .lowered = drawn};
 }

@@ -1,10 +1,14 @@
 #include "polycirc/models/batch_classifier.hpp"
 
+#include <algorithm>
+
+#include "bytes.hpp"
 #include "kernels/kernel_table.hpp"
 
 namespace polycirc {
 namespace {
 
+using detail::SlicedComparison;
 using detail::SlicedNetwork;
 using detail::SlicedTable;
 
@@ -13,7 +17,8 @@ SlicedNetwork* allocate(const TableNetwork& network, Arena& arena) {
       .fan_in = network.fan_in(),
       .score_bits = network.score_bits(),
       .tables = arena.take<SlicedTable>(network.table_count()),
-      .class_sizes = arena.take<std::uint32_t>(network.class_count()),
+      .first_tables = arena.take<std::uint32_t>(network.class_count() + 1),
+      .comparisons = {},
       .inputs = arena.take<detail::Slice>(words_for(network.input_bits()) * word_bits)};
   const std::span<SlicedNetwork> kept = arena.take<SlicedNetwork>(1);
   if (arena.exhausted()) return nullptr;
@@ -21,21 +26,38 @@ SlicedNetwork* allocate(const TableNetwork& network, Arena& arena) {
   return kept.data();
 }
 
-SlicedTable slice_table(const TableNetwork& network, std::uint32_t table) {
-  SlicedTable sliced{};
-  for (unsigned k = 0; k < network.fan_in(); ++k) sliced.pins[k] = network.pin(table, k);
-
+void set_coefficients(std::uint64_t terms, SlicedTable& sliced) {
   // The Moebius transform in pins 2 to 5 turns values into the coefficients of a polynomial.
-  std::uint64_t terms = network.truth_table(table);
   terms ^= (terms & 0x0F0F0F0F0F0F0F0FU) << 4;
   terms ^= (terms & 0x00FF00FF00FF00FFU) << 8;
   terms ^= (terms & 0x0000FFFF0000FFFFU) << 16;
   terms ^= terms << 32;
-  for (std::uint8_t& coefficient : sliced.coefficients) {
-    coefficient = static_cast<std::uint8_t>(terms & 0x0FU);
-    terms >>= 4;
+  // Each nibble goes to a byte of its own.
+  for (std::size_t half = 0; half < 2; ++half) {
+    std::uint64_t spread = (terms >> (32 * half)) & 0xFFFFFFFFU;
+    spread = (spread | spread << 16) & 0x0000FFFF0000FFFFU;
+    spread = (spread | spread << 8) & 0x00FF00FF00FF00FFU;
+    detail::store(&sliced.coefficients[8 * half], (spread | spread << 4) & 0x0F0F0F0F0F0F0F0FU);
   }
-  return sliced;
+}
+
+void slice_tables(const TableNetwork& network, std::span<SlicedTable> sliced) {
+  const IndexSpan pins = network.parts().pins;
+  const unsigned fan_in = network.fan_in();
+  detail::with_unsigned(pins.width_bytes(), [&]<class Index>(Index) {
+    for (std::uint32_t t = 0; t < sliced.size(); ++t) {
+      for (unsigned k = 0; k < fan_in; ++k) {
+        sliced[t].pins[k] = detail::element<Index>(pins.data(), std::size_t{t} * fan_in + k);
+      }
+      set_coefficients(network.truth_table(t), sliced[t]);
+    }
+  });
+}
+
+detail::Scoring of_packed(ConstBitMatrix rows) {
+  return {.rows = reinterpret_cast<const std::uint8_t*>(rows.words().data()),
+          .row_count = rows.rows(),
+          .row_bytes = words_for(rows.columns()) * sizeof(Word)};
 }
 
 }  // namespace
@@ -50,23 +72,81 @@ Result<BatchClassifier> BatchClassifier::create(const TableNetwork& network, Ker
                                                 Arena& arena) {
   SlicedNetwork* const sliced = allocate(network, arena);
   if (sliced == nullptr) return Status::out_of_memory;
-  for (std::uint32_t t = 0; t < network.table_count(); ++t) {
-    sliced->tables[t] = slice_table(network, t);
-  }
-  for (std::uint32_t c = 0; c < network.class_count(); ++c) {
-    sliced->class_sizes[c] = network.class_size(c);
-  }
+  slice_tables(network, sliced->tables);
+  for (std::uint32_t c = 0; c <= network.class_count(); ++c)
+    sliced->first_tables[c] = network.first_table(c);
   return BatchClassifier(*sliced, network.input_bits(), kernel);
+}
+
+std::size_t BatchClassifier::bytes_needed(const Encoder& encoder, const TableNetwork& network) {
+  return bytes_needed(network) + Arena::bytes_for<SlicedComparison>(encoder.bit_count());
+}
+
+Result<BatchClassifier> BatchClassifier::create(const Encoder& encoder, const TableNetwork& network,
+                                                Kernel kernel, Arena& arena) {
+  if (encoder.bit_count() != network.input_bits()) return Status::size_mismatch;
+  const auto comparisons = arena.take<SlicedComparison>(encoder.bit_count());
+  Result<BatchClassifier> classifier = create(network, kernel, arena);
+  if (!classifier) return classifier;
+
+  for (std::uint32_t i = 0; i < comparisons.size(); ++i) {
+    const EncodedBit bit = encoder.bit(i);
+    comparisons[i] = {.input = i,
+                      .position = bit.position,
+                      .threshold = static_cast<std::uint32_t>(bit.threshold - lowest(bit.type)),
+                      .width_bits = static_cast<std::uint8_t>(8 * size_bytes(bit.type)),
+                      .is_signed = is_signed(bit.type),
+                      .tests_equality = bit.comparison == Comparison::equal};
+  }
+  std::sort(
+      comparisons.begin(), comparisons.end(),
+      [](const SlicedComparison& a, const SlicedComparison& b) { return a.position < b.position; });
+  classifier->network_->comparisons = comparisons;
+  classifier->raw_row_bytes_ = encoder.row_bytes();
+  return classifier;
 }
 
 Status BatchClassifier::classify(ConstBitMatrix rows, std::span<std::uint32_t> classes,
                                  std::span<std::uint32_t> scores) {
-  if (rows.columns() != input_bits_ || classes.size() != rows.rows() ||
-      (!scores.empty() && scores.size() != rows.rows() * network_->class_sizes.size())) {
+  if (rows.columns() != input_bits_) return Status::size_mismatch;
+  return run(of_packed(rows), classes, scores);
+}
+
+Status BatchClassifier::classify_raw(std::span<const std::uint8_t> rows,
+                                     std::span<std::uint32_t> classes,
+                                     std::span<std::uint32_t> scores) {
+  if (raw_row_bytes_ == 0) return Status::invalid_argument;
+  if (rows.size() % raw_row_bytes_ != 0) return Status::size_mismatch;
+  return run({rows.data(), rows.size() / raw_row_bytes_, raw_row_bytes_, true}, classes, scores);
+}
+
+Status BatchClassifier::run(detail::Scoring job, std::span<std::uint32_t> classes,
+                            std::span<std::uint32_t> scores) {
+  const std::size_t class_count = network_->first_tables.size() - 1;
+  if (classes.size() != job.row_count ||
+      (!scores.empty() && scores.size() != job.row_count * class_count)) {
     return Status::size_mismatch;
   }
-  detail::KernelTable::of(kernel_).classify(*network_, rows, classes.data(),
-                                            scores.empty() ? nullptr : scores.data());
+  job.winners = classes.data();
+  job.scores = scores.empty() ? nullptr : scores.data();
+  detail::KernelTable::of(kernel_).score(*network_, job);
+  return Status::ok;
+}
+
+Status BatchClassifier::score(const TableNetwork& network, ConstBitMatrix rows,
+                              std::span<std::uint32_t> scores) {
+  if (network.class_count() + 1 != network_->first_tables.size() ||
+      network.fan_in() != network_->fan_in || network.input_bits() != input_bits_ ||
+      rows.columns() != input_bits_ || scores.size() != rows.rows() * network.class_count()) {
+    return Status::size_mismatch;
+  }
+  for (std::uint32_t c = 0; c <= network.class_count(); ++c) {
+    if (network.first_table(c) != network_->first_tables[c]) return Status::size_mismatch;
+  }
+  slice_tables(network, network_->tables);
+  detail::Scoring job = of_packed(rows);
+  job.scores = scores.data();
+  detail::KernelTable::of(kernel_).score(*network_, job);
   return Status::ok;
 }
 

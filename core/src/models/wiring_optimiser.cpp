@@ -1,22 +1,25 @@
 #include "polycirc/models/wiring_optimiser.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "kernels/kernel_table.hpp"
+#include "polycirc/models/counter_optimiser.hpp"
 
 namespace polycirc {
 namespace {
 
+using detail::Lessons;
+
 /// A bit that was bad for a long time can still come back from here.
 constexpr std::int16_t credit_floor = -8000;
-constexpr std::uint32_t max_move_setting = 4000;
-/// Fewer leave too little choice, whatever the memory limit.
-constexpr std::uint32_t min_candidates = 16;
+constexpr std::uint32_t max_move_lead = 4000;
+constexpr int counter_limit = 127 * WiringOptimiser::full_step;
 
 Status check(const WiringOptimiser::Settings& settings) {
   if (settings.input_bits == 0 || settings.classes < 2 || settings.tables_per_class == 0 ||
-      settings.fan_in < limits::min_fan_in || settings.move_period == 0 ||
-      settings.move_period > max_move_setting || settings.move_lead > max_move_setting) {
+      settings.fan_in < limits::min_fan_in || settings.review_period == 0 ||
+      settings.review_period > Lessons::max_count || settings.move_lead > max_move_lead) {
     return Status::invalid_argument;
   }
   if (settings.input_bits > limits::input_bits || settings.classes > limits::classes ||
@@ -27,49 +30,70 @@ Status check(const WiringOptimiser::Settings& settings) {
   return Status::ok;
 }
 
+/// On a vector's boundary, since loads that straddle cache lines are slow.
+template <class T>
+std::span<T> take_aligned(Arena& arena, std::uint64_t count) {
+  constexpr std::size_t spare = Lessons::row_multiple / sizeof(T);
+  const std::span<T> room = arena.take<T>(count + spare);
+  if (room.empty()) return room;
+  const std::size_t skipped =
+      (0 - reinterpret_cast<std::uintptr_t>(room.data())) % Lessons::row_multiple;
+  return room.subspan(skipped / sizeof(T), room.size() - spare);
+}
+
 }  // namespace
 
-WiringOptimiser::WiringOptimiser(const Settings& settings, Kernel kernel, const Storage& storage,
-                                 const CounterOptimiser& entries, Random random)
-    : settings_(settings), kernel_(kernel), storage_(storage), entries_(entries), random_(random) {}
-
 WiringOptimiser::Storage WiringOptimiser::allocate(const Settings& settings, Arena& arena) {
+  constexpr std::size_t multiple = Lessons::row_multiple;
   const std::size_t tables = std::size_t{settings.classes} * settings.tables_per_class;
   const std::size_t pins = tables * settings.fan_in;
-  const std::size_t affordable = settings.max_credit_bytes / sizeof(std::int16_t) / pins;
-  const auto candidates = static_cast<std::uint32_t>(std::min<std::size_t>(
-      settings.input_bits, std::max<std::size_t>(affordable, min_candidates)));
-  return {.class_ends = arena.take<std::uint32_t>(settings.classes),
+  const std::size_t row_bytes = (settings.input_bits + multiple - 1) / multiple * multiple;
+  const std::size_t candidates =
+      std::clamp(settings.max_candidates / multiple * multiple, multiple, row_bytes);
+  return {.row_bytes = static_cast<std::uint32_t>(row_bytes),
+          .candidates = static_cast<std::uint32_t>(candidates),
+          .class_ends = arena.take<std::uint32_t>(settings.classes),
           .pins = arena.take<std::uint32_t>(pins),
-          .first_entries =
-              arena.take<std::uint8_t>(tables * TableNetwork::table_bytes(settings.fan_in)),
+          .entries = arena.take<std::uint8_t>(tables * TableNetwork::table_bytes(settings.fan_in)),
+          .counters = arena.take<std::int16_t>(tables << settings.fan_in),
           .first_candidates = arena.take<std::uint32_t>(pins),
-          .credits = arena.take<std::int16_t>(std::uint64_t{pins} * candidates),
-          .candidates = candidates};
+          .credits = take_aligned<std::int16_t>(arena, std::uint64_t{pins} * candidates),
+          .lesson_counts = arena.take<std::uint32_t>(settings.classes),
+          .lesson_rows = take_aligned<std::int8_t>(
+              arena, std::uint64_t{settings.classes} * settings.review_period * row_bytes),
+          .lesson_addresses = arena.take<std::uint8_t>(tables * settings.review_period)};
 }
 
 Result<std::size_t> WiringOptimiser::bytes_needed(const Settings& settings) {
   if (const Status status = check(settings); status != Status::ok) return status;
   Arena meter;
   allocate(settings, meter);
-  (void)meter.take<std::byte>(CounterOptimiser::bytes_needed(
-      settings.classes * settings.tables_per_class, settings.fan_in, CounterFormat()));
   return meter.bytes_needed();
 }
 
-void WiringOptimiser::draw_wiring(const Settings& settings, const Storage& storage,
-                                  Random& random) {
-  for (std::size_t pin = 0; pin < storage.pins.size(); ++pin) {
-    const auto siblings = storage.pins.subspan(pin - pin % settings.fan_in, pin % settings.fan_in);
-    std::uint32_t bit = 0;
-    do {
-      bit = random.below(settings.input_bits);
-    } while (siblings.size() < settings.input_bits &&
-             std::find(siblings.begin(), siblings.end(), bit) != siblings.end());
-    storage.pins[pin] = bit;
-    // Centring the run on a uniform draw leaves the first and last bits as easy to reach as any.
-    storage.first_candidates[pin] = std::min(bit - std::min(bit, storage.candidates / 2),
-                                             settings.input_bits - storage.candidates);
+void WiringOptimiser::draw_tables(const Settings& settings, const Storage& storage) {
+  const std::size_t table_bytes = TableNetwork::table_bytes(settings.fan_in);
+  const std::uint64_t origin = Random(settings.seed).next();
+  for (std::size_t table = 0; table < storage.entries.size() / table_bytes; ++table) {
+    // Each has a seed of its own, so it starts alike in any slice.
+    const std::uint64_t place = settings.first_table + table % settings.tables_per_class;
+    Random random(origin + place * settings.classes + table / settings.tables_per_class);
+    for (std::uint8_t& eight : storage.entries.subspan(table * table_bytes, table_bytes)) {
+      eight = static_cast<std::uint8_t>(random.next());
+    }
+    for (unsigned k = 0; k < settings.fan_in; ++k) {
+      const auto siblings = storage.pins.subspan(table * settings.fan_in, k);
+      std::uint32_t bit = 0;
+      do {
+        bit = random.below(settings.input_bits);
+      } while (k < settings.input_bits &&
+               std::find(siblings.begin(), siblings.end(), bit) != siblings.end());
+      const std::size_t pin = table * settings.fan_in + k;
+      storage.pins[pin] = bit;
+      // Centring the run on a uniform draw leaves the first and last bits as easy to reach as any.
+      storage.first_candidates[pin] = std::min(bit - std::min(bit, storage.candidates / 2),
+                                               storage.row_bytes - storage.candidates);
+    }
   }
 }
 
@@ -79,24 +103,23 @@ Result<WiringOptimiser> WiringOptimiser::create(const Settings& settings, Kernel
   const Storage storage = allocate(settings, arena);
   if (arena.exhausted()) return Status::out_of_memory;
 
-  Random random(settings.seed);
   for (std::uint32_t c = 0; c < settings.classes; ++c) {
     storage.class_ends[c] = (c + 1) * settings.tables_per_class;
   }
-  draw_wiring(settings, storage, random);
-  for (std::uint8_t& eight : storage.first_entries)
-    eight = static_cast<std::uint8_t>(random.next());
+  draw_tables(settings, storage);
 
-  const Result<TableNetwork> start =
+  const Result<TableNetwork> network =
       TableNetwork::create({.fan_in = settings.fan_in,
                             .input_bits = settings.input_bits,
                             .class_ends = std::span<const std::uint32_t>(storage.class_ends),
                             .pins = std::span<const std::uint32_t>(storage.pins),
-                            .entries = storage.first_entries});
-  if (!start) return start.status();
-  const auto entries = CounterOptimiser::create(*start, CounterFormat(), {}, arena);
-  if (!entries) return entries.status();
-  return WiringOptimiser(settings, kernel, storage, *entries, random);
+                            .entries = storage.entries});
+  if (!network) return network.status();
+  for (std::size_t i = 0; i < storage.counters.size(); ++i) {
+    storage.counters[i] =
+        static_cast<std::int16_t>(first_counter(*network, CounterFormat(), {}, i));
+  }
+  return WiringOptimiser(settings, kernel, storage, *network);
 }
 
 std::span<std::int16_t> WiringOptimiser::credits_of(std::size_t pin) const {
@@ -109,46 +132,114 @@ int WiringOptimiser::credit(std::uint32_t table, unsigned k, std::uint32_t bit) 
   return candidate < storage_.candidates ? credits_of(pin)[candidate] : 0;
 }
 
-void WiringOptimiser::put(const NetworkChange& change) {
-  const auto add_credits = detail::KernelTable::of(kernel_).add_credits;
-  change.for_each_table([&](const TableChange& share) {
-    if (random_.below(full_rate) < rate_) entries_.put(share);
-    if (frozen_) return;
-    for (unsigned k = 0; k < settings_.fan_in; ++k) {
-      const std::size_t pin = std::size_t{share.table} * settings_.fan_in + k;
-      if (const int delta = share.pin_delta(k); delta != 0) {
-        add_credits(credits_of(pin), &change.input()[storage_.first_candidates[pin]], delta);
-      }
-    }
-  });
-
-  if (frozen_ || ++examples_since_move_ < settings_.move_period) return;
-  examples_since_move_ = 0;
-  for (std::size_t pin = 0; pin < storage_.pins.size(); ++pin) move_pin(pin);
+void WiringOptimiser::set_step(int step) {
+  step_ = std::clamp(step, 1, full_step);
 }
 
-void WiringOptimiser::move_pin(std::size_t pin) {
-  const auto lower_credits = detail::KernelTable::of(kernel_).lower_credits;
-  const std::span<std::int16_t> credits = credits_of(pin);
-  const std::uint32_t first = storage_.first_candidates[pin];
-  const std::int16_t present = credits[storage_.pins[pin] - first];
-  const auto lead = static_cast<std::int16_t>(settings_.move_lead);
+void WiringOptimiser::put(const NetworkChange& change) {
+  if (change.votes().is_zero()) return;
+  put(change.votes().raised, 1, change.input());
+  put(change.votes().lowered, -1, change.input());
+}
 
-  // A bit that the table already reads would waste the pin, so it is held behind.
-  for (const std::uint32_t taken :
-       storage_.pins.subspan(pin - pin % settings_.fan_in, settings_.fan_in)) {
-    if (taken != storage_.pins[pin] && taken - first < credits.size() &&
-        credits[taken - first] > present + lead) {
-      credits[taken - first] = static_cast<std::int16_t>(present - lead);
+template <unsigned FanIn>
+void WiringOptimiser::change_entries(std::uint32_t class_index, int step,
+                                     const std::uint8_t* input) {
+  if constexpr (FanIn > limits::min_fan_in) {
+    if (settings_.fan_in < FanIn) return change_entries<FanIn - 1>(class_index, step, input);
+  }
+  // Copied, because the compiler must assume that a store of a byte changes anything in memory.
+  const std::size_t first = std::size_t{class_index} * settings_.tables_per_class;
+  const std::size_t period = settings_.review_period;
+  const std::uint32_t* pins = &storage_.pins[first * FanIn];
+  std::int16_t* counters = &storage_.counters[first << FanIn];
+  std::uint8_t* entries = &storage_.entries[first * TableNetwork::table_bytes(FanIn)];
+  std::uint8_t* const addresses =
+      &storage_.lesson_addresses[first * period + storage_.lesson_counts[class_index]];
+
+  for (std::size_t table = 0, tables = settings_.tables_per_class; table < tables; ++table) {
+    unsigned address = 0;
+#pragma GCC unroll 6
+    for (unsigned k = 1; k <= FanIn; ++k) address = 2 * address + input[pins[FanIn - k]];
+    const int before = counters[address];
+    const int after = std::min(std::max(before + step, -counter_limit), counter_limit);
+    counters[address] = static_cast<std::int16_t>(after);
+    entries[address / 8] ^=
+        static_cast<std::uint8_t>(((before ^ after) < 0 ? 1U : 0U) << (address % 8));
+    addresses[table * period] = static_cast<std::uint8_t>(address);
+    pins += FanIn;
+    counters += std::size_t{1} << FanIn;
+    entries += TableNetwork::table_bytes(FanIn);
+  }
+}
+
+void WiringOptimiser::put(std::uint32_t class_index, int delta, InputBits input) {
+  require(class_index < settings_.classes && input.size() == settings_.input_bits);
+  change_entries<limits::max_fan_in>(class_index, delta * step_, input.data());
+  if (frozen_) return;
+
+  std::uint32_t& lessons = storage_.lesson_counts[class_index];
+  const std::size_t row = std::size_t{class_index} * settings_.review_period + lessons;
+  std::transform(input.begin(), input.end(), &storage_.lesson_rows[row * storage_.row_bytes],
+                 [sign = static_cast<std::int8_t>(delta)](std::uint8_t bit) {
+                   return static_cast<std::int8_t>(-bit & sign);
+                 });
+  if (++lessons < settings_.review_period) return;
+  review(class_index);
+  lessons = 0;
+}
+
+void WiringOptimiser::review(std::uint32_t class_index) {
+  // For each pin, the addresses at which it is clear.
+  static constexpr std::array<std::uint64_t, limits::max_fan_in> clear = {
+      0x5555555555555555U, 0x3333333333333333U, 0x0F0F0F0F0F0F0F0FU,
+      0x00FF00FF00FF00FFU, 0x0000FFFF0000FFFFU, 0x00000000FFFFFFFFU};
+  const auto add_credits = detail::KernelTable::of(kernel_).add_credits;
+  const std::size_t period = settings_.review_period;
+  Lessons lessons{&storage_.lesson_rows[class_index * period * storage_.row_bytes],
+                  storage_.row_bytes, period};
+
+  for (std::uint32_t table = network_.first_table(class_index);
+       table < network_.first_table(class_index + 1); ++table) {
+    lessons.addresses = &storage_.lesson_addresses[table * period];
+    const std::uint64_t entries = network_.truth_table(table);
+    for (unsigned k = 0; k < settings_.fan_in; ++k) {
+      const std::size_t pin = std::size_t{table} * settings_.fan_in + k;
+      const unsigned apart = 1U << k;
+      const std::uint64_t rises = ~entries & (entries >> apart) & clear[k];
+      const std::uint64_t falls = entries & ~(entries >> apart) & clear[k];
+      const std::uint32_t first = storage_.first_candidates[pin];
+      move_pin(pin, add_credits(lessons, {.rises = rises | rises << apart,
+                                          .falls = falls | falls << apart,
+                                          .credits = credits_of(pin),
+                                          .first_bit = first,
+                                          .present = storage_.pins[pin] - first,
+                                          .floor = credit_floor}));
     }
   }
+}
 
-  // Credits are kept relative to the present bit's, so they cannot grow without bound.
-  const std::int16_t best = lower_credits(credits, present, credit_floor);
-  if (best <= lead) return;
-  const auto chosen = std::find(credits.begin(), credits.end(), best) - credits.begin();
-  storage_.pins[pin] = first + static_cast<std::uint32_t>(chosen);
-  lower_credits(credits, best, credit_floor);
+void WiringOptimiser::move_pin(std::size_t pin, std::int16_t highest_credit) {
+  const auto lead = static_cast<std::int16_t>(settings_.move_lead);
+  if (highest_credit <= lead) return;
+  const std::span<std::int16_t> credits = credits_of(pin);
+  const std::uint32_t first = storage_.first_candidates[pin];
+
+  // Padding is no bit, and one that the table already reads would waste the pin.
+  for (std::size_t i = settings_.input_bits - first; i < credits.size(); ++i)
+    credits[i] = credit_floor;
+  for (const std::uint32_t taken :
+       storage_.pins.subspan(pin - pin % settings_.fan_in, settings_.fan_in)) {
+    if (taken - first < credits.size() && credits[taken - first] > lead) {
+      credits[taken - first] = static_cast<std::int16_t>(-lead);
+    }
+  }
+  std::int16_t best = lead;
+  for (const std::int16_t credit : credits) best = std::max(best, credit);
+  if (best == lead) return;
+  storage_.pins[pin] =
+      first +
+      static_cast<std::uint32_t>(std::find(credits.begin(), credits.end(), best) - credits.begin());
 }
 
 }  // namespace polycirc

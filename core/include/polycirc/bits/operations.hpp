@@ -25,6 +25,6 @@ Status count_columns(Kernel kernel, ConstBitMatrix in, BitMatrix planes);
 
 /// Converts between packed bits and one byte, 0 or 1, for each bit.
 Status unpack(ConstBitSpan bits, std::span<std::uint8_t> bytes);
-Status pack(std::span<const std::uint8_t> bytes, BitSpan bits);
+Status pack(Kernel kernel, std::span<const std::uint8_t> bytes, BitSpan bits);
 
 }  // namespace polycirc

@@ -38,9 +38,10 @@ class PointwiseLoss : public Sized<N> {
 
  private:
   constexpr Values zip(Values a, Values b, Value (*rule)(Value, Value)) {
-    require(a.size() == buffer_.size() && b.size() == buffer_.size());
-    for (std::size_t i = 0; i < a.size(); ++i) buffer_[i] = rule(a[i], b[i]);
-    return buffer_;
+    const std::span<Value, N> results = buffer_;
+    require(a.size() == results.size() && b.size() == results.size());
+    for (std::size_t i = 0; i < results.size(); ++i) results[i] = rule(a[i], b[i]);
+    return results;
   }
 
   std::conditional_t<N == std::dynamic_extent, std::span<Value>,

@@ -42,10 +42,12 @@ struct EncodedBit {
   Comparison comparison = Comparison::greater;
   std::int64_t threshold = 0;
 
+  [[nodiscard]] constexpr bool holds_at(std::int64_t code) const {
+    return comparison == Comparison::greater ? code > threshold : code == threshold;
+  }
   /// The definition, and the reference for `Encoder::encode`.
   [[nodiscard]] bool operator()(Row row) const {
-    const std::int64_t code = read_feature(row, position, type);
-    return comparison == Comparison::greater ? code > threshold : code == threshold;
+    return holds_at(read_feature(row, position, type));
   }
 
   friend constexpr bool operator==(const EncodedBit&, const EncodedBit&) = default;

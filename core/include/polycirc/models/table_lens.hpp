@@ -34,6 +34,7 @@ class NetworkChange {
       : network_(&network), input_(input), votes_(votes) {}
 
   [[nodiscard]] InputBits input() const { return input_; }
+  [[nodiscard]] VoteChange votes() const { return votes_; }
 
   /// Calls `visit(TableChange)`, which may alter the table that it is given but no other.
   template <class Visit>

@@ -6,16 +6,18 @@
 
 #include "polycirc/arena.hpp"
 #include "polycirc/bits/kernel.hpp"
-#include "polycirc/models/counter_optimiser.hpp"
+#include "polycirc/limits.hpp"
+#include "polycirc/models/table_lens.hpp"
 #include "polycirc/random.hpp"
 
 namespace polycirc {
 
-/// The optimiser lens for a whole network: its entries, as in `CounterOptimiser`, and its wiring.
+/// The optimiser lens for a whole network: its entries and its wiring.
 ///
-/// A pin is a selector over the input bits. `put` adds the change of each selector weight to a
-/// credit, and every so often the pin moves to the bit with the most. The same settings and
-/// examples give the same network with every kernel.
+/// An entry is 1 while its saturating counter is not negative. A pin is a selector over the input
+/// bits: the change of each selector weight goes to a credit, and the pin moves to the bit with the
+/// most. Credits are brought up to date for many examples at once, at a class's review. The same
+/// settings and examples give the same network with every kernel.
 class WiringOptimiser {
  public:
   struct Settings {
@@ -23,66 +25,78 @@ class WiringOptimiser {
     std::uint32_t classes = 0;
     std::uint32_t tables_per_class = 0;
     unsigned fan_in = limits::max_fan_in;
-    /// Draws the first wiring and entries, and which counters take a change.
+    /// Draws the first wiring and entries.
     std::uint64_t seed = 0;
-    /// If a credit for every pin and bit would need more, each pin chooses within a run of the
-    /// bits.
-    std::size_t max_credit_bytes = std::size_t{256} << 20;
-    /// Examples between moves, at most 4,000 so that credits stay within 16 bits.
-    std::uint32_t move_period = 1000;
+    /// Tables learn apart from one another, so a network can be trained in slices whose scores add
+    /// up. This is where a slice's tables start within each class.
+    std::uint32_t first_table = 0;
+    /// A credit takes 2 bytes. With more bits than this, each pin chooses within a run of them.
+    std::uint32_t max_candidates = limits::input_bits;
+    /// The changes that a class takes between reviews, at most 127. It keeps their inputs so long.
+    std::uint32_t review_period = 96;
     /// The credit by which a bit must lead the present one, at most 4,000.
-    std::uint32_t move_lead = 24;
+    std::uint32_t move_lead = 12;
   };
 
-  /// The `rate` at which every change reaches its counter.
-  static constexpr std::uint32_t full_rate = 1U << 16;
+  /// What a change of one adds to a counter at the full rate.
+  static constexpr int full_step = 64;
 
   static Result<std::size_t> bytes_needed(const Settings& settings);
   static Result<WiringOptimiser> create(const Settings& settings, Kernel kernel, Arena& arena);
 
-  [[nodiscard]] const TableNetwork& get() const { return entries_.get(); }
-  /// Call it once for each example, even if the change is zero.
+  [[nodiscard]] const TableNetwork& get() const { return network_; }
   void put(const NetworkChange& change);
 
-  /// The chance, out of `full_rate`, that a table's change reaches its counter. Lowering it over
-  /// time does what a falling learning rate does.
-  void set_rate(std::uint32_t rate) { rate_ = rate; }
+  /// The learning rate, from 1 to `full_step`.
+  void set_step(int step);
   /// Stops the pins from moving, so that the entries can settle.
   void freeze_wiring() { frozen_ = true; }
 
-  [[nodiscard]] const CounterOptimiser& entries() const { return entries_; }
-  /// What pin k of a table has accumulated for an input bit, or 0 if it may not choose that bit.
+  /// That of entry a of table t is at t * 2^fan_in + a.
+  [[nodiscard]] std::span<const std::int16_t> counters() const { return storage_.counters; }
+  /// What an input bit has gained on the one that pin k of a table read, as of the last review.
+  /// It is 0 if the pin may not choose that bit.
   [[nodiscard]] int credit(std::uint32_t table, unsigned k, std::uint32_t bit) const;
 
  private:
   struct Storage {
+    std::uint32_t row_bytes = 0;   // the input bits, rounded up for the kernels
+    std::uint32_t candidates = 0;  // of each pin, rounded up too
     std::span<std::uint32_t> class_ends;
     std::span<std::uint32_t> pins;
-    std::span<std::uint8_t> first_entries;
+    std::span<std::uint8_t> entries;
+    std::span<std::int16_t> counters;
     std::span<std::uint32_t> first_candidates;  // for each pin
-    std::span<std::int16_t> credits;            // `candidates` for each pin
-    std::uint32_t candidates = 0;
+    std::span<std::int16_t> credits;
+    // For the next review: `review_period` rows for each class, and addresses for each table.
+    std::span<std::uint32_t> lesson_counts;
+    std::span<std::int8_t> lesson_rows;
+    std::span<std::uint8_t> lesson_addresses;
   };
 
   WiringOptimiser(const Settings& settings, Kernel kernel, const Storage& storage,
-                  const CounterOptimiser& entries, Random random);
+                  const TableNetwork& network)
+      : settings_(settings), kernel_(kernel), storage_(storage), network_(network) {}
 
   static Storage allocate(const Settings& settings, Arena& arena);
-  static void draw_wiring(const Settings& settings, const Storage& storage, Random& random);
+  static void draw_tables(const Settings& settings, const Storage& storage);
   [[nodiscard]] std::span<std::int16_t> credits_of(std::size_t pin) const;
-  void move_pin(std::size_t pin);
+  template <unsigned FanIn>
+  void change_entries(std::uint32_t class_index, int step, const std::uint8_t* input);
+  void put(std::uint32_t class_index, int delta, InputBits input);
+  void review(std::uint32_t class_index);
+  void move_pin(std::size_t pin, std::int16_t highest_credit);
 
   Settings settings_;
   Kernel kernel_;
   Storage storage_;
-  CounterOptimiser entries_;
-  Random random_;
-  std::uint32_t rate_ = full_rate;
-  std::uint32_t examples_since_move_ = 0;
+  TableNetwork network_;
+  int step_ = full_step;
   bool frozen_ = false;
 };
 
-/// The learner behind `polycirc train`.
+/// Learns from one example at a time. `polycirc train` runs the same three lenses on mini-batches,
+/// with `BatchClassifier::score` as the forward map.
 using TableTrainer = Learner<WiringOptimiser, TableLens, SampledSoftmaxLoss>;
 
 }  // namespace polycirc
