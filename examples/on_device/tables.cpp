@@ -41,7 +41,7 @@ void run(std::span<std::byte> free_memory) {
   Arena arena(free_memory);
   const auto optimiser = WiringOptimiser::create({.input_bits = features * thresholds,
                                                   .classes = 3,
-                                                  .tables_per_class = 7,
+                                                  .tables_per_class = 6,
                                                   .fan_in = 4,
                                                   .review_period = 12},
                                                  Kernel::best(), arena);

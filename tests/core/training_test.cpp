@@ -91,21 +91,15 @@ TEST_CASE("the trainer's changes are the generic reverse derivative over the int
   auto generic = expect(
       CircuitLens<Integers>::create(polynomial, polynomial.input_count() - bits, lens_memory));
 
-  // Credits are the derivative at the entries as they stand at the review, so examples are first
-  // shown, and then differentiated. Only the pins' changes depend on the entries.
+  // A mini-batch: every example is differentiated at the same parameters, and then all are learnt.
   Random random(fan_in);
   std::vector<std::pair<Bytes, VoteChange>> shown;
   std::vector<Integer> expected = state_of(optimiser);
-  optimiser.set_step(1);
+  const std::vector<Integer> parameters = parameters_of(network);
   for (std::uint32_t example = 0; example < examples; ++example) {
     const std::uint32_t raised = random.below(2);
     const auto& [x, votes] =
         shown.emplace_back(random_bits(bits, random), VoteChange{raised, 1 - raised});
-    optimiser.put(fast.put(network, x, votes).parameters);
-  }
-
-  const std::vector<Integer> parameters = parameters_of(network);
-  for (const auto& [x, votes] : shown) {
     const std::vector<Integer> point(x.begin(), x.end());
     const Scores scores = fast.get(network, x);
     REQUIRE(std::vector<Integer>(scores.begin(), scores.end()) ==
@@ -119,6 +113,8 @@ TEST_CASE("the trainer's changes are the generic reverse derivative over the int
     REQUIRE(std::vector<Integer>(input_change.begin(), input_change.end()) ==
             to_vector(changes.input));
   }
+  optimiser.set_step(1);
+  for (const auto& [x, votes] : shown) optimiser.put(fast.put(network, x, votes).parameters);
   for (std::size_t pin = 0; pin < network.parts().pins.size(); ++pin) {
     const auto credits = std::span(expected).subspan(network.entry_count() + pin * bits, bits);
     const Integer present = credits[network.parts().pins[pin]];
@@ -129,7 +125,7 @@ TEST_CASE("the trainer's changes are the generic reverse derivative over the int
 
 TEST_CASE("learned wiring finds three bits among three hundred, and frozen wiring does not") {
   const WiringOptimiser::Settings settings{
-      .input_bits = 300, .classes = 2, .tables_per_class = 4, .fan_in = 4, .move_lead = 24};
+      .input_bits = 300, .classes = 2, .tables_per_class = 10, .fan_in = 4};
   Trainer free(settings, Kernel::best());
   CHECK(free.learn_majority(12'000) > 990);
   const TableNetwork& network = free.learner.optimiser().get();
@@ -154,7 +150,7 @@ TEST_CASE("every kernel trains the same network, with all the credits or a bound
   std::set<std::vector<Integer>> results;
   for (const Kernel kernel : all_kernels()) {
     Trainer trainer(settings, kernel);
-    CHECK(trainer.learn_majority(3100) > 800);
+    CHECK(trainer.learn_majority(3100) > 900);
     results.insert(state_of(trainer.learner.optimiser()));
   }
   CHECK(results.size() == 1);

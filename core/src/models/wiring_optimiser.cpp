@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "kernels/kernel_table.hpp"
-#include "polycirc/models/counter_optimiser.hpp"
 
 namespace polycirc {
 namespace {
@@ -19,7 +19,9 @@ constexpr int counter_limit = 127 * WiringOptimiser::full_step;
 Status check(const WiringOptimiser::Settings& settings) {
   if (settings.input_bits == 0 || settings.classes < 2 || settings.tables_per_class == 0 ||
       settings.fan_in < limits::min_fan_in || settings.review_period == 0 ||
-      settings.review_period > Lessons::max_count || settings.move_lead > max_move_lead) {
+      settings.review_period > Lessons::max_count || settings.move_lead > max_move_lead ||
+      std::ranges::any_of(settings.promising_bits,
+                          [&](std::uint32_t bit) { return bit >= settings.input_bits; })) {
     return Status::invalid_argument;
   }
   if (settings.input_bits > limits::input_bits || settings.classes > limits::classes ||
@@ -49,7 +51,7 @@ WiringOptimiser::Storage WiringOptimiser::allocate(const Settings& settings, Are
   const std::size_t pins = tables * settings.fan_in;
   const std::size_t row_bytes = (settings.input_bits + multiple - 1) / multiple * multiple;
   const std::size_t candidates =
-      std::clamp(settings.max_candidates / multiple * multiple, multiple, row_bytes);
+      std::clamp<std::size_t>(settings.max_candidates / multiple * multiple, multiple, row_bytes);
   return {.row_bytes = static_cast<std::uint32_t>(row_bytes),
           .candidates = static_cast<std::uint32_t>(candidates),
           .class_ends = arena.take<std::uint32_t>(settings.classes),
@@ -61,7 +63,8 @@ WiringOptimiser::Storage WiringOptimiser::allocate(const Settings& settings, Are
           .lesson_counts = arena.take<std::uint32_t>(settings.classes),
           .lesson_rows = take_aligned<std::int8_t>(
               arena, std::uint64_t{settings.classes} * settings.review_period * row_bytes),
-          .lesson_addresses = arena.take<std::uint8_t>(tables * settings.review_period)};
+          .lesson_addresses = arena.take<std::uint8_t>(tables * settings.review_period),
+          .unlearnt_tables = arena.take<std::uint64_t>(tables)};
 }
 
 Result<std::size_t> WiringOptimiser::bytes_needed(const Settings& settings) {
@@ -73,26 +76,39 @@ Result<std::size_t> WiringOptimiser::bytes_needed(const Settings& settings) {
 
 void WiringOptimiser::draw_tables(const Settings& settings, const Storage& storage) {
   const std::size_t table_bytes = TableNetwork::table_bytes(settings.fan_in);
+  // Tables that read the same bits get the same changes, and would all flip at once. So counters
+  // start apart, and further if there are only a few bits to read.
+  const std::uint32_t spread =
+      full_step * std::clamp<std::uint32_t>(48 / settings.input_bits, 1, 16);
+  const std::span<const std::uint32_t> promising = settings.promising_bits;
   const std::uint64_t origin = Random(settings.seed).next();
   for (std::size_t table = 0; table < storage.entries.size() / table_bytes; ++table) {
     // Each has a seed of its own, so it starts alike in any slice.
     const std::uint64_t place = settings.first_table + table % settings.tables_per_class;
     Random random(origin + place * settings.classes + table / settings.tables_per_class);
     for (std::uint8_t& eight : storage.entries.subspan(table * table_bytes, table_bytes)) {
-      eight = static_cast<std::uint8_t>(random.next());
+      eight = static_cast<std::uint8_t>(random.next() & (settings.fan_in == 2 ? 0x0FU : 0xFFU));
     }
     for (unsigned k = 0; k < settings.fan_in; ++k) {
       const auto siblings = storage.pins.subspan(table * settings.fan_in, k);
       std::uint32_t bit = 0;
       do {
-        bit = random.below(settings.input_bits);
+        bit = !promising.empty() && random.below(2) == 0
+                  ? promising[random.below(static_cast<std::uint32_t>(promising.size()))]
+                  : random.below(settings.input_bits);
       } while (k < settings.input_bits &&
                std::find(siblings.begin(), siblings.end(), bit) != siblings.end());
       const std::size_t pin = table * settings.fan_in + k;
       storage.pins[pin] = bit;
-      // Centring the run on a uniform draw leaves the first and last bits as easy to reach as any.
+      // The run is centred on the first choice, as far as the ends allow.
       storage.first_candidates[pin] = std::min(bit - std::min(bit, storage.candidates / 2),
                                                storage.row_bytes - storage.candidates);
+    }
+    for (unsigned address = 0; address < 1U << settings.fan_in; ++address) {
+      const bool entry =
+          ((storage.entries[table * table_bytes + address / 8] >> (address % 8)) & 1U) != 0;
+      storage.counters[(table << settings.fan_in) + address] = static_cast<std::int16_t>(
+          static_cast<int>(random.below(spread)) - (entry ? 0 : static_cast<int>(spread)));
     }
   }
 }
@@ -115,10 +131,8 @@ Result<WiringOptimiser> WiringOptimiser::create(const Settings& settings, Kernel
                             .pins = std::span<const std::uint32_t>(storage.pins),
                             .entries = storage.entries});
   if (!network) return network.status();
-  for (std::size_t i = 0; i < storage.counters.size(); ++i) {
-    storage.counters[i] =
-        static_cast<std::int16_t>(first_counter(*network, CounterFormat(), {}, i));
-  }
+  for (std::uint32_t t = 0; t < network->table_count(); ++t)
+    storage.unlearnt_tables[t] = network->truth_table(t);
   return WiringOptimiser(settings, kernel, storage, *network);
 }
 
@@ -202,7 +216,8 @@ void WiringOptimiser::review(std::uint32_t class_index) {
   for (std::uint32_t table = network_.first_table(class_index);
        table < network_.first_table(class_index + 1); ++table) {
     lessons.addresses = &storage_.lesson_addresses[table * period];
-    const std::uint64_t entries = network_.truth_table(table);
+    const std::uint64_t entries =
+        std::exchange(storage_.unlearnt_tables[table], network_.truth_table(table));
     for (unsigned k = 0; k < settings_.fan_in; ++k) {
       const std::size_t pin = std::size_t{table} * settings_.fan_in + k;
       const unsigned apart = 1U << k;

@@ -16,7 +16,8 @@ namespace polycirc {
 ///
 /// An entry is 1 while its saturating counter is not negative. A pin is a selector over the input
 /// bits: the change of each selector weight goes to a credit, and the pin moves to the bit with the
-/// most. Credits are brought up to date for many examples at once, at a class's review. The same
+/// most. Credits are brought up to date for many examples at once, at a class's review, by the
+/// derivative at the entries that it had before them. The same
 /// settings and examples give the same network with every kernel.
 class WiringOptimiser {
  public:
@@ -35,7 +36,9 @@ class WiringOptimiser {
     /// The changes that a class takes between reviews, at most 127. It keeps their inputs so long.
     std::uint32_t review_period = 96;
     /// The credit by which a bit must lead the present one, at most 4,000.
-    std::uint32_t move_lead = 12;
+    std::uint32_t move_lead = 16;
+    /// Up to half the pins start on these bits. They are read only by `create`.
+    std::span<const std::uint32_t> promising_bits = {};
   };
 
   /// What a change of one adds to a counter at the full rate.
@@ -72,6 +75,8 @@ class WiringOptimiser {
     std::span<std::uint32_t> lesson_counts;
     std::span<std::int8_t> lesson_rows;
     std::span<std::uint8_t> lesson_addresses;
+    // Each table as it was before those lessons. Once it has learnt them, they flatter its pins.
+    std::span<std::uint64_t> unlearnt_tables;
   };
 
   WiringOptimiser(const Settings& settings, Kernel kernel, const Storage& storage,
