@@ -1,6 +1,6 @@
 """Measures accuracy, speed and size beside the peers that install from PyPI, and draws the charts.
 
-    pip install xgboost scikit-learn matplotlib    # and tmu, if it builds
+    pip install xgboost scikit-learn matplotlib    # and tmu, with numpy<2, if it builds
     python bench/peers.py PROGRAM --mnist DIR --fashion DIR --tables DIR [-o DIR] [PART ...]
 
 --tables is a folder of folders, each with a train.csv and a test.csv whose label is last.
@@ -10,7 +10,6 @@ import argparse
 import gzip
 import importlib.util
 import json
-import os
 import subprocess
 import tempfile
 import time
@@ -51,17 +50,16 @@ class Bench:
     def run(self, *arguments: object) -> dict[str, Any]:
         """One command's JSON, with its whole time in `seconds` and its peak memory in `mb`."""
         start = time.perf_counter()
-        with tempfile.TemporaryFile() as errors:
-            command = [self.options.program, *map(str, arguments), "--json"]
-            child = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=errors)
-            assert child.stdout is not None
-            output = child.stdout.read()
-            _, status, usage = os.wait4(child.pid, 0)
-            if status != 0:
-                errors.seek(0)
-                raise SystemExit(errors.read().decode())
-        measured = {"seconds": time.perf_counter() - start, "mb": usage.ru_maxrss / 1024}
-        return dict(json.loads(output), **measured)
+        # GNU time, since a child of this process would start with this process's peak.
+        timed = ["/usr/bin/time", "--format=%M", self.options.program, *map(str, arguments)]
+        child = subprocess.run([*timed, "--json"], capture_output=True, text=True)
+        if child.returncode != 0:
+            raise SystemExit(child.stderr)
+        measured = {
+            "seconds": time.perf_counter() - start,
+            "mb": int(child.stderr.split()[-1]) / 1024,
+        }
+        return dict(json.loads(child.stdout), **measured)
 
     def train(self, data: Path, flags: str, seed: int = 1) -> dict[str, Any]:
         common = ["--threads", THREADS, "--seed", seed, "-o", self.model]
@@ -72,11 +70,15 @@ class Bench:
         runs = []
         for seed in seeds:
             trained = self.train(data, flags, seed)
-            runs.append(dict(trained, accuracy=100 * self.run("eval", self.model, test)["accuracy"]))
+            runs.append(
+                dict(trained, accuracy=100 * self.run("eval", self.model, test)["accuracy"])
+            )
         keys = ("accuracy", "train_seconds", "seconds", "mb")
         return {key: mean(run[key] for run in runs) for key in keys}
 
-    def score_images(self, folder: Path, flags: str, seeds: tuple[int, ...] = SEEDS) -> dict[str, float]:
+    def score_images(
+        self, folder: Path, flags: str, seeds: tuple[int, ...] = SEEDS
+    ) -> dict[str, float]:
         files = (folder / f"{part}-images-idx3-ubyte.gz" for part in ("train", "t10k"))
         return self.score(next(files), next(files), flags, seeds)
 
@@ -137,7 +139,9 @@ class Bench:
                     label = (cells[:, :3].sum(axis=1) // 500) % 4
                     np.savetxt(out, np.column_stack([cells, label]), "%d", ",")
             found = self.train(data, f"--tables {tables} {flags}")
-            row(rows, features, tables, flags, f"{found['train_seconds']:.2f}", f"{found['mb']:.0f}")
+            row(
+                rows, features, tables, flags, f"{found['train_seconds']:.2f}", f"{found['mb']:.0f}"
+            )
 
     def tsetlin(self) -> None:
         if importlib.util.find_spec("tmu") is None:
@@ -165,7 +169,9 @@ class Bench:
         row("tables", "accuracy", "Xilinx LUTs", "Cortex-M4 flash")
         points = []
         for tables in (150, 300, 600, 900, 1000):
-            found = self.score_images(self.options.mnist, f"--tables {tables} --bits 1", SEEDS[::-1])
+            found = self.score_images(
+                self.options.mnist, f"--tables {tables} --bits 1", SEEDS[::-1]
+            )
             fpga, mcu = (
                 self.run("build", self.model, "--board", board, "-o", self.work / board)
                 for board in ("arty-a7", "netduinoplus2")
@@ -189,13 +195,24 @@ class Bench:
 def main() -> None:
     parts: dict[str, Callable[[Bench], None]] = {
         part.__name__: part
-        for part in (Bench.images, Bench.tables, Bench.inference, Bench.scaling, Bench.tsetlin, Bench.charts)
+        for part in (
+            Bench.images,
+            Bench.tables,
+            Bench.inference,
+            Bench.scaling,
+            Bench.tsetlin,
+            Bench.charts,
+        )
     }
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
     parser.add_argument("program")
     for folder in ("--mnist", "--fashion", "--tables"):
         parser.add_argument(folder, type=Path, required=True)
-    parser.add_argument("-o", "--output", type=Path, default=Path(), help="the folder for the chart")
+    parser.add_argument(
+        "-o", "--output", type=Path, default=Path(), help="the folder for the chart"
+    )
     parser.add_argument("parts", nargs="*", help=f"of {', '.join(parts)} (default: all)")
     options = parser.parse_intermixed_args()
     if unknown := set(options.parts) - set(parts):

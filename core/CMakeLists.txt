@@ -1,28 +1,32 @@
-# The freestanding library. This folder builds on its own, for any target, with no dependency.
+# The freestanding library. It builds for any target, with no dependency.
 add_library(polycirc_core STATIC
   src/status.cpp
   src/bits/crc32.cpp
-  src/bits/operations.cpp
-  src/diagram/bundles.cpp
   src/image/container.cpp
   src/image/description_sections.cpp
   src/image/encoder_section.cpp
   src/image/model.cpp
-  src/image/model_writer.cpp
   src/image/network_sections.cpp
-  src/kernels/avx2.cpp
-  src/kernels/choice.cpp
-  src/kernels/neon.cpp
-  src/kernels/portable.cpp
   src/learn/vote_losses.cpp
   src/link/frame.cpp
-  src/models/batch_classifier.cpp
   src/models/counter_optimiser.cpp
-  src/models/pseudo_linear.cpp
-  src/models/table_circuits.cpp
   src/models/table_lens.cpp
-  src/models/table_network.cpp
-  src/models/wiring_optimiser.cpp)
+  src/models/table_network.cpp)
+# Our firmware is built anew for each model, and would spend most of that time on these.
+if(NOT POLYCIRC_FIRMWARE)
+  target_sources(polycirc_core PRIVATE
+    src/bits/operations.cpp
+    src/diagram/bundles.cpp
+    src/image/model_writer.cpp
+    src/kernels/avx2.cpp
+    src/kernels/choice.cpp
+    src/kernels/neon.cpp
+    src/kernels/portable.cpp
+    src/models/batch_classifier.cpp
+    src/models/pseudo_linear.cpp
+    src/models/table_circuits.cpp
+    src/models/wiring_optimiser.cpp)
+endif()
 add_library(polycirc::core ALIAS polycirc_core)
 
 target_compile_features(polycirc_core PUBLIC cxx_std_20)

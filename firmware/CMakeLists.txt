@@ -8,6 +8,7 @@ option(POLYCIRC_LEARNER "Include the code that learns" OFF)
 
 # The call graph lets the host bound the stack.
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-fcallgraph-info=su>")
+set(POLYCIRC_FIRMWARE ON)
 add_subdirectory("${polycirc_root}/core" core)
 
 configure_file("${POLYCIRC_MODEL}" model.pcirc COPYONLY)

@@ -56,8 +56,7 @@ Outcome Device::judge(Bytes bytes) const {
   const std::size_t scratch = Workspace::scratch_bytes(*model);
   const std::size_t memory =
       Workspace::learner_bytes(*model) + (scratch > scratch_.size() ? scratch : 0);
-  const bool fits =
-      memory <= memory_.size() && (link::max_score >> (model->network().score_bits() - 1)) != 0;
+  const bool fits = memory <= memory_.size() && model->network().highest_score() <= link::max_score;
   return fits ? Outcome::ok : Outcome::too_large;
 }
 
@@ -66,8 +65,9 @@ bool Device::use_model(Bytes bytes, Bytes counters) {
   adopt(bytes);
   Arena scratch(scratch_);
   Arena arena(memory_);
-  workspace_ = Workspace::take(
-      *model_, Workspace::scratch_bytes(*model_) > scratch_.size() ? arena : scratch);
+  workspace_ =
+      Workspace::take(Workspace::Sizes::of(*model_),
+                      Workspace::scratch_bytes(*model_) > scratch_.size() ? arena : scratch);
   frames_ = link::FrameReader(workspace_.request);
   learner_.reset();
   if (const auto& state = model_->learning_state(); built_to_learn && state) {

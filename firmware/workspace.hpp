@@ -13,19 +13,30 @@ namespace polycirc::firmware {
 
 /// The RAM that a model needs on a device. The host sizes images with this too.
 struct Workspace {
-  static Workspace take(const Model& model, Arena& arena) {
-    return {.scores = arena.take<std::uint32_t>(model.network().class_count()),
-            .request =
-                arena.take<std::uint8_t>(link::request_buffer_bytes(model.encoder().row_bytes())),
-            .bits = arena.take<std::uint8_t>(model.encoder().bit_count())};
+  struct Sizes {
+    static Sizes of(const Model& model) {
+      return {model.network().class_count(), model.encoder().row_bytes(),
+              model.encoder().bit_count()};
+    }
+
+    std::size_t classes = 0;
+    std::size_t row_bytes = 0;
+    std::size_t bits = 0;
+  };
+
+  static Workspace take(const Sizes& sizes, Arena& arena) {
+    return {.scores = arena.take<std::uint32_t>(sizes.classes),
+            .request = arena.take<std::uint8_t>(link::request_buffer_bytes(sizes.row_bytes)),
+            .bits = arena.take<std::uint8_t>(sizes.bits)};
   }
 
   /// For all of the above, none of which outlasts a request.
-  static std::size_t scratch_bytes(const Model& model) {
+  static std::size_t scratch_bytes(const Sizes& sizes) {
     Arena meter;
-    take(model, meter);
+    take(sizes, meter);
     return meter.bytes_needed();
   }
+  static std::size_t scratch_bytes(const Model& model) { return scratch_bytes(Sizes::of(model)); }
 
   /// For the counters, if the model has a learning state.
   static std::size_t learner_bytes(const Model& model) {

@@ -12,5 +12,6 @@ add_library(polycirc_hw STATIC
   text.cpp
   vectors.cpp)
 polycirc_embed(polycirc_hw polycirc::hw::embedded_files hw/rtl/*.v hw/templates/*.in)
+polycirc_compile_by_folder(polycirc_hw)
 target_include_directories(polycirc_hw PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>")
 target_link_libraries(polycirc_hw PUBLIC polycirc::core fmt::fmt)

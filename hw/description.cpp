@@ -1,5 +1,7 @@
 #include "hw/description.hpp"
 
+#include <algorithm>
+
 #include <array>
 #include <cstdlib>
 #include <numeric>
@@ -44,6 +46,11 @@ std::vector<std::uint32_t> feature_positions(const Model& model) {
     positions[f] = positions[f - 1] + size_bytes(model.feature(f - 1).type);
   }
   return positions;
+}
+
+std::uint32_t feature_of(const EncodedBit& bit, std::span<const std::uint32_t> positions) {
+  return static_cast<std::uint32_t>(std::ranges::lower_bound(positions, bit.position) -
+                                    positions.begin());
 }
 
 std::vector<std::string> feature_names(const Model& model) {

@@ -17,6 +17,8 @@ std::string_view type_name(FeatureType type);
 
 /// Where each feature starts in a row.
 std::vector<std::uint32_t> feature_positions(const Model& model);
+/// The feature that a bit reads, given those.
+std::uint32_t feature_of(const EncodedBit& bit, std::span<const std::uint32_t> positions);
 std::vector<std::string> feature_names(const Model& model);
 /// A model that has no names numbers its classes from 0.
 std::vector<std::string> class_names(const Model& model);

@@ -44,7 +44,7 @@ void add_wrappers(Generation& g) {
   g.add_library_module("_registers");
   add_wrapper(g, "_axil", "axil_top.v", "core_resetn");
 
-  if (g.network.score_bits() > bits_for(link::max_score)) return;
+  if (g.network.highest_score() > link::max_score) return;
   g.placeholders.flags.insert("serial");
   for (const char* part : {"_serial", "_framer", "_link"}) g.add_library_module(part);
   add_wrapper(g, "_uart", "uart_top.v", "aresetn");

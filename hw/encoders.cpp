@@ -14,8 +14,7 @@ class BitNamer {
   std::string operator()(const EncodedBit& bit) const {
     const char* const sign = bit.comparison == Comparison::greater ? ">" : "==";
     if (positions_.empty()) return fmt::format("byte {} {} {}", bit.position, sign, bit.threshold);
-    const auto feature = static_cast<std::uint32_t>(
-        std::lower_bound(positions_.begin(), positions_.end(), bit.position) - positions_.begin());
+    const std::uint32_t feature = feature_of(bit, positions_);
     return fmt::format("{} {} {}", comment_text(model_.feature_name(feature)), sign, bit.threshold);
   }
 

@@ -9,21 +9,13 @@
 namespace polycirc::hw {
 namespace {
 
-std::uint32_t largest_class(const TableNetwork& network) {
-  std::uint32_t largest = 0;
-  for (std::uint32_t c = 0; c < network.class_count(); ++c) {
-    largest = std::max(largest, network.class_size(c));
-  }
-  return largest;
-}
-
 /// Each takes three votes, and each adder above them takes one more as its carry.
 std::uint32_t full_adders_for(std::uint32_t votes) {
   return votes / 4 + 1;
 }
 
 unsigned adder_layers(const TableNetwork& network) {
-  return bits_for(full_adders_for(largest_class(network)) - 1);
+  return bits_for(full_adders_for(network.highest_score()) - 1);
 }
 
 /// Halving the table pin by pin synthesises several times faster than indexing it.
@@ -50,7 +42,7 @@ std::string vote(const Table& table) {
 }
 
 void add_tables(Generation& g, bool registered) {
-  const std::uint32_t width = largest_class(g.network);
+  const std::uint32_t width = g.network.highest_score();
   Lines body;
   std::set<std::size_t> sizes;
   for (const Table& table : g.logic.tables) sizes.insert(table.pins.size());
@@ -151,7 +143,7 @@ Count add_counts(const Count& a, const Count& b, std::vector<Signal>& loose,
 }
 
 void add_votes(Generation& g, const std::vector<bool>& registered) {
-  const std::uint32_t votes = largest_class(g.network);
+  const std::uint32_t votes = g.network.highest_score();
   Pipeline pipeline(registered);
   std::vector<Signal> loose;
   std::vector<Count> counts = first_counts(votes, pipeline, loose);
@@ -300,7 +292,7 @@ void add_fixed_network(Generation& generation) {
   add_argmax(generation, argmax.registered);
   generation.add_library_module("_flow");
 
-  const std::uint64_t width = largest_class(network);
+  const std::uint64_t width = network.highest_score();
   const unsigned score_bits = network.score_bits();
   Lines body;
   body.add("  wire [{}-1:0] load;", stages);

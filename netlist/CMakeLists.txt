@@ -14,6 +14,7 @@ add_library(polycirc_netlist STATIC
   src/verilog.cpp)
 add_library(polycirc::netlist ALIAS polycirc_netlist)
 polycirc_embed(polycirc_netlist polycirc::netlist::embedded_files netlist/templates/*.in)
+polycirc_compile_by_folder(polycirc_netlist)
 target_include_directories(polycirc_netlist
   PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
 target_link_libraries(polycirc_netlist PUBLIC polycirc::core PRIVATE polycirc_hw)

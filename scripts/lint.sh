@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
-# Runs the linters. It needs the dev preset to have been built. Verilator's lint of the RTL, on
+# Runs the linters. It needs what scripts/test.sh builds. Verilator's lint of the RTL, on
 # designs of many shapes, is among the tests.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 root=$PWD
 files() {
-  find bench boards core examples firmware host hw netlist scripts sim tests -name "$1" | sort
+  find bench boards core examples firmware host hw netlist python scripts sim tests -name "$1" | sort
 }
 
 echo "shellcheck"
@@ -15,13 +15,9 @@ echo "clang-format"
 files '*.[ch]pp' | xargs clang-format --dry-run --Werror
 
 echo "ruff and mypy"
-if [[ ! -x build/linters/bin/mypy ]]; then
-  /usr/bin/python3 -m venv build/linters
-  build/linters/bin/pip -q install 'ruff>=0.6,<1' 'mypy>=1.10,<3'
-fi
-build/linters/bin/ruff check --no-cache --select E,F,I,B,UP --line-length 100 bench
-build/linters/bin/ruff format --no-cache --check --line-length 100 bench
-build/linters/bin/mypy --strict --ignore-missing-imports --cache-dir build/mypy bench
+build/python/bin/ruff check --quiet
+build/python/bin/ruff format --quiet --check bench python tests
+build/python/bin/mypy
 
 # The benches in sim/ include a Verilated design, so they are checked against one of each kind.
 work=$root/build/lint
@@ -65,6 +61,8 @@ echo "clang-tidy"
   for folder in tests/* host/* netlist hw core; do
     if files '*.cpp' | grep "^$folder/" >/dev/null; then folder_job "$folder"; fi
   done
+  job python/native.cpp -isystem "$(build/python/bin/python -c 'import pybind11; print(pybind11.get_include())')" \
+    -isystem "$(build/python/bin/python -c 'import sysconfig; print(sysconfig.get_path("include"))')"
   bench_job sim/stream_bench.cpp --cc classifier
   bench_job sim/uart_bench.cpp --cc top
   bench_job sim/circuit_bench.cpp --cc classifier "$work/circuit"

@@ -1,22 +1,29 @@
 #!/usr/bin/env bash
 # Installs whichever Debian packages are missing for a purpose.
-# Usage: scripts/packages.sh build|demo|test
+# Usage: scripts/packages.sh build|deb|demo|python|fuzz|test
 set -euo pipefail
 
 build=(g++ cmake make libcli11-dev libfmt-dev nlohmann-json3-dev zlib1g-dev)
+deb=("${build[@]}" dpkg-dev file)
+python=("${build[@]}" python3-dev python3-venv)
+fuzz=("${build[@]}" ninja-build clang libclang-rt-dev)
 # Firmware links no C or C++ library, so their headers will do. The libraries take 2 GB.
 demo=("${build[@]}" verilator gcc-arm-none-eabi libstdc++-arm-none-eabi-dev libnewlib-dev
   qemu-system-arm)
-test=("${demo[@]}" ninja-build catch2 clang-format clang-tidy shellcheck
+test=("${demo[@]}" "${deb[@]}" "${python[@]}" git ninja-build catch2 clang-format
+  clang-tidy shellcheck
   libbenchmark-dev graphviz iverilog yosys berkeley-abc nextpnr-ice40 fpga-icestorm libsystemc-dev
-  gcc-riscv64-unknown-elf qemu-system-misc gcc-avr avr-libc simavr arduino-core-avr python3-venv
+  gcc-riscv64-unknown-elf qemu-system-misc gcc-avr avr-libc simavr arduino-core-avr
   g++-aarch64-linux-gnu qemu-user)
 
 case ${1:-} in
   build) wanted=("${build[@]}") ;;
+  deb) wanted=("${deb[@]}") ;;
   demo) wanted=("${demo[@]}") ;;
+  python) wanted=("${python[@]}") ;;
+  fuzz) wanted=("${fuzz[@]}") ;;
   test) wanted=("${test[@]}") ;;
-  *) echo "usage: $0 build|demo|test" >&2 && exit 2 ;;
+  *) echo "usage: $0 build|deb|demo|python|fuzz|test" >&2 && exit 2 ;;
 esac
 
 if ! command -v dpkg-query >/dev/null; then
@@ -27,7 +34,7 @@ fi
 missing=()
 for package in "${wanted[@]}"; do
   if [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) != installed ]]; then
-    missing+=("$package")
+    [[ " ${missing[*]} " == *" $package "* ]] || missing+=("$package")
   fi
 done
 ((${#missing[@]} > 0)) || exit 0

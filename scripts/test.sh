@@ -19,6 +19,14 @@ if [[ $* == quick ]]; then
   build_and_test dev quick
   exit
 fi
+
+if [[ ! -e build/python/ready ]]; then
+  /usr/bin/python3 -m venv build/python
+  build/python/bin/pip -q install 'ruff>=0.6,<1' 'mypy>=1.10,<3' 'pybind11>=2.13,<4' \
+    'scikit-learn>=1.6' pandas pytest
+  touch build/python/ready
+fi
 build_and_test dev dev
 build_and_test sanitize sanitize
 scripts/lint.sh
+echo "All tests and linters passed."

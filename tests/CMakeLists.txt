@@ -20,14 +20,21 @@ add_executable(polycirc_tests
   firmware/emulated_test.cpp
   firmware/simulated_board.cpp
   firmware/store_test.cpp
+  fuzz/parsers.cpp
+  fuzz/parsers_test.cpp
+  host/arrays_test.cpp
   host/c_export_test.cpp
   host/circuits_test.cpp
   host/cli_test.cpp
+  host/columns_test.cpp
   host/docs_test.cpp
   host/examples_test.cpp
   host/explain_test.cpp
+  host/faults_test.cpp
   host/features_test.cpp
+  host/install_test.cpp
   host/readers_test.cpp
+  host/report_test.cpp
   host/reproduce_test.cpp
   host/train_test.cpp
   hw/bitstream_test.cpp
@@ -51,6 +58,7 @@ target_compile_options(polycirc_tests PRIVATE -O0)
 target_precompile_headers(polycirc_tests PRIVATE <catch2/catch.hpp> <filesystem> <fmt/format.h>)
 target_link_libraries(polycirc_tests PRIVATE
   polycirc_host Catch2::Catch2WithMain nlohmann_json::nlohmann_json Threads::Threads ZLIB::ZLIB)
+polycirc_compile_by_folder(polycirc_tests)
 add_dependencies(polycirc_tests polycirc)
 
 # A name that CTest split in two would otherwise run nothing, and pass.
@@ -62,3 +70,5 @@ add_test(NAME "core links with no heap, C library, floating point or mutable glo
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/core/freestanding.sh")
 add_test(NAME "the NEON kernels agree with the portable ones, on an emulated AArch64"
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/aarch64/run.sh")
+add_test(NAME "pip installs the Python package, and its tests pass"
+  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/python/run.sh" "$<TARGET_FILE:polycirc>")

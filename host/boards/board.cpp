@@ -84,12 +84,10 @@ std::string board_names() {
 }
 
 void check_fits_protocol(const Model& model, const Board& board) {
-  for (std::uint32_t c = 0; c < model.network().class_count(); ++c) {
-    if (model.network().class_size(c) <= link::max_score) continue;
-    throw InputError("a class has {}, and on {} the limit is {}. Train with fewer --tables.",
-                     counted(model.network().class_size(c), "table"), board.name,
-                     with_commas(link::max_score));
-  }
+  const std::uint32_t tables = model.network().highest_score();
+  if (tables <= link::max_score) return;
+  throw InputError("a class has {}, and on {} the limit is {}. Train with fewer --tables.",
+                   counted(tables, "table"), board.name, with_commas(link::max_score));
 }
 
 }  // namespace polycirc::host

@@ -102,8 +102,9 @@ void deliver_blif(const Arguments& arguments, Make make) {
   write_file(arguments.output, to_blif(made));
   if (arguments.json) return print_json(summary(made));
   print_line("Wrote {}, with {}: {} -> {}", arguments.output,
-             counted(made.circuit().gate_count(), "gate"), format_buses(made.inputs()),
-             format_buses(made.outputs()));
+             counted(made.circuit().gate_count(), "gate"),
+             format_buses(made.inputs(), netlist::buses_in_a_message),
+             format_buses(made.outputs(), netlist::buses_in_a_message));
 }
 
 std::string render(const Netlist& netlist, const std::string& format) {

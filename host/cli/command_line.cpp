@@ -2,29 +2,20 @@
 
 #include <CLI/CLI.hpp>
 #include <charconv>
-#include <limits>
 
 #include "host/cli/commands.hpp"
-#include "host/features/fit.hpp"
 #include "host/support/error.hpp"
-#include "host/support/team.hpp"
+#include "host/support/range.hpp"
 #include "host/support/text.hpp"
 
 namespace polycirc::host::cli {
 namespace {
 
-/// A flag for a whole number in a range. It is decimal only: "010" is ten.
 template <class Place>
-CLI::Option* add_number(CLI::App& command, const std::string& flag, Place& place, std::uint64_t low,
-                        std::uint64_t high, const std::string& help) {
-  const auto store = [flag, &place, low, high](const std::string& text) {
-    std::uint64_t number = 0;
-    const char* const last = text.data() + text.size();
-    const auto [end, error] = std::from_chars(text.data(), last, number);
-    if (end != last || error != std::errc{} || number < low || number > high) {
-      throw InputError("{} must be a whole number from {} to {}, not {}.", flag, with_commas(low),
-                       with_commas(high), in_quotes(text));
-    }
+CLI::Option* add_number(CLI::App& command, const std::string& flag, Place& place, Range range,
+                        const std::string& help) {
+  const auto store = [flag, &place, range](const std::string& text) {
+    const std::uint64_t number = range.parse(text, flag);
     if constexpr (std::is_integral_v<Place>) {
       place = static_cast<Place>(number);
     } else {
@@ -32,6 +23,21 @@ CLI::Option* add_number(CLI::App& command, const std::string& flag, Place& place
     }
   };
   return command.add_option_function<std::string>(flag, store, help)->type_name("N");
+}
+
+/// A flag for items between commas. It takes one word, so that it cannot swallow a file's name.
+CLI::Option* add_list(CLI::App& command, const std::string& flag, std::vector<std::string>& place,
+                      const std::string& help) {
+  return command.add_option(flag, place, help)->delimiter(',')->allow_extra_args(false);
+}
+
+char parse_separator(const std::string& text) {
+  if (text == "tab" || text == "\\t") return '\t';
+  if (text == "space") return ' ';
+  if (text.size() != 1 || text.find_first_of("\"\r\n") == 0) {
+    throw InputError("--separator must be one character, tab or space, not {}.", in_quotes(text));
+  }
+  return text[0];
 }
 
 ImageShape parse_shape(const std::string& text) {
@@ -110,38 +116,51 @@ class CommandLine {
 
   void add_data(CLI::App& command) {
     DataRequest& data = arguments_.data;
-    command.add_option("DATA", data.path, "CSV, TSV or IDX, gzipped or not; - for standard input")
+    command
+        .add_option("DATA", data.path,
+                    "CSV or other text, IDX or .npy, gzipped or not; - for standard input")
         ->required()
         ->type_name("");
     command.add_option("--label", data.label, "The label's column, by name or by number from 1")
         ->type_name("COL");
-    command.add_option("--ignore", data.ignore, "Columns to leave out")
-        ->delimiter(',')
-        ->allow_extra_args(false)
-        ->type_name("COL,...");
-    command.add_option("--labels", data.labels_path, "The labels of an IDX file")
+    add_list(command, "--ignore", data.ignore, "Columns to leave out")->type_name("COL,...");
+    command.add_option("--labels", data.labels_path, "The labels of an IDX or .npy file")
         ->type_name("FILE");
     command.add_flag_callback(
         "--header", [&data] { data.has_header = true; },
         "The first row names the columns (default: guess)");
     command.add_flag_callback(
         "--no-header", [&data] { data.has_header = false; }, "The first row is data");
-    add_number(command, "--rows", data.max_rows, 1, limits::rows, "Use only the first rows");
+    command
+        .add_option_function<std::string>(
+            "--separator",
+            [&data](const std::string& text) { data.separator = parse_separator(text); },
+            "One character, tab or space (default: guess)")
+        ->type_name("C");
+    command
+        .add_option_function<std::string>(
+            "--decimal",
+            [&data](const std::string& text) { data.decimal_mark = text == "comma" ? ',' : '.'; },
+            "The decimal mark; the other then groups thousands")
+        ->check(CLI::IsMember({"point", "comma"}))
+        ->type_name("");
+    add_number(command, "--skip-lines", data.skip_lines, {0, limits::rows},
+               "Lines above the table");
+    add_number(command, "--rows", data.max_rows, {1, limits::rows}, "Use only the first rows");
   }
 
   void add_schedule(CLI::App& command, const std::string& default_epochs) {
-    add_number(command, "--epochs", arguments_.training.epochs, 0, 1'000'000,
+    add_number(command, "--epochs", arguments_.training.epochs, allowed::epochs,
                "Passes over the rows (default: " + default_epochs + ")");
-    add_number(command, "--seed", arguments_.training.seed, 0,
-               std::numeric_limits<std::uint64_t>::max(),
+    add_number(command, "--seed", arguments_.training.seed, allowed::seed,
                "The same seed gives the same file (default: 1)");
   }
 
   void add_design(CLI::App& command) {
     hw::DesignOptions& design = arguments_.target.design;
-    add_number(command, "--pipeline", design.pipeline, 1, 64,
+    add_number(command, "--pipeline", design.pipeline, {1, 64},
                "Verilog: register stages (default: one a layer; half that on iCE40)");
-    add_number(command, "--lanes", design.lanes, 2, hw::max_lanes,
+    add_number(command, "--lanes", design.lanes, {2, hw::max_lanes},
                "Verilog that learns: tables visited each clock");
   }
 
@@ -175,24 +194,31 @@ class CommandLine {
                                   "readings.csv --label state --test held-out.csv -o model.pcirc");
     add_data(train);
     add_output(train, "MODEL", "The file to write");
+    add_list(train, "--keep", arguments_.data.keep,
+             "Columns to use even if they look like ids, dates or mistakes")
+        ->type_name("COL,...");
+    train
+        .add_option("--report", arguments_.report_path,
+                    "Write a page about the model and its costs")
+        ->type_name("FILE.html");
     train.add_option("--test", arguments_.test_path, "Rows to score the model on, after training")
         ->type_name("DATA");
     train.add_option("--test-labels", arguments_.test_labels_path, "--labels, for --test")
         ->type_name("FILE");
     add_schedule(train, "from the number of rows");
     TrainOptions& options = arguments_.training;
-    add_number(train, "--tables", options.tables, 2, limits::tables,
+    add_number(train, "--tables", options.tables, allowed::tables,
                "The most tables in all (default: 100 to 400 a class, by the rows; 200 for images)");
-    add_number(train, "--fan-in", options.fan_in, limits::min_fan_in, limits::max_fan_in,
+    add_number(train, "--fan-in", options.fan_in, allowed::fan_in,
                "Inputs of a table: 6 (default) is a Xilinx LUT, 4 an iCE40 or ECP5 one");
-    add_number(train, "--bits", options.bits, 1, max_thresholds,
+    add_number(train, "--bits", options.bits, allowed::bits,
                "Thresholds for each feature (default: 31, 3 for images)");
     train
         .add_option_function<std::string>(
             "--shape", [&options](const std::string& text) { options.shape = parse_shape(text); },
             "The rows are images of this size, a line at a time")
         ->type_name("WxH");
-    add_number(train, "--shift", options.shift, 0, 1000,
+    add_number(train, "--shift", options.shift, allowed::shift,
                "Also learn from images moved by up to this")
         ->type_name("PIXELS");
     train
@@ -202,11 +228,11 @@ class CommandLine {
             "balanced: every class counts alike, however few its rows")
         ->check(CLI::IsMember({"balanced", "none"}))
         ->type_name("");
-    add_number(train, "--threads", options.threads, 1, max_threads,
+    add_number(train, "--threads", options.threads, allowed::threads,
                "The file is the same with any number (default: all that are of use)");
-    add_number(train, "--counter-bits", options.counter_bits, limits::min_counter_bits,
-               limits::max_counter_bits, "Width of the counters that `learn` uses (default: 8)");
-    add_number(train, "--margin", options.margin, 1, limits::tables,
+    add_number(train, "--counter-bits", options.counter_bits, allowed::counter_bits,
+               "Width of the counters that `learn` uses (default: 8)");
+    add_number(train, "--margin", options.margin, allowed::margin,
                "The lead, in votes, at which `learn` leaves a row alone");
     train.add_option("--fit", options.fit_board, "Use no more tables than this board has room for")
         ->type_name("BOARD");
@@ -248,7 +274,7 @@ class CommandLine {
     CLI::App& explain =
         add_run("explain", explain_command,
                 "Show what carries a row's decision, and what would flip it", " --row 12");
-    add_number(explain, "--row", arguments_.row, 1, limits::rows, "The first row of data is 1")
+    add_number(explain, "--row", arguments_.row, {1, limits::rows}, "The first row of data is 1")
         ->required();
 
     CLI::App& bench = add_run("bench", bench_command, "Measure how fast the host classifies", "");
@@ -256,7 +282,7 @@ class CommandLine {
         .add_option("--kernel", arguments_.kernel,
                     "avx2, neon, portable64 or portable32 (default: the best)")
         ->type_name("NAME");
-    add_number(bench, "--threads", arguments_.training.threads, 1, max_threads,
+    add_number(bench, "--threads", arguments_.training.threads, allowed::threads,
                "Threads that classify at once (default: 1)");
 
     add_model(add_command("info", info_command, "Describe a model and its rows", "model.pcirc"));
@@ -338,9 +364,9 @@ class CommandLine {
     CLI::App& table = add_command("table", circuit_table_command,
                                   "Write a table whose entries are inputs: the `eval` model",
                                   "4 2 -o table.blif", group);
-    add_number(table, "INPUTS", arguments_.circuit.table_inputs, 1, 16, "Bits of its address")
+    add_number(table, "INPUTS", arguments_.circuit.table_inputs, {1, 16}, "Bits of its address")
         ->required();
-    add_number(table, "OUTPUTS", arguments_.circuit.table_outputs, 1, 64, "Bits of an entry")
+    add_number(table, "OUTPUTS", arguments_.circuit.table_outputs, {1, 64}, "Bits of an entry")
         ->required();
     for (CLI::App* const command : {add("reverse", circuit_reverse_command,
                                         "Write R[f], its reverse derivative", "f.blif -o r.blif")
@@ -366,11 +392,8 @@ class CommandLine {
   }
 
   CLI::Option* add_parameters(CLI::App& command) {
-    CLI::Option* const parameters = command
-                                        .add_option("--parameters", arguments_.circuit.parameters,
-                                                    "The inputs that are parameters")
-                                        ->delimiter(',')
-                                        ->allow_extra_args(false)
+    CLI::Option* const parameters = add_list(command, "--parameters", arguments_.circuit.parameters,
+                                             "The inputs that are parameters")
                                         ->type_name("BUS,...");
     command
         .add_option("--values", arguments_.circuit.values_path,
@@ -393,10 +416,9 @@ class CommandLine {
         ->type_name("FILE");
     train.add_option("--test", arguments_.test_path, "Vectors to score it on, after training")
         ->type_name("VECTORS");
-    add_number(train, "--epochs", arguments_.training.epochs, 0, 1'000'000,
+    add_number(train, "--epochs", arguments_.training.epochs, allowed::epochs,
                "Passes over the vectors (default: 1)");
-    add_number(train, "--seed", arguments_.circuit.shuffle_seed, 0,
-               std::numeric_limits<std::uint64_t>::max(),
+    add_number(train, "--seed", arguments_.circuit.shuffle_seed, allowed::seed,
                "Shuffle the vectors for each pass (default: the file's order)");
     add_target(train, "host (default), verilator or a board");
   }

@@ -36,6 +36,7 @@ struct Arguments {
   TrainOptions training;
   std::string test_path;
   std::string test_labels_path;
+  std::string report_path;
 
   TargetOptions target;
   bool scores = false;

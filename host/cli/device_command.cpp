@@ -3,7 +3,7 @@
 #include "host/cli/commands.hpp"
 #include "host/cli/output.hpp"
 #include "host/flows/firmware.hpp"
-#include "host/flows/verilog.hpp"
+#include "host/model/stored_model.hpp"
 #include "host/support/error.hpp"
 #include "host/support/text.hpp"
 #include "host/targets/board_target.hpp"

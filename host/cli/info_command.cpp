@@ -11,12 +11,10 @@ constexpr std::uint32_t most_listed = 40;
 
 /// How many of the encoder's bits each feature has.
 std::vector<std::uint32_t> bits_by_feature(const Model& model) {
-  std::map<std::uint32_t, std::uint32_t> by_position;
-  for (std::uint32_t i = 0; i < model.encoder().bit_count(); ++i) {
-    ++by_position[model.encoder().bit(i).position];
-  }
-  std::vector<std::uint32_t> counts = hw::feature_positions(model);
-  for (std::uint32_t& count : counts) count = by_position[count];
+  const std::vector<std::uint32_t> positions = hw::feature_positions(model);
+  std::vector<std::uint32_t> counts(positions.size());
+  for (std::uint32_t i = 0; i < model.encoder().bit_count(); ++i)
+    ++counts[hw::feature_of(model.encoder().bit(i), positions)];
   return counts;
 }
 

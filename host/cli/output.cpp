@@ -56,10 +56,6 @@ void print_table(const std::vector<std::vector<std::string>>& rows, std::size_t 
   }
 }
 
-std::string percent(double fraction) {
-  return fmt::format("{:.2f} %", 100 * fraction);
-}
-
 std::string accuracy_text(const Confusion& confusion) {
   return fmt::format("{} ({} of {}); balanced over the classes, {}", percent(confusion.accuracy()),
                      with_commas(confusion.right()), counted(confusion.rows(), "row"),

@@ -30,8 +30,6 @@ void print_json(const Json& object);
 /// In aligned columns. The first `text_columns` are aligned left and the rest right.
 void print_table(const std::vector<std::vector<std::string>>& rows, std::size_t text_columns);
 
-/// "97.62 %"
-std::string percent(double fraction);
 /// "90.00 % (9 of 10 rows); balanced over the classes, 87.50 %"
 std::string accuracy_text(const Confusion& confusion);
 

@@ -6,7 +6,6 @@
 
 #include "host/cli/commands.hpp"
 #include "host/cli/output.hpp"
-#include "host/flows/verilog.hpp"
 #include "host/model/confusion.hpp"
 #include "host/model/examples.hpp"
 #include "host/model/stored_model.hpp"

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <cstdlib>
@@ -20,7 +21,7 @@ bool is_missing(std::string_view cell) {
   if (cell.size() > 4) return false;
   const std::string lower = lower_case(cell);
   return lower.empty() || lower == "?" || lower == "na" || lower == "n/a" || lower == "nan" ||
-         lower == "-nan" || lower == "null";
+         lower == "-nan" || lower == "null" || lower == "<na>" || lower == "#n/a";
 }
 
 std::optional<double> parse_number(std::string_view cell) {
@@ -32,6 +33,35 @@ std::optional<double> parse_number(std::string_view cell) {
   // Too large or too small for a double: strtod gives the infinity or the zero.
   if (error != std::errc{}) return std::strtod(std::string(cell).c_str(), nullptr);
   return value;
+}
+
+std::optional<double> parse_decimal_comma(std::string_view cell) {
+  const std::size_t comma = cell.find(',');
+  if (comma == std::string_view::npos) return std::nullopt;
+  return parse_number(std::string(cell).replace(comma, 1, 1, '.'));
+}
+
+std::optional<double> parse_grouped(std::string_view cell, char group_mark, char decimal_mark) {
+  const std::size_t sign = cell.starts_with('-') || cell.starts_with('+') ? 1 : 0;
+  const std::size_t end = std::min(cell.find(decimal_mark), cell.size());
+  if (end < sign + 5 || (end - sign) % 4 == 0 || cell[sign] == '0') return std::nullopt;
+  std::string plain(cell.substr(0, sign));
+  for (std::size_t i = sign; i < end; ++i) {
+    const bool between_groups = (end - i) % 4 == 0;
+    if (between_groups ? cell[i] != group_mark : cell[i] < '0' || cell[i] > '9')
+      return std::nullopt;
+    if (!between_groups) plain += cell[i];
+  }
+  if (end < cell.size()) plain.append(1, '.').append(cell.substr(end + 1));
+  return parse_number(plain);
+}
+
+std::optional<double> parse_any_number(std::string_view cell) {
+  for (const auto number :
+       {parse_number(cell), parse_decimal_comma(cell), parse_grouped(cell, ',', '.')}) {
+    if (number) return number;
+  }
+  return parse_grouped(cell, '.', ',');
 }
 
 std::uint32_t Dictionary::add(std::string_view word) {

@@ -11,10 +11,17 @@
 
 namespace polycirc::host {
 
-/// A cell that is empty, NA, N/A, NaN, null or ?, in any letter case.
+/// A cell that is empty, NA, N/A, <NA>, #N/A, NaN, null or ?, in any letter case.
 bool is_missing(std::string_view cell);
 /// A decimal number, or an infinity.
 std::optional<double> parse_number(std::string_view cell);
+/// The same with a comma for its point, which it must have.
+std::optional<double> parse_decimal_comma(std::string_view cell);
+/// A number whose whole part is in groups of three, such as 1,234,567.5.
+std::optional<double> parse_grouped(std::string_view cell, char group_mark, char decimal_mark);
+
+/// Any of those, for telling numbers from words. `1,500` may get the wrong value.
+std::optional<double> parse_any_number(std::string_view cell);
 
 /// Numbers distinct strings in the order in which they are first seen.
 class Dictionary {
@@ -53,6 +60,7 @@ class Column {
     return row < word_numbers_.size() && word_numbers_[row] != 0;
   }
   [[nodiscard]] bool has_words() const { return !word_numbers_.empty(); }
+  [[nodiscard]] std::size_t distinct_words() const { return words_.words().size(); }
   /// The cell as a category. A number is spelt in its shortest form, so 1 and 1.0 are the same.
   [[nodiscard]] std::optional<std::string> text(std::size_t row) const;
 

@@ -1,7 +1,6 @@
 #include "host/data/column_plan.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <map>
 #include <set>
 
@@ -14,22 +13,12 @@ namespace {
 
 const std::vector<std::string> usual_label_names = {"label", "class", "target"};
 
+bool is_number(std::string_view cell) {
+  return parse_any_number(cell).has_value();
+}
+
 bool is_word(std::string_view cell) {
-  return !parse_number(cell) && !is_missing(cell);
-}
-
-std::optional<std::size_t> parse_index(std::string_view text) {
-  std::size_t number = 0;
-  const char* const last = text.data() + text.size();
-  const auto [end, error] = std::from_chars(text.data(), last, number);
-  if (end != last || error != std::errc{} || number == 0) return std::nullopt;
-  return number - 1;
-}
-
-/// The index behind a name that `positional_name` made.
-std::optional<std::size_t> position_in(std::string_view name) {
-  const std::optional<std::size_t> index = parse_index(name.substr(name.rfind(' ') + 1));
-  return index && positional_name(*index) == name ? index : std::nullopt;
+  return !is_number(cell) && !is_missing(cell);
 }
 
 std::set<std::string> expected_names(const DataRequest& request, const Model* model) {
@@ -41,13 +30,22 @@ std::set<std::string> expected_names(const DataRequest& request, const Model* mo
   return names;
 }
 
+/// As pandas names its columns, perhaps after the index and before a label that has a name.
+bool counts_from_zero(const Record& record) {
+  const std::size_t first = record[0].empty() ? 1 : 0;
+  const std::size_t end = record.size() - (is_word(record[record.size() - 1]) ? 1 : 0);
+  for (std::size_t c = first; c < end; ++c) {
+    if (record[c] != std::to_string(c - first)) return false;
+  }
+  return end >= first + (end == record.size() ? 3 : 4);
+}
+
 bool looks_like_header(std::span<const Record> sample, const DataRequest& request,
                        const Model* model) {
   const Record& first = sample[0];
   const auto rest = sample.subspan(1);
   const std::set<std::string> expected = expected_names(request, model);
-  bool counts_from_zero = first.size() > 2 && rest.size() > 2;  // as pandas names its columns
-  bool all_new_words = !rest.empty();
+  std::size_t new_words = 0;
   for (std::size_t c = 0; c < first.size(); ++c) {
     const auto below = [&](auto test) {
       return std::count_if(rest.begin(), rest.end(), [&](const Record& r) { return test(r[c]); });
@@ -55,20 +53,25 @@ bool looks_like_header(std::span<const Record> sample, const DataRequest& reques
     const bool is_new_word =
         is_word(first[c]) && below([&](std::string_view cell) { return cell == first[c]; }) == 0;
     if (is_new_word && expected.contains(lower_case(first[c]))) return true;
-    if (is_new_word && below([](auto cell) { return parse_number(cell); }) > below(is_word)) {
+    if (is_new_word && below(is_number) > below(is_word)) {
       return true;
     }
-    counts_from_zero = counts_from_zero && first[c] == std::to_string(c);
-    all_new_words = all_new_words && is_new_word;
+    new_words += is_new_word ? 1U : 0U;
   }
-  return counts_from_zero || (all_new_words && model == nullptr);
+  // Words over words: names are all different, and most of them never turn up as values.
+  std::set<std::string_view> distinct;
+  for (std::size_t c = 0; c < first.size(); ++c) distinct.insert(first[c]);
+  const bool mostly_new =
+      rest.size() >= 20 && distinct.size() == first.size() && 4 * new_words > 3 * first.size();
+  return (rest.size() > 2 && counts_from_zero(first)) || (mostly_new && model == nullptr) ||
+         (!rest.empty() && new_words == first.size() && model == nullptr);
 }
 
 class Planner {
  public:
   Planner(std::span<const Record> sample, const std::string& source, const DataRequest& request,
           const DataUse& use)
-      : source_(source), use_(use) {
+      : sample_(sample), source_(source), use_(use) {
     plan_.has_header = request.has_header.value_or(looks_like_header(sample, request, use.model));
     for (std::size_t c = 0; c < sample[0].size(); ++c) {
       const bool named = plan_.has_header && !sample[0][c].empty();
@@ -80,6 +83,8 @@ class Planner {
       by_lower_name_.emplace(lower_case(plan_.names[c]), c);
     }
     for (const std::string& column : request.ignore) ignored_.insert(flagged("--ignore", column));
+    for (const std::string& column : request.keep)
+      plan_.trusted.insert(plan_.names[flagged("--keep", column)]);
     if (!request.label.empty()) plan_.label = flagged("--label", request.label);
     if (plan_.label && ignored_.contains(*plan_.label)) {
       throw InputError("--label and --ignore both name {}. Leave it out of --ignore.",
@@ -145,7 +150,12 @@ class Planner {
   }
 
   void take_last_as_label() {
-    if (!plan_.label && !free_columns().empty()) plan_.label = free_columns().back();
+    std::vector<std::size_t> columns = free_columns();
+    // A separator at the end of each line makes a column with nothing in it.
+    std::erase_if(columns, [&](std::size_t c) {
+      return std::ranges::all_of(sample_, [c](const Record& r) { return r[c].empty(); });
+    });
+    if (!plan_.label && !columns.empty()) plan_.label = columns.back();
   }
 
   void plan_for_training() {
@@ -154,8 +164,7 @@ class Planner {
     plan_.features = free_columns();
     if (plan_.features.empty()) {
       throw InputError(
-          "{} has no feature column beside the label. Separate columns with commas, tabs or "
-          "semicolons, and check --ignore.",
+          "{} has no feature column beside the label. Check --ignore, or name the --separator.",
           source_);
     }
   }
@@ -168,6 +177,10 @@ class Planner {
       const std::optional<std::size_t> position = position_in(model.feature_name(f));
       model_has_names = model_has_names || (!position && !model.feature_name(f).empty());
       trained_width = std::max(trained_width, position.value_or(0) + 1);
+    }
+    if (position_in(model.label_name())) {
+      trained_width =
+          std::max(trained_width, model.feature_count() + model.dropped_columns().size() + 1);
     }
     const bool same_layout = !plan_.has_header && trained_width == plan_.names.size();
     if (model_has_names ? !plan_.has_header : !same_layout) return false;
@@ -186,21 +199,37 @@ class Planner {
 
   void match_by_position(const Model& model) {
     take_usual_label();
-    if (free_columns().size() == model.feature_count() + 1) take_last_as_label();
-    plan_.features = free_columns();
-    if (plan_.features.size() != model.feature_count()) {
+    const bool fits_with_label = !plan_.label && feature_columns(model, free_columns().size() - 1);
+    if (fits_with_label && !use_.needs_labels && feature_columns(model, free_columns().size())) {
+      throw InputError(
+          "{} has one column more than the model takes. It could be a label, or the one that "
+          "training left out. Name it with --ignore.",
+          source_);
+    }
+    if (fits_with_label && position_in(model.label_name()) == 0) {
+      plan_.label = free_columns().front();
+    } else if (fits_with_label && free_columns().size() == model.feature_count() + 1) {
+      plan_.label = free_columns().back();
+    } else if (fits_with_label) {
+      take_last_as_label();
+    }
+    const std::vector<std::size_t> offered = free_columns();
+    const auto columns = feature_columns(model, offered.size());
+    if (!columns) {
       throw InputError(
           "{} has {}, but the model takes {}. Use the columns that it was trained on, or drop "
           "others with --ignore.",
           source_, counted(plan_.names.size(), "column"),
           counted(model.feature_count(), "feature"));
     }
+    for (const std::size_t column : *columns) plan_.features.push_back(offered[column]);
     if (!plan_.has_header && !position_in(model.feature_name(0))) {
       note(
           fmt::format("{} has no header, so its columns are taken in the model's order.", source_));
     }
   }
 
+  std::span<const Record> sample_;
   const std::string& source_;
   const DataUse& use_;
   ColumnPlan plan_;

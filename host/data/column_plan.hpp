@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -17,6 +18,8 @@ struct ColumnPlan {
   std::vector<std::string> names;
   std::vector<std::size_t> features;
   std::optional<std::size_t> label;
+  /// As in `Dataset`.
+  std::set<std::string> trusted;
 };
 
 /// `sample` is the first records of `source`: at least one, and all of one size.

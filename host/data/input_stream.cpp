@@ -36,8 +36,26 @@ std::string_view InputStream::peek(std::size_t count) {
     }
     buffer_.resize(had + static_cast<std::size_t>(got));
     ended_ = got == 0;
+
+    // Deflate can reach 1,030 to 1, and real data stays far below 300.
+    constexpr std::uint64_t trusted_bytes = std::uint64_t{64} << 20;
+    total_bytes_ += static_cast<std::uint64_t>(got);
+    if (const auto read = gzoffset(file_.get());
+        read > 0 && total_bytes_ > trusted_bytes + 300 * static_cast<std::uint64_t>(read)) {
+      throw InputError(
+          "{} expands over 300 times, like a gzip bomb. If it is sound, decompress it first.",
+          name_);
+    }
   }
   return std::string_view{buffer_}.substr(start_);
+}
+
+std::string_view InputStream::take(std::size_t count, std::string_view what) {
+  const std::string_view bytes = peek(count);
+  if (bytes.size() < count)
+    throw InputError("{} is truncated: it ends in {}. Copy it again.", name_, what);
+  consume(count);
+  return bytes.substr(0, count);
 }
 
 std::string_view InputStream::peek_all(std::size_t max_bytes) {

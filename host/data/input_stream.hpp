@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -21,6 +22,8 @@ class InputStream {
   /// They last until the next call.
   std::string_view peek(std::size_t count);
   void consume(std::size_t count) { start_ += count; }
+  /// Consumes exactly `count` bytes. `what` says where the file ends, if it ends first.
+  std::string_view take(std::size_t count, std::string_view what);
   /// All the bytes not yet consumed. It refuses more than `max_bytes`.
   std::string_view peek_all(std::size_t max_bytes);
 
@@ -29,6 +32,7 @@ class InputStream {
   std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
   std::string buffer_;
   std::size_t start_ = 0;
+  std::uint64_t total_bytes_ = 0;
   bool ended_ = false;
 };
 

@@ -1,7 +1,5 @@
 #include "host/explain/probe.hpp"
 
-#include <algorithm>
-
 #include "host/support/error.hpp"
 #include "hw/description.hpp"
 #include "polycirc/models/table_lens.hpp"
@@ -18,8 +16,7 @@ Probe::Probe(const Model& model, Row row)
   expect(model.encoder().encode(row, input_));
   for (std::uint32_t index = 0; index < input_.size(); ++index) {
     const EncodedBit rule = model.encoder().bit(index);
-    const auto after = std::upper_bound(positions_.begin(), positions_.end(), rule.position);
-    bits_of_[static_cast<std::size_t>(after - positions_.begin()) - 1].push_back({index, rule});
+    bits_of_[hw::feature_of(rule, positions_)].push_back({index, rule});
   }
 }
 

@@ -1,5 +1,6 @@
 #include "host/features/classes.hpp"
 
+#include <cmath>
 #include <map>
 
 #include "host/features/fit.hpp"
@@ -9,6 +10,38 @@
 #include "polycirc/limits.hpp"
 
 namespace polycirc::host {
+namespace {
+
+void warn_of_near_duplicates(const Dataset& data, const std::vector<std::string>& names) {
+  std::map<std::string, std::string> by_key;
+  for (const std::string& name : names) {
+    std::string key = lower_case(name);
+    std::erase(key, ' ');
+    if (key.ends_with('.')) key.pop_back();
+    if (const std::optional<double> value = parse_number(key)) key = fmt::format("{}", *value);
+    if (const auto [earlier, is_new] = by_key.emplace(key, name); !is_new) {
+      return warn(
+          fmt::format("{}: the labels {} and {} differ only in case, spaces or notation, and are "
+                      "taken as two classes. If they are one, spell them alike.",
+                      data.source, in_quotes(earlier->second), in_quotes(name)));
+    }
+  }
+}
+
+/// Many numbers, which are fractions or have only a few rows each.
+bool looks_like_measurement(const Dataset& data, const std::vector<std::string>& names) {
+  constexpr std::size_t few_classes = 12;
+  std::size_t fractions = 0;
+  for (const std::string& name : names) {
+    const std::optional<double> value = parse_any_number(name);
+    if (!value && !is_missing(name)) return false;
+    fractions += value && *value != std::floor(*value) ? 1U : 0U;
+  }
+  return names.size() > few_classes &&
+         (2 * fractions > names.size() || data.rows < 10 * names.size());
+}
+
+}  // namespace
 
 std::vector<std::string> fit_classes(const Dataset& data) {
   const Labels& labels = data.labels.value();
@@ -24,6 +57,13 @@ std::vector<std::string> fit_classes(const Dataset& data) {
                      data.source, in_quotes(labels.column_name), counted(names.size(), "class"),
                      with_commas(limits::classes));
   }
+  if (looks_like_measurement(data, names)) {
+    warn(fmt::format(
+        "the label {} has {} different numbers, so it looks like a measurement. polycirc only "
+        "classifies: choose another column with --label, or put the values into ranges.",
+        in_quotes(labels.column_name), with_commas(names.size())));
+  }
+  warn_of_near_duplicates(data, names);
   for (const std::string& name : names) {
     if (is_missing(name)) {
       warn(

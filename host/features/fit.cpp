@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "host/features/column_checks.hpp"
 #include "host/features/thresholds.hpp"
 #include "host/support/error.hpp"
 #include "host/support/interrupt.hpp"
@@ -18,7 +19,7 @@ struct ColumnFit {
   /// With a position of 0.
   std::vector<EncodedBit> bits;
   /// Why there are no bits, if there are none.
-  std::string_view reason = "it is constant";
+  std::string reason = "it is constant";
 
   void add(Comparison comparison, std::int64_t threshold) {
     bits.push_back({0, feature.coding.type, comparison, threshold});
@@ -48,33 +49,40 @@ ColumnFit fit_number_column(const Column& column, unsigned threshold_count,
   return fit;
 }
 
-/// A few words among numbers are mistakes, and so are numbers that are written another way.
+/// A few words among numbers are mistakes, and so is one such as "-" that stands for a gap.
 void refuse_stray_words(const Dataset& data, const Column& column) {
+  if (!column.has_words()) return;
   std::size_t numbers = 0;
   std::size_t words = 0;
-  std::size_t decimal_commas = 0;
   std::size_t first_word = 0;
+  constexpr std::size_t many_values = 17;
+  std::set<double> values;
   for (std::size_t row = 0; row < column.size(); ++row) {
     if (!std::isnan(column.number(row))) ++numbers;
-    if (!column.is_word(row)) continue;
-    if (words++ == 0) first_word = row;
-    std::string text = *column.text(row);
-    std::replace(text.begin(), text.end(), ',', '.');
-    if (parse_number(text)) ++decimal_commas;
+    if (!std::isnan(column.number(row)) && values.size() < many_values)
+      values.insert(column.number(row));
+    if (column.is_word(row) && words++ == 0) first_word = row;
   }
-  const bool commas = decimal_commas == words;
-  if (!commas && words > std::max<std::size_t>(1, numbers / 10)) return;
-  if (!commas && numbers <= words) return;
-  throw InputError("{}: {} in {} is not a number. {}, or use --ignore.", data.place(first_word),
-                   in_quotes(*column.text(first_word)), in_quotes(column.name()),
-                   commas ? "Write numbers with a decimal point and no commas"
-                          : "Correct it, leave the cell empty");
+  const std::string word = *column.text(first_word);
+  if (parse_grouped(word, ',', '.') || parse_grouped(word, '.', ',')) {
+    throw InputError(
+        "{}: {} in {} has marks between its thousands. Say which mark is for decimals, with "
+        "--decimal point or --decimal comma.",
+        data.place(first_word), in_quotes(word), in_quotes(column.name()));
+  }
+  const bool are_few = words <= std::max<std::size_t>(1, numbers / 10) && words < numbers;
+  if (!are_few && (column.distinct_words() > 2 || values.size() < many_values)) return;
+  throw InputError(
+      "{}: {} in {} is not a number. Correct it, or leave the cell empty. --keep makes the column "
+      "categories, and --ignore leaves it out.",
+      data.place(first_word), in_quotes(word), in_quotes(column.name()));
 }
 
-ColumnFit fit_category_column(const Column& column) {
+ColumnFit fit_category_column(const Column& column, bool trusted) {
   constexpr std::size_t always_allowed = 16;
   const std::size_t most =
-      std::clamp<std::size_t>(column.size() / 2, always_allowed, max_categories);
+      trusted ? max_categories
+              : std::clamp<std::size_t>(column.size() / 2, always_allowed, max_categories);
   ColumnFit fit{.feature = {column.name(), {}, {}}, .bits = {}};
   Feature& coding = fit.feature.coding;
   Dictionary seen;
@@ -126,9 +134,15 @@ FittedEncoder fit_columns(Dataset& data, unsigned thresholds_per_feature) {
   const auto labels = data.labels ? std::span<const std::uint32_t>(data.labels->rows)
                                   : std::span<const std::uint32_t>();
   const auto fit_column = [&](const Column& column) {
+    const bool trusted = data.trusted.contains(column.name());
+    if (!trusted) refuse_stray_words(data, column);
+    if (const auto reason =
+            data.lines.empty() || trusted ? std::nullopt : reason_to_leave_out(column)) {
+      return ColumnFit{
+          .feature = {}, .bits = {}, .reason = fmt::format("{} (--keep overrules this)", *reason)};
+    }
     if (!column.has_words()) return fit_number_column(column, thresholds_per_feature, labels);
-    refuse_stray_words(data, column);
-    return fit_category_column(column);
+    return fit_category_column(column, trusted);
   };
 
   FittedEncoder encoder;
@@ -138,8 +152,10 @@ FittedEncoder fit_columns(Dataset& data, unsigned thresholds_per_feature) {
   for (Column& column : data.features) {
     throw_if_interrupted();
     ColumnFit fit = fit_column(column);
-    // Rows without names are matched by position, so none of their values may go.
-    if (fit.bits.empty() && !data.lines.empty()) {
+    // An array's row is often a buffer on the device, so it keeps its layout.
+    if (fit.bits.empty() && !column.has_words() && data.lines.empty()) fit.reason.clear();
+    if (fit.bits.empty() && !fit.reason.empty()) {
+      encoder.dropped_columns.push_back(static_cast<std::uint32_t>(kept.size() + left_out.size()));
       left_out.push_back(fmt::format("Leaving out {}: {}.", in_quotes(column.name()), fit.reason));
       continue;
     }
@@ -152,6 +168,7 @@ FittedEncoder fit_columns(Dataset& data, unsigned thresholds_per_feature) {
   }
   note_left_out(left_out);
   data.features = std::move(kept);
+  if (data.labels) warn_of_leaks(data);
   return encoder;
 }
 
@@ -170,8 +187,9 @@ FittedEncoder fit_encoder(Dataset& data, unsigned thresholds_per_feature) {
   const bool images = data.image_shape != ImageShape{};
   FittedEncoder encoder = (images ? fit_images : fit_columns)(data, thresholds_per_feature);
   if (encoder.bits.empty()) {
-    throw InputError("{} has no column that varies, so there is nothing to learn from.",
-                     data.source);
+    throw InputError(
+        "{} has no column that varies and is not left out, so there is nothing to learn from.",
+        data.source);
   }
   return encoder;
 }

@@ -19,12 +19,14 @@ struct FittedEncoder {
   std::vector<NamedFeature> features;
   /// Every bit that a table may choose: a feature at a time, or for images a threshold at a time.
   std::vector<EncodedBit> bits;
+  /// As in `Model`.
+  std::vector<std::uint32_t> dropped_columns = {};
   /// For images.
-  std::optional<PixelCoding> pixels;
+  std::optional<PixelCoding> pixels = {};
 };
 
 /// Chooses how to code each column. Those that can tell nothing are removed from `data`, with a
-/// note, except that an image keeps every pixel.
+/// note, except that images and arrays keep their layout.
 FittedEncoder fit_encoder(Dataset& data, unsigned thresholds_per_feature);
 
 /// Distinct names in their natural order: by value if all are numbers, and otherwise by bytes.

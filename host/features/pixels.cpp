@@ -24,7 +24,8 @@ Feature code_as_bytes(Dataset& data) {
       const double value = column.number(row);
       if (!std::isfinite(value)) {
         throw InputError(
-            "{}: the pixel {} is not a finite number. Correct it, or train without --shape.",
+            "{}: the pixel {} is not a finite number. Correct it, or train on plain rows: two "
+            "dimensions, and no --shape.",
             data.place(row), in_quotes(column.name()));
       }
       low = std::min(low, value);

@@ -40,10 +40,10 @@ class ColumnCoder {
                        in_quotes(column_.name()), counted(unseen_, "such cell")));
     }
     if (missing_ > 0 && !coding_.reserves_missing_code) {
-      warn(fmt::format(
-          "{}: {} has {}, and training met none. Each {}.", data_.source, in_quotes(column_.name()),
-          counted(missing_, "missing value"),
-          coding_.category_count > 0 ? "matches no category" : "is read as the training median"));
+      warn(fmt::format("{}: {} has {}, and training met none. Each {}.", data_.source,
+                       in_quotes(column_.name()), counted(missing_, "missing value"),
+                       coding_.category_count > 0 ? "matches no category"
+                                                  : "is read as a typical training value"));
     }
   }
 
@@ -54,6 +54,8 @@ class ColumnCoder {
 
   std::int64_t number_code(std::size_t row) {
     if (column_.is_word(row)) {
+      if (const std::string word = *column_.text(row); word == "True" || word == "False")
+        return code_of(coding_, word == "True" ? 1 : 0);
       throw InputError("{}: {} in {} is not a number. Correct it, or leave the cell empty.",
                        data_.place(row), in_quotes(*column_.text(row)), in_quotes(column_.name()));
     }
@@ -68,6 +70,10 @@ class ColumnCoder {
       return coding_.missing_code;
     }
     if (const std::optional<std::uint32_t> code = categories_.find(*text)) return *code;
+    // An array has booleans as numbers, where pandas writes them as words.
+    if (const auto code = categories_.find(*text == "1" ? "True" : "False");
+        code && (*text == "1" || *text == "0"))
+      return *code;
     if (unseen_++ == 0) first_unseen_ = row;
     return coding_.category_count;
   }
@@ -92,16 +98,6 @@ std::vector<NamedFeature> features_of(const Model& model) {
     }
   }
   return features;
-}
-
-std::int64_t code_of(const Feature& coding, double value) {
-  if (std::isnan(value)) return coding.missing_code;
-  // Every step is exact for a code in range, so all machines agree.
-  const double scaled = std::ldexp(value, coding.exponent);
-  const double whole = std::floor(scaled);
-  const double code = whole - static_cast<double>(coding.offset) + (scaled - whole >= 0.5 ? 1 : 0);
-  return static_cast<std::int64_t>(std::clamp(code, static_cast<double>(coding.lowest_code()),
-                                              static_cast<double>(coding.highest_code())));
 }
 
 Rows quantise(const Dataset& data, std::span<const NamedFeature> features) {

@@ -8,6 +8,7 @@
 
 #include "host/data/dataset.hpp"
 #include "polycirc/image/model.hpp"
+#include "polycirc/image/real_values.hpp"
 
 namespace polycirc::host {
 
@@ -40,9 +41,6 @@ struct NamedFeature {
 };
 
 std::vector<NamedFeature> features_of(const Model& model);
-
-/// The code of a number; NaN is a missing value.
-std::int64_t code_of(const Feature& coding, double value);
 
 /// Codes each column of `data` by the feature in the same place.
 Rows quantise(const Dataset& data, std::span<const NamedFeature> features);

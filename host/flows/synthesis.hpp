@@ -4,20 +4,11 @@
 #include <string>
 #include <string_view>
 
+#include "host/boards/family.hpp"
 #include "host/support/process.hpp"
 #include "hw/design.hpp"
 
 namespace polycirc::host {
-
-/// How Yosys maps to one family of FPGAs, and how its cells are counted.
-struct Family {
-  std::string_view name;
-  std::string_view synthesis_command;
-  unsigned lut_inputs = 0;
-  std::uint64_t block_ram_bits = 0;
-};
-
-const Family& family_named(std::string_view name);
 
 struct Area {
   /// With those that are used as shift registers or memory.

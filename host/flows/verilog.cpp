@@ -2,17 +2,11 @@
 
 #include <bit>
 
+#include "host/model/stored_model.hpp"
 #include "host/support/error.hpp"
 #include "host/support/sources.hpp"
 
 namespace polycirc::host {
-
-const LearningState& require_learning_state(const Model& model) {
-  if (!model.learning_state()) {
-    throw InputError("the model has no learning state. Use one that `polycirc train` wrote.");
-  }
-  return *model.learning_state();
-}
 
 hw::Design generate_verilog(const Model& model, const hw::DesignOptions& options) {
   if (options.learner) require_learning_state(model);

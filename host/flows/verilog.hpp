@@ -5,9 +5,6 @@
 
 namespace polycirc::host {
 
-/// Refuses a model that does not say how it learns.
-const LearningState& require_learning_state(const Model& model);
-
 /// Checks the options against the model, and generates the whole folder of `emit verilog`.
 hw::Design generate_verilog(const Model& model, const hw::DesignOptions& options);
 /// Adds the board's top level, `top`, and its constraints, to a design named "classifier".

@@ -10,9 +10,7 @@
 
 namespace polycirc::host {
 
-Examples load_examples(const Model& model, const DataRequest& request, LabelUse use) {
-  const Dataset data =
-      load_dataset(request, {.model = &model, .needs_labels = use != LabelUse::none});
+Examples code_examples(const Model& model, const Dataset& data, LabelUse use) {
   Examples examples{quantise(data, features_of(model)), {}};
   if (!data.labels) return examples;
 
@@ -31,6 +29,11 @@ Examples load_examples(const Model& model, const DataRequest& request, LabelUse 
   }
   warn(fmt::format("{}. Such rows count as wrong ({}).", problem, counted(unknown, "row")));
   return examples;
+}
+
+Examples load_examples(const Model& model, const DataRequest& request, LabelUse use) {
+  return code_examples(
+      model, load_dataset(request, {.model = &model, .needs_labels = use != LabelUse::none}), use);
 }
 
 }  // namespace polycirc::host

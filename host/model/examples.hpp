@@ -22,6 +22,8 @@ enum class LabelUse {
   teach,
 };
 
+/// The features of `data` are the model's.
+Examples code_examples(const Model& model, const Dataset& data, LabelUse use);
 Examples load_examples(const Model& model, const DataRequest& request, LabelUse use);
 
 }  // namespace polycirc::host

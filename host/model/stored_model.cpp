@@ -31,22 +31,32 @@ StoredModel StoredModel::load(const Path& path) {
   if (const Result<std::size_t> size = Model::stored_size(bytes_of(text))) {
     text += read_up_to(file, *size, path);
   }
+  return parse(text, path.string());
+}
 
-  std::vector<std::uint8_t> bytes(text.begin(), text.end());
+StoredModel StoredModel::parse(std::string_view contents, const std::string& source) {
+  std::vector<std::uint8_t> bytes(contents.begin(), contents.end());
   const Result<Model> model = Model::open(bytes);
   if (!model) {
-    throw InputError("cannot use the model {}: {}. {}", path.string(), describe(model.status()),
+    throw InputError("cannot use the model {}: {}. {}", source, describe(model.status()),
                      remedy(model.status()));
   }
   if (model->feature_count() == 0) {
-    throw InputError("{} was stripped for a device and does not describe its features. {}",
-                     path.string(), remedy(Status::not_a_model));
+    throw InputError("{} was stripped for a device and does not describe its features. {}", source,
+                     remedy(Status::not_a_model));
   }
   return {std::move(bytes), *model};
 }
 
 void StoredModel::save(const Path& path) const {
   write_file(path, text_of(bytes_));
+}
+
+const LearningState& require_learning_state(const Model& model) {
+  if (!model.learning_state()) {
+    throw InputError("the model has no learning state. Use one that `polycirc train` wrote.");
+  }
+  return *model.learning_state();
 }
 
 StoredModel with_counters(const Model& model, std::span<const std::int8_t> counters) {

@@ -15,6 +15,8 @@ class StoredModel {
   StoredModel(const Model& original, const ModelEdit& edit);
   /// A model that has lost its description is refused, since no data could be matched to it.
   static StoredModel load(const Path& path);
+  /// The same from memory. `source` is for messages.
+  static StoredModel parse(std::string_view contents, const std::string& source);
 
   // Moving a vector leaves its bytes where they are, so the view stays good.
   StoredModel(StoredModel&&) = default;
@@ -32,6 +34,9 @@ class StoredModel {
   std::vector<std::uint8_t> bytes_;
   Model model_;
 };
+
+/// Refuses a model that does not say how it learns.
+const LearningState& require_learning_state(const Model& model);
 
 /// A copy of a model that has a learning state, with these counters and the tables that they give.
 StoredModel with_counters(const Model& model, std::span<const std::int8_t> counters);

@@ -44,7 +44,7 @@ Finding eval_on_iris(const Split& split, bool one_hot, std::string name, double 
 
 /// `polycirc train` with no flags.
 Finding table_network(const Split& split, const std::string& task) {
-  const StoredModel model = train(split.training, {});
+  const StoredModel model = train(split.training, {}).model;
   const Rows rows = quantise(split.test, features_of(*model));
   std::vector<std::uint8_t> bits(model->encoder().bit_count());
   std::vector<std::uint32_t> scores(model->network().class_count());

@@ -75,6 +75,26 @@ class StagedFile {
   Path staged_;
 };
 
+/// Makes folders, and removes again those that stay empty.
+class NewFolders {
+ public:
+  NewFolders() = default;
+  NewFolders(const NewFolders&) = delete;
+  NewFolders& operator=(const NewFolders&) = delete;
+  ~NewFolders() {
+    for (const Path& folder : innermost_first_) ::rmdir(folder.c_str());
+  }
+
+  void make(const Path& folder) {
+    if (fs::exists(folder)) return;
+    make(folder_of(folder));
+    if (fs::create_directory(folder)) innermost_first_.push_front(folder);
+  }
+
+ private:
+  std::list<Path> innermost_first_;
+};
+
 /// Such as /dev/null or a pipe, which a rename would destroy.
 bool is_special(const Path& path) {
   std::error_code ignored;
@@ -148,10 +168,10 @@ void check_can_write_folder(const Path& path) {
   }
 }
 
-void refuse_overwriting(const Path& data, const Path& output) {
+void refuse_overwriting(const Path& data, const Path& output, std::string_view flag) {
   std::error_code ignored;
   if (fs::equivalent(data, output, ignored)) {
-    throw InputError("the model would overwrite the data in {}. Give -o another name.",
+    throw InputError("{0} would overwrite the data in {1}. Give {0} another name.", flag,
                      data.string());
   }
 }
@@ -167,9 +187,10 @@ void write_file(const Path& path, std::string_view contents) {
 }
 
 void write_files(const Path& folder, const FileSet& files) {
+  NewFolders folders;
   std::list<StagedFile> staged;
   for (const auto& [name, contents] : files) {
-    fs::create_directories(folder_of(folder / name));
+    folders.make(folder_of(folder / name));
     check_can_write_file(folder / name);
     staged.emplace_back(folder / name).write(contents);
   }

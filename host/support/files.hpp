@@ -39,8 +39,8 @@ std::string read_file(const Path& path);
 void check_can_write_file(const Path& path);
 void check_can_write_folder(const Path& path);
 
-/// Refuses to write a model over the data that it comes from.
-void refuse_overwriting(const Path& data, const Path& output);
+/// Refuses to write a result over the data that it comes from.
+void refuse_overwriting(const Path& data, const Path& output, std::string_view flag = "-o");
 
 /// Afterwards the path holds its old contents or the new ones, even if the power fails.
 void write_file(const Path& path, std::string_view contents);

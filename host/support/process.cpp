@@ -119,7 +119,6 @@ Process::Process(const Command& command, const Path& folder, const Descriptor& i
 }
 
 Process::~Process() {
-  if (status_) return;
   ::kill(-id_, SIGKILL);
   while (::waitpid(id_, nullptr, 0) < 0 && errno == EINTR) continue;
 }
@@ -128,11 +127,13 @@ bool Process::ends_within(Duration limit) {
   const auto deadline = std::chrono::steady_clock::now() + limit;
   for (Duration pause(1); !status_; pause = std::min(2 * pause, Duration(20))) {
     throw_if_interrupted();
-    int status = 0;
-    const pid_t ended = ::waitpid(id_, &status, WNOHANG);
-    if (ended < 0) throw Failure("cannot wait for {}: {}", program_, last_error());
-    if (ended == id_) {
-      status_ = status;
+    // It is left a zombie, so that no other group can take its id before ours is killed.
+    siginfo_t end{};
+    if (::waitid(P_PID, static_cast<id_t>(id_), &end, WEXITED | WNOHANG | WNOWAIT) != 0) {
+      throw Failure("cannot wait for {}: {}", program_, last_error());
+    }
+    if (end.si_pid != 0) {
+      status_ = end.si_code == CLD_EXITED ? end.si_status : 128 + end.si_status;
     } else if (std::chrono::steady_clock::now() > deadline) {
       return false;
     } else {
@@ -154,8 +155,7 @@ void Process::finish() {
 }
 
 int Process::exit_status() const {
-  const int status = status_.value();
-  return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+  return status_.value();
 }
 
 std::string Process::log() const {

@@ -7,6 +7,23 @@
 
 namespace polycirc::host {
 
+/// While one lives, it takes the messages of the thread that made it, in place of standard error.
+class Listener {
+ public:
+  Listener();
+  Listener(const Listener&) = delete;
+  Listener& operator=(const Listener&) = delete;
+  virtual ~Listener();
+
+  virtual void on_note(std::string_view message) = 0;
+  virtual void on_warning(std::string_view message) = 0;
+  /// About ten times a second in a long job. It may throw, to stop the job.
+  virtual void on_progress() = 0;
+
+ private:
+  Listener* outer_;
+};
+
 /// Writes a line of information, or a warning, to standard error.
 void note(std::string_view message);
 void warn(std::string_view message);

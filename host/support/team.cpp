@@ -3,6 +3,7 @@
 #include <sched.h>
 
 #include <algorithm>
+#include <chrono>
 #include <exception>
 #include <thread>
 #include <vector>
@@ -29,6 +30,7 @@ void Team::run(unsigned size, const std::function<void(Team&, unsigned)>& job) {
     } catch (...) {
       // Only the first is the cause. Any `Abandoned` comes after it.
       if (!team.abandoned_.exchange(true)) failure = std::current_exception();
+      team.wake_sleepers();
     }
   };
   std::vector<std::thread> others;
@@ -42,18 +44,28 @@ void Team::run(unsigned size, const std::function<void(Team&, unsigned)>& job) {
   if (failure) std::rethrow_exception(failure);
 }
 
+void Team::wake_sleepers() {
+  const std::scoped_lock lock(mutex_);
+  awake_.notify_all();
+}
+
 void Team::meet() {
   const unsigned meeting = meetings_.load(std::memory_order_acquire);
   if (arrived_.fetch_add(1, std::memory_order_acq_rel) + 1 == size_) {
     arrived_.store(0, std::memory_order_relaxed);
     meetings_.store(meeting + 1, std::memory_order_release);
-    return;
+    return wake_sleepers();
   }
-  constexpr unsigned spins_before_yielding = 2000;
-  for (unsigned spins = 0; meetings_.load(std::memory_order_acquire) == meeting; ++spins) {
-    if (abandoned_.load(std::memory_order_relaxed)) throw Abandoned{};
-    if (spins >= spins_before_yielding) std::this_thread::yield();
+  const auto is_over = [&] { return meetings_.load(std::memory_order_acquire) != meeting; };
+  // On a busy machine the others may not be running at all. Yielding would then lose a whole time
+  // slice at every meeting, where a sleeper is woken at once.
+  const auto bedtime = std::chrono::steady_clock::now() + std::chrono::microseconds(100);
+  while (std::chrono::steady_clock::now() < bedtime) {
+    if (is_over()) return;
   }
+  std::unique_lock lock(mutex_);
+  awake_.wait(lock, [&] { return is_over() || abandoned_.load(); });
+  if (!is_over()) throw Abandoned{};
 }
 
 }  // namespace polycirc::host

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <atomic>
+#include <condition_variable>
 #include <cstddef>
 #include <functional>
+#include <mutex>
 #include <utility>
 
 namespace polycirc::host {
@@ -25,17 +27,20 @@ class Team {
     return {count * index / size_, count * (index + 1) / size_};
   }
 
-  /// Waits for all the others to get here. It spins, since a wait is a few microseconds and
-  /// `std::barrier` would go to sleep for longer than that.
+  /// Waits for all the others to get here. It spins at first, since a wait is usually shorter
+  /// than going to sleep would be.
   void meet();
 
  private:
   explicit Team(unsigned size) : size_(size) {}
+  void wake_sleepers();
 
   unsigned size_;
   std::atomic<unsigned> arrived_ = 0;
   std::atomic<unsigned> meetings_ = 0;
   std::atomic<bool> abandoned_ = false;
+  std::mutex mutex_;
+  std::condition_variable awake_;
 };
 
 }  // namespace polycirc::host

@@ -21,9 +21,12 @@ std::string shell_word(std::string_view path);
 std::string with_commas(std::uint64_t number);
 /// "1 row", "12,345 rows". A noun that ends in s or tch gets "es".
 std::string counted(std::uint64_t count, std::string_view noun);
+/// "97.62 %"
+std::string percent(double fraction);
 
 std::string_view trimmed(std::string_view text);
 std::string lower_case(std::string_view text);
+void append_utf8(char32_t point, std::string& text);
 
 inline std::span<const std::uint8_t> bytes_of(std::string_view text) {
   return {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()};

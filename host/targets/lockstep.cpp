@@ -27,10 +27,6 @@ std::vector<std::uint32_t> row_numbers(std::size_t count) {
 
 }  // namespace
 
-Lockstep::Lockstep(const Model& model, const TargetOptions& options)
-    : Lockstep(model, options.design.learner, options.name,
-               options.name == "host" ? nullptr : open_target(model, options)) {}
-
 Lockstep::Lockstep(const Model& model, bool learner, std::string name,
                    std::unique_ptr<Target> target)
     : name_(std::move(name)), target_(std::move(target)), host_(open_host(model, learner)) {}

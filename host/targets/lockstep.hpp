@@ -11,7 +11,9 @@ namespace polycirc::host {
 /// Runs a target with the host beside it, and compares every class and every score.
 class Lockstep {
  public:
-  Lockstep(const Model& model, const TargetOptions& options);
+  Lockstep(const Model& model, const TargetOptions& options)
+      : Lockstep(model, options.design.learner, options.name,
+                 options.name == "host" ? nullptr : open_target(model, options)) {}
   /// `target` is null for the host itself.
   Lockstep(const Model& model, bool learner, std::string name, std::unique_ptr<Target> target);
 

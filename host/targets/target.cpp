@@ -2,11 +2,11 @@
 
 #include "host/boards/board.hpp"
 #include "host/flows/verilog.hpp"
+#include "host/model/stored_model.hpp"
 #include "host/support/error.hpp"
 #include "host/support/text.hpp"
 #include "host/targets/board_target.hpp"
 #include "host/targets/core_target.hpp"
-#include "host/targets/host_target.hpp"
 
 namespace polycirc::host {
 
@@ -33,7 +33,6 @@ void check_target(const TargetOptions& options) {
 std::unique_ptr<Target> open_target(const Model& model, const TargetOptions& options) {
   check_target(options);
   if (options.design.learner) require_learning_state(model);
-  if (options.name == "host") return open_host(model, options.design.learner);
   if (const Board* const board = find_board(options.name))
     return open_board(model, *board, options);
   return open_core(model, generate_verilog(model, options.design), options);

@@ -76,7 +76,7 @@ struct TargetOptions {
 
 /// Refuses an unknown name, or flags that the target has no use for.
 void check_target(const TargetOptions& options);
-/// `model` must outlive the target.
+/// Any but the host. `model` must outlive the target.
 std::unique_ptr<Target> open_target(const Model& model, const TargetOptions& options);
 
 }  // namespace polycirc::host

@@ -112,7 +112,8 @@ StoredModel assemble_model(const NetworkSlices& slices, const ModelSurroundings&
        .image_shape = surroundings.image_shape,
        .column_names = column_names,
        .label_name = surroundings.label_name,
-       .class_names = class_names});
+       .class_names = class_names,
+       .dropped_columns = surroundings.encoder.dropped_columns});
 }
 
 }  // namespace polycirc::host

@@ -6,6 +6,7 @@
 #include "host/support/error.hpp"
 #include "host/support/progress.hpp"
 #include "host/support/team.hpp"
+#include "host/train/promising_bits.hpp"
 #include "host/train/sampler.hpp"
 #include "polycirc/bits/operations.hpp"
 #include "polycirc/models/batch_classifier.hpp"
@@ -65,12 +66,13 @@ class Worker {
     }
   }
 
-  void work() {
+  /// Only the first thread touches `curve`.
+  void work(std::vector<CurvePoint>& curve) {
+    constexpr std::uint64_t curve_points = 50;
     const std::uint64_t total = std::uint64_t{run_.plan.epochs} * run_.labels.size();
     std::optional<Progress> progress;
     if (index_ == 0) progress.emplace("training", total);
     std::string detail;
-    std::uint64_t reported = 0;
     for (std::uint64_t done = 0, batch = 0; done < total; done += rows_.size(), ++batch) {
       rows_.resize(std::min<std::uint64_t>(run_.plan.batch_size, total - done));
       optimiser_.set_step(static_cast<int>((total - done) * WiringOptimiser::full_step / total) +
@@ -85,11 +87,11 @@ class Worker {
       learn(inputs);
 
       if (!progress) continue;
-      if (const std::uint64_t seen = done + rows_.size() - reported; seen >= total / 20) {
-        detail = fmt::format(
-            "{:.2f} % right while learning",
-            100.0 * static_cast<double>(std::exchange(right_, 0)) / static_cast<double>(seen));
-        reported += seen;
+      const std::uint64_t seen = done + rows_.size() - (curve.empty() ? 0 : curve.back().examples);
+      if (seen >= total / curve_points) {
+        curve.push_back({done + rows_.size(), static_cast<double>(std::exchange(right_, 0)) /
+                                                  static_cast<double>(seen)});
+        detail = fmt::format("{:.2f} % right while learning", 100 * curve.back().accuracy);
       }
       progress->update(done, detail);
     }
@@ -153,11 +155,13 @@ NetworkSlice::NetworkSlice(const WiringOptimiser::Settings& settings, Kernel ker
     : memory(expect(WiringOptimiser::bytes_needed(settings))),
       optimiser(expect(WiringOptimiser::create(settings, kernel, memory))) {}
 
-NetworkSlices run_batches(const TrainingRun& run) {
+TrainedNetwork run_batches(const TrainingRun& run) {
   const TrainingPlan& plan = run.plan;
   const BatchInputs inputs(plan.batch_size, run.input_bits);
   Exchange exchange{{inputs, inputs}, std::vector<std::vector<std::uint32_t>>(plan.threads)};
+  const std::vector<std::uint32_t> promising = find_promising_bits(run);
   NetworkSlices slices(plan.threads);
+  std::vector<CurvePoint> curve;
   Team::run(plan.threads, [&](Team& team, unsigned index) {
     const auto [first, end] = team.share(plan.tables_per_class, index);
     const WiringOptimiser::Settings settings{
@@ -169,11 +173,12 @@ NetworkSlices run_batches(const TrainingRun& run) {
         .first_table = static_cast<std::uint32_t>(first),
         .max_candidates = plan.max_candidates,
         .review_period = plan.review_period,
-        .move_lead = plan.move_lead};
+        .move_lead = plan.move_lead,
+        .promising_bits = promising};
     slices[index] = std::make_unique<NetworkSlice>(settings, run.kernel);
-    Worker(run, slices[index]->optimiser, exchange, team, index).work();
+    Worker(run, slices[index]->optimiser, exchange, team, index).work(curve);
   });
-  return slices;
+  return {std::move(slices), std::move(curve)};
 }
 
 }  // namespace polycirc::host

@@ -30,8 +30,20 @@ struct NetworkSlice {
 
 using NetworkSlices = std::vector<std::unique_ptr<NetworkSlice>>;
 
+struct CurvePoint {
+  /// The examples so far.
+  std::uint64_t examples = 0;
+  /// Of those since the last point, with their noise, each before it was learnt.
+  double accuracy = 0;
+};
+
+struct TrainedNetwork {
+  NetworkSlices slices;
+  std::vector<CurvePoint> curve;
+};
+
 /// Trains a network on mini-batches, a slice on each thread. Put together, the slices are the same
 /// however many there are.
-NetworkSlices run_batches(const TrainingRun& run);
+TrainedNetwork run_batches(const TrainingRun& run);
 
 }  // namespace polycirc::host

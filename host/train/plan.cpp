@@ -2,10 +2,9 @@
 
 #include <algorithm>
 
+#include "host/boards/estimate.hpp"
 #include "host/support/error.hpp"
-#include "host/support/team.hpp"
 #include "host/support/text.hpp"
-#include "host/train/fit_board.hpp"
 
 namespace polycirc::host {
 namespace {
@@ -34,14 +33,14 @@ constexpr Recipe for_tables{.examples = 400'000,
                             .margin = 135,
                             .temperature = 21,
                             .batch_rows_per_class = 16,
-                            .move_lead = 8,
+                            .move_lead = 24,
                             .wiring_percent = 50};
 constexpr Recipe for_images{.examples = 8'000'000,
                             .thresholds = 3,
                             .margin = 130,
                             .temperature = 18,
                             .batch_rows_per_class = 32,
-                            .move_lead = 12,
+                            .move_lead = 16,
                             .wiring_percent = 80};
 
 const Recipe& recipe_for(const DataShape& shape) {
@@ -78,9 +77,13 @@ Footprint footprint_of(const FittedEncoder& encoder) {
   return footprint;
 }
 
-std::uint32_t choose_epochs(const DataShape& shape) {
-  const std::size_t examples = recipe_for(shape).examples;
-  return static_cast<std::uint32_t>(std::clamp<std::size_t>(examples / shape.rows, 5, 400));
+std::uint32_t choose_epochs(const DataShape& shape, std::uint32_t tables_per_class) {
+  // A small network of images is quick to train, and gains most from a longer run.
+  const std::size_t longer = shape.has_images() ? std::clamp(100 / tables_per_class, 1U, 3U) : 1;
+  const std::size_t epochs =
+      std::clamp<std::size_t>(longer * recipe_for(shape).examples / shape.rows, 5, 400);
+  constexpr std::size_t fewest_examples = 20'000;  // for pins to have time to move
+  return static_cast<std::uint32_t>(std::max(epochs, fewest_examples / shape.rows));
 }
 
 /// Threads meet twice a batch, so each needs enough tables to be worth the wait.
@@ -128,7 +131,7 @@ TrainingPlan plan_training(const DataShape& shape, const FittedEncoder& encoder,
   return {.tables_per_class = tables,
           .fan_in = fan_in,
           .counter_bits = counter_bits,
-          .epochs = options.epochs.value_or(choose_epochs(shape)),
+          .epochs = options.epochs.value_or(choose_epochs(shape, tables)),
           .training_margin = root_tenths * recipe.margin * fan_in / 6000,
           .temperature_tenths = std::max(1U, root_tenths * recipe.temperature * fan_in / 600),
           .noise = choose_noise(shape, options),

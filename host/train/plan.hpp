@@ -2,10 +2,14 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <string>
 
 #include "host/features/fit.hpp"
+#include "host/support/range.hpp"
+#include "host/support/team.hpp"
+#include "polycirc/limits.hpp"
 
 namespace polycirc::host {
 
@@ -36,6 +40,19 @@ struct TrainOptions {
   std::string fit_board = {};
   bool fit_learner = false;
 };
+
+/// What those may be.
+namespace allowed {
+inline constexpr Range seed{0, std::numeric_limits<std::uint64_t>::max()};
+inline constexpr Range epochs{0, 1'000'000};
+inline constexpr Range tables{2, limits::tables};
+inline constexpr Range fan_in{limits::min_fan_in, limits::max_fan_in};
+inline constexpr Range bits{1, max_thresholds};
+inline constexpr Range shift{0, 1000};
+inline constexpr Range threads{1, max_threads};
+inline constexpr Range counter_bits{limits::min_counter_bits, limits::max_counter_bits};
+inline constexpr Range margin{1, limits::tables};
+}  // namespace allowed
 
 struct DataShape {
   std::size_t rows = 0;

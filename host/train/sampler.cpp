@@ -15,9 +15,9 @@ Sampler::Sampler(std::span<const std::uint32_t> labels, std::size_t classes, boo
   std::uint32_t total = 0;
   for (std::size_t c = 0; c < classes; ++c) {
     const std::size_t rows = decks_[c].rows.size();
-    while (!balanced && rows << doublings_[c] < least) ++doublings_[c];
-    weight_ends_.push_back(total +=
-                           balanced ? 1 : static_cast<std::uint32_t>(rows << doublings_[c]));
+    while (!balanced && rows > 0 && rows << doublings_[c] < least) ++doublings_[c];
+    weight_ends_.push_back(
+        total += balanced && rows > 0 ? 1 : static_cast<std::uint32_t>(rows << doublings_[c]));
   }
   if (!balanced && total == labels.size()) {
     decks_ = {{std::vector<std::uint32_t>(labels.size())}};

@@ -13,7 +13,7 @@ namespace polycirc::host {
 /// A rare class would be seen too seldom to be learnt, so it is drawn more often than its share.
 class Sampler {
  public:
-  /// If `balanced`, every class is drawn equally often.
+  /// If `balanced`, every class that has rows is drawn equally often.
   Sampler(std::span<const std::uint32_t> labels, std::size_t classes, bool balanced,
           std::uint64_t seed);
 

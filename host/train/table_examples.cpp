@@ -11,7 +11,7 @@ namespace {
 /// each category, and one for a missing value. These are its levels.
 class Levels {
  public:
-  explicit Levels(std::span<const EncodedBit> bits) : bits_(bits) {
+  Levels(std::span<const EncodedBit> bits, const Noise& noise) : bits_(bits) {
     for (const EncodedBit& bit : bits) {
       (bit.comparison == Comparison::greater ? thresholds_ : values_).push_back(bit.threshold);
     }
@@ -21,6 +21,10 @@ class Levels {
     if (!thresholds_.empty() && !values_.empty()) patterns_.back() = 0;
     for (const std::int64_t code : values_) add_pattern(code);
     patterns_.resize(patterns_.size() + ExampleSource::overrun_bytes);
+    // One step of a coarse feature, such as a flag, is a large change, so it is made less often.
+    constexpr std::size_t fine = 16;
+    chance_ =
+        static_cast<unsigned>(noise.nudges_in_256 / 2 * std::min(thresholds_.size(), fine) / fine);
   }
 
   [[nodiscard]] std::uint16_t of(std::int64_t code) const {
@@ -32,8 +36,9 @@ class Levels {
         std::lower_bound(thresholds_.begin(), thresholds_.end(), code) - thresholds_.begin());
   }
 
-  /// The level `steps` away, if both are numbers.
-  [[nodiscard]] std::size_t nudged(std::size_t level, int steps) const {
+  /// By a throw of the die, the same level or, if both are numbers, a neighbouring one.
+  [[nodiscard]] std::size_t nudged(std::size_t level, std::uint8_t die) const {
+    const int steps = (die < chance_ ? 1 : 0) - (255U - die < chance_ ? 1 : 0);
     const std::size_t moved = level + static_cast<std::size_t>(steps);
     return std::max(level, moved) <= thresholds_.size() ? moved : level;
   }
@@ -56,11 +61,12 @@ class Levels {
   std::vector<std::int64_t> thresholds_;
   std::vector<std::int64_t> values_;
   std::vector<std::uint8_t> patterns_;
+  unsigned chance_ = 0;  // in 256, each way
 };
 
 class TableExamples : public ExampleSource {
  public:
-  TableExamples(Dataset& data, const FittedEncoder& encoder, const Noise& noise) : noise_(noise) {
+  TableExamples(Dataset& data, const FittedEncoder& encoder, const Noise& noise) {
     const Rows rows = quantise(data, encoder.features);
     data.features.clear();
     std::vector<EncodedBit> firsts;
@@ -68,7 +74,7 @@ class TableExamples : public ExampleSource {
       const auto end = std::find_if(first, encoder.bits.end(), [&](const EncodedBit& bit) {
         return bit.position != first->position;
       });
-      features_.emplace_back(std::span(first, end));
+      features_.emplace_back(std::span(first, end), noise);
       firsts.push_back(*std::exchange(first, end));
     }
     levels_.reserve(data.rows * features_.size());
@@ -84,13 +90,11 @@ class TableExamples : public ExampleSource {
   void write(std::size_t row, Random& random, std::uint8_t* bits,
              std::vector<std::uint8_t>& /*scratch*/) const override {
     const std::uint16_t* const levels = &levels_[row * features_.size()];
-    const unsigned chance = noise_.nudges_in_256 / 2;
     std::uint64_t dice = 0;
     for (std::size_t f = 0; f < features_.size(); ++f, dice >>= 8) {
       if (f % 8 == 0) dice = random.next();
-      const auto die = static_cast<std::uint8_t>(dice);
-      const int steps = (die < chance ? 1 : 0) - (255U - die < chance ? 1 : 0);
-      bits = features_[f].write(features_[f].nudged(levels[f], steps), bits);
+      bits =
+          features_[f].write(features_[f].nudged(levels[f], static_cast<std::uint8_t>(dice)), bits);
     }
   }
 
@@ -99,7 +103,6 @@ class TableExamples : public ExampleSource {
   }
 
  private:
-  Noise noise_;
   std::vector<Levels> features_;
   std::vector<std::uint16_t> levels_;
 };

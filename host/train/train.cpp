@@ -22,7 +22,7 @@ void check_shift(const DataShape& shape, unsigned shift) {
 
 }  // namespace
 
-StoredModel train(Dataset data, const TrainOptions& options, Kernel kernel) {
+Training train(Dataset data, const TrainOptions& options, Kernel kernel) {
   const std::vector<std::string> classes = fit_classes(data);
   if (options.shape) set_image_shape(data, *options.shape);
   const DataShape shape{data.rows, data.features.size(), classes.size(), data.image_shape};
@@ -35,7 +35,7 @@ StoredModel train(Dataset data, const TrainOptions& options, Kernel kernel) {
   note(fmt::format("Training {} on {} for {}.",
                    counted(classes.size() * plan.tables_per_class, "table"),
                    counted(encoder.bits.size(), "bit"), counted(plan.epochs, "epoch")));
-  const NetworkSlices slices =
+  TrainedNetwork network =
       run_batches({.plan = plan,
                    .examples = *examples,
                    .labels = class_indices(*data.labels, classes),
@@ -44,13 +44,15 @@ StoredModel train(Dataset data, const TrainOptions& options, Kernel kernel) {
                    .kernel = kernel,
                    .seed = options.seed});
 
-  return assemble_model(slices, {.encoder = encoder,
-                                 .image_shape = data.image_shape,
-                                 .label_name = data.labels->column_name,
-                                 .classes = classes,
-                                 .counter_format = CounterFormat(plan.counter_bits),
-                                 .margin = plan.device_margin,
-                                 .keep_counters = options.keep_counters});
+  StoredModel model =
+      assemble_model(network.slices, {.encoder = encoder,
+                                      .image_shape = data.image_shape,
+                                      .label_name = data.labels->column_name,
+                                      .classes = classes,
+                                      .counter_format = CounterFormat(plan.counter_bits),
+                                      .margin = plan.device_margin,
+                                      .keep_counters = options.keep_counters});
+  return {std::move(model), std::move(network.curve)};
 }
 
 }  // namespace polycirc::host

@@ -33,7 +33,7 @@ class VectorParser {
 
   [[noreturn]] void fail(std::string_view problem) const {
     fail_at(file_name_, lines_.number(), "{}. The columns are: {}", problem,
-            format_buses(columns_));
+            format_buses(columns_, buses_in_a_message));
   }
 
  private:
@@ -106,7 +106,7 @@ Vectors parse_vectors(std::string_view text, std::string_view file_name,
   }
   if (examples.inputs.empty()) {
     throw Error(fmt::format("{} has no vectors. Give one a line: {}", file_name,
-                            format_buses(joined(inputs, labels))));
+                            format_buses(joined(inputs, labels), buses_in_a_message)));
   }
   return examples;
 }
@@ -123,8 +123,7 @@ std::string format_vector(const Bits& bits, std::span<const Bus> buses) {
   return line;
 }
 
-std::string format_buses(std::span<const Bus> buses) {
-  constexpr std::size_t most_shown = 40;
+std::string format_buses(std::span<const Bus> buses, std::size_t most_shown) {
   std::string text;
   for (const Bus& bus : buses.first(std::min(buses.size(), most_shown))) {
     const std::string safe = hw::comment_text(bus.name);

@@ -61,16 +61,21 @@ TEST_CASE("a model gives back what was written, in place") {
   CHECK(expect(Model::stored_size(model->bytes().first(16))) == model->bytes().size());
 }
 
-TEST_CASE("every truncation, extension and single-bit change of a model is refused") {
+TEST_CASE("every truncation, extension and single-byte change of a model is refused") {
   const Bytes good = to_vector(small_model()->bytes());
   for (std::size_t size = 1; size < good.size(); ++size) {
     REQUIRE(Model::open(to_vector(std::span(good).first(size))).status() == Status::truncated);
   }
-  for (std::size_t bit = 0; bit < 8 * good.size(); ++bit) {
-    Bytes bad = good;
-    bad[bit / 8] ^= static_cast<std::uint8_t>(1U << (bit % 8));
-    REQUIRE_FALSE(Model::open(bad));
+  std::size_t opened = 0;
+  Bytes bad = good;
+  for (std::uint8_t& byte : bad) {
+    // The last of 256 steps puts it back.
+    for (int step = 0; step < 256; ++step) {
+      ++byte;
+      if (Model::open(bad)) ++opened;
+    }
   }
+  CHECK(opened == good.size());
   Bytes longer = good;
   longer.push_back(0);
   CHECK(Model::open(longer).status() == Status::trailing_bytes);
@@ -110,6 +115,21 @@ TEST_CASE("an unknown section is skipped and kept if it says so, and refused if 
         extended);
   CHECK(to_vector(StoredModel(opened, {.strip = true})->bytes()) ==
         to_vector(StoredModel(*model, {.strip = true})->bytes()));
+}
+
+TEST_CASE("dropped columns rise, and lie among those that were offered") {
+  const StoredModel model = small_model();
+  const auto with_dropped = [&](std::uint32_t first, std::uint32_t second) {
+    Bytes file = to_vector(model->bytes());
+    file.insert(file.begin() + 16, {'d', 'r', 'o', 'p', 8, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0});
+    put_word(file, 24, first);
+    put_word(file, 28, second);
+    return sealed(file);
+  };
+  CHECK(model->dropped_columns().size() == 0);
+  CHECK(expect(Model::open(with_dropped(0, 7))).dropped_columns()[1] == 7);
+  CHECK(Model::open(with_dropped(0, 8)).status() == Status::malformed);
+  CHECK(Model::open(with_dropped(3, 3)).status() == Status::malformed);
 }
 
 TEST_CASE("a stripped model loses its names and counters, and keeps its structure") {

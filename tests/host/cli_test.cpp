@@ -1,25 +1,15 @@
 #include <fmt/format.h>
 
+#include <regex>
+
 #include "host/support/text.hpp"
 #include "tests/support/checks.hpp"
-#include "tests/support/sandbox.hpp"
+#include "tests/support/with_model.hpp"
 
 namespace polycirc::test {
 namespace {
 
 using host::Command;
-
-const std::string iris = project_file("examples/data/iris.csv");
-const Command quick_iris = {"train", iris, "--tables", "30", "--epochs", "20"};
-
-/// A sandbox with m.pcirc, trained on Iris.
-struct WithModel : Sandbox {
-  WithModel() { run(cli(quick_iris + Command{"-o", "m.pcirc"})); }
-
-  [[nodiscard]] std::size_t file_count() const {
-    return static_cast<std::size_t>(std::distance(std::filesystem::directory_iterator(path()), {}));
-  }
-};
 
 TEST_CASE("train, eval and predict agree on held-out digits") {
   const Sandbox sandbox;
@@ -122,7 +112,7 @@ TEST_CASE("the last of many features can decide among many classes", "[slow]") {
   }
   const Outcome trained =
       sandbox.run(cli({"train", "train.csv", "--test", "test.csv", "--tables",
-                       classes > 2 ? "3000" : "200", "--epochs", "100", "-o", "m", "--json"}));
+                       classes > 2 ? "3000" : "200", "--epochs", "30", "-o", "m", "--json"}));
   CAPTURE(features, classes);
   CHECK(trained.number("features") == features);
   CHECK(trained.number("test_accuracy") > 0.97);
@@ -142,6 +132,9 @@ TEST_CASE_METHOD(WithModel, "bad input ends with status 2, names its cause and w
       {{"train", "ragged.csv", "-o", "out"}, "ragged.csv, line 3"},
       {{"train", "one.csv", "-o", "out"}, "only one class"},
       {{"train", "one.csv", "-o", "one.csv"}, "would overwrite the data"},
+      {{"train", "one.csv", "-o", "out", "--report", "one.csv"}, "--report would overwrite"},
+      {{"train", iris, "-o", "out", "--report", "./out"}, "both name out"},
+      {{"train", iris, "-o", "out", "--report", "nowhere/r.html"}, "cannot write nowhere"},
       {{"train", ".", "-o", "out"}, "is a folder"},
       {{"train", iris, "-o", "nowhere/out"}, "cannot write nowhere/out"},
       {{"train", iris, "-o", "out", "--test", "absent.csv"}, "cannot open absent.csv"},
@@ -201,14 +194,23 @@ TEST_CASE("train --fit takes an FPGA's fan-in, and fewer tables for a smaller ch
   CHECK(large.number("tables") > 4 * small.number("tables"));
 }
 
-TEST_CASE_METHOD(WithModel, "a write that fails leaves the old model and no debris") {
-  const std::string before = read("m.pcirc");
-  const Outcome outcome = attempt(Command{"prlimit", "--fsize=1000"} +
-                                  cli(quick_iris + Command{"--seed", "2", "-o", "m.pcirc"}));
-  CHECK(outcome.status == 1);
-  CHECK_THAT(outcome.errors, Contains("cannot write m.pcirc"));
-  CHECK(read("m.pcirc") == before);
-  CHECK(file_count() == 1);
+TEST_CASE("every command's help has an example, and the program knows its version") {
+  const Sandbox sandbox;
+  CHECK_THAT(sandbox.run(cli({"--version"})).output,
+             Catch::Matches("polycirc [0-9]+(\\.[0-9]+){2}\n"));
+  std::size_t commands = 0;
+  for (const Command& group : {Command{}, Command{"circuit"}}) {
+    const std::string help = sandbox.run(cli(group + Command{"--help"})).output;
+    const std::regex listed("\n  ([a-z]+)[ ,]");
+    for (std::sregex_iterator match(help.begin(), help.end(), listed), end; match != end; ++match) {
+      const Command command = group + Command{(*match)[1]};
+      if (command.back() == "circuit" || command.back() == "yosys") continue;
+      ++commands;
+      CHECK_THAT(sandbox.run(cli(command + Command{"--help"})).output,
+                 Contains(fmt::format("Example:\n  polycirc {} ", fmt::join(command, " "))));
+    }
+  }
+  CHECK(commands >= 21);
 }
 
 TEST_CASE_METHOD(WithModel, "a missing tool is named, with its package, before any work") {

@@ -1,8 +1,10 @@
 // What examples/ and the README show.
 
 #include <regex>
+#include <sstream>
 
 #include "tests/support/checks.hpp"
+#include "tests/support/markdown.hpp"
 #include "tests/support/sandbox.hpp"
 
 namespace polycirc::test {
@@ -20,6 +22,8 @@ TEST_CASE("the demo shows the same answers from the host, Verilator and a Cortex
   const std::string output =
       Sandbox().run({project_file("scripts/demo.sh"), POLYCIRC_PROGRAM}).output;
   CHECK(figure(output, "Test accuracy ([0-9.]+)") > 95);
+  std::istringstream shown(fenced_blocks(host::read_file(project_file("README.md")), "text").at(0));
+  for (std::string line; std::getline(shown, line);) CHECK_THAT(output, Contains(line));
   CHECK_THAT(output,
              Contains("On verilator: 0 mismatches") && Contains("On microbit: 0 mismatches"));
 }
@@ -67,16 +71,6 @@ TEST_CASE("the thesis's Iris model learns in an iCEBreaker's top level, and is r
 TEST_CASE("a design in Verilog learns in Verilator and on a Cortex-M0", "[slow]") {
   CHECK_THAT(Sandbox().run({project_file("examples/circuits/encoder.sh"), POLYCIRC_PROGRAM}).output,
              Contains("(16 of 16)\nOn verilator") && Contains("(16 of 16)\nOn microbit"));
-}
-
-TEST_CASE("an installation has the program, and the netlist library as a package", "[slow]") {
-  const Sandbox sandbox;
-  sandbox.run({"cmake", "--install", POLYCIRC_BINARY_DIR, "--prefix", sandbox.file("installed")});
-  CHECK_THAT(sandbox.run({"installed/bin/polycirc", "boards"}).output, Contains("icebreaker"));
-  sandbox.run({"cmake", "-S", project_file("examples/circuits"), "-B", "out",
-               "-DCMAKE_PREFIX_PATH=" + sandbox.file("installed")});
-  sandbox.run({"cmake", "--build", "out"});
-  CHECK_THAT(sandbox.run({"out/learn_xor"}).output, Contains("input  wire [1:0] x,"));
 }
 
 }  // namespace

@@ -1,48 +1,19 @@
 #include <fmt/format.h>
-#include <zlib.h>
 
-#include "host/data/dataset.hpp"
 #include "tests/support/checks.hpp"
-#include "tests/support/sandbox.hpp"
+#include "tests/support/reading.hpp"
 
 namespace polycirc::test {
 namespace {
 
 using namespace std::string_literals;
 using host::DataRequest;
-using host::Dataset;
 
-/// "name=1 2; other=3 4; label=a b", with ? for a missing value.
-std::string summary(const Dataset& data) {
-  std::string text;
-  for (const host::Column& column : data.features) {
-    text += column.name() + "=";
-    for (std::size_t row = 0; row < data.rows; ++row) text += column.text(row).value_or("?") + " ";
-    text.back() = ';';
-    text += ' ';
-  }
-  if (!data.labels) return text;
-  text += data.labels->column_name + "=";
-  for (const std::uint32_t label : data.labels->rows)
-    text += data.labels->names.words()[label] + " ";
-  text.pop_back();
-  return text;
-}
-
-std::string read(const std::string& contents, DataRequest request = {},
-                 const host::DataUse& use = {}) {
-  const Sandbox sandbox;
-  sandbox.add({{"data", contents}});
-  request.path = sandbox.file("data");
-  return summary(host::load_dataset(request, use));
-}
-
-std::string gzipped(const std::string& contents) {
-  const Sandbox sandbox;
-  gzFile file = gzopen(sandbox.file("z").c_str(), "wb");
-  gzwrite(file, contents.data(), static_cast<unsigned>(contents.size()));
-  gzclose(file);
-  return sandbox.read("z");
+/// With its mark. `text` is ASCII.
+std::string utf16(const std::string& text, bool big_endian) {
+  std::string bytes = big_endian ? "\xFE\xFF" : "\xFF\xFE";
+  for (const char c : text) bytes += big_endian ? std::string{'\0', c} : std::string{c, '\0'};
+  return bytes;
 }
 
 TEST_CASE("every common way of saving a table reads the same") {
@@ -52,9 +23,66 @@ TEST_CASE("every common way of saving a table reads the same") {
       "\xEF\xBB\xBF"
       "a,b,y\n+1,2.50,p\n-3,400,q\n"s,
       "\na , b , y\n\n 1 , 2.5 , p \n,,\n-3,400,q\n\n"s,
-      "\"a\",\"b\",\"y\"\n\"1\", \"2.5\" ,\"p\"\n-3,400,q\n"s,
+      "\"a\",\"b\",\"y\"\n\"1\", \"2.5\" ,\"p\"\n-3,400,q\n"s, "a|b|y\n1|2.5|p\n-3|400|q\n"s,
+      "a  b y\n 1\t2.5  p\n-3   400  q \n"s, "a;b;y\n1;2,5;p\n-3;400;q\n"s,
+      "a,b,y\n1,\"2,5\",p\n-3,400,q\n"s, "a b y\n1 2,5 p\n-3 400,0 q\n"s,
+      "a,\tb,\ty\n1,\t2.5,\tp\n-3,\t400,\tq\n"s, "#a,b,y\n1,2.5,p\n-3,400,q\n"s,
+      "# rig, \"A\" side\na b y\n1 2.5 p\n# sensor restarted\n-3 400 q\n"s,
+      "% a b y\n1 2.5 p\n-3 400 q\n"s, "a,b,y\n1,2.5,p\n% 7,7,p\n-3,400,q\n"s,
+      "sep=:\r\na:b:y\r\n1:2.5:p\r\n-3:400:q\r\n"s, "Readings, May\n\na,b,y\n1,2.5,p\n-3,400,q\n"s,
+      "Readings,,\n,,\na,b,y\n1,2.5,p\n-3,400,q\n"s,
+      "# by a logger, v2\n% units: mV\na,b,y\n1,2.5,p\n# paused\n-3,400,q\n"s,
+      "# a b y\n1 2.5 p\n-3 400 q\n"s, utf16("a\tb\ty\r\n1\t2.5\tp\r\n-3\t400\tq\r\n", false),
+      utf16("a,b,y\n1,2.5,p\n-3,400,q", true), utf16("a,b,y\n1,2.5,p\n-3,400,q", false).substr(2),
       gzipped("a,b,y\n1,2.5,p\n-3,400,q\n"));
+  CAPTURE(text);
   CHECK(read(text) == "a=1 -3; b=2.5 400; y=p q");
+}
+
+TEST_CASE("text in any encoding becomes UTF-8") {
+  CHECK(read("\xB0"
+             "C,y\n1,\x80\n2,gr\xF6\xDF"
+             "e\n") == "°C=1 2; y=€ größe");
+  CHECK(read("°C,y\n1,€\n2,größe\n") == "°C=1 2; y=€ größe");
+  CHECK(read(utf16("a,y\n1,", false) + "\x3D\xD8\x00\xDE"s) == "a=1; y=\U0001F600");
+}
+
+TEST_CASE("a comma that could mark decimals or thousands is settled by another cell or a flag") {
+  const std::string text = "a\ty\n1,500\tp\n2\tq\n";
+  CHECK_THROWS_WITH(read(text), Contains("line 2") && Contains("--decimal"));
+  CHECK(read(text, {.path = {}, .decimal_mark = ','}) == "a=1.5 2; y=p q");
+  CHECK(read(text, {.path = {}, .decimal_mark = '.'}) == "a=1500 2; y=p q");
+  CHECK_THROWS_WITH(read("a;b;y\n950;2,5;p\n1.500;3,5;q\n"),
+                    Contains("line 3") && Contains("--decimal"));
+  CHECK(read("\"1,234.5\",p\n950,q\n", {.path = {}, .decimal_mark = '.'}) ==
+        "column 1=1234.5 950; column 2=p q");
+  CHECK(read(text + "0,25\tp\n") == "a=1.5 2 0.25; y=p q p");
+  CHECK(read("a;y\n1.234,5;p\n", {.path = {}, .decimal_mark = ','}) == "a=1234.5; y=p");
+}
+
+TEST_CASE("flags settle the separator and where the table starts") {
+  CHECK(read("a:y\n1:p\n", {.path = {}, .separator = ':'}) == "a=1; y=p");
+  CHECK(read("7;8;9\r\n\"Run 5\" export\r\na,y\r\n1,p\r\n", {.path = {}, .skip_lines = 2}) ==
+        "a=1; y=p");
+}
+
+TEST_CASE("a header may lack the name of the first column, or be words over words") {
+  CHECK(read("\"a\",\"y\"\n\"1\",5,0\n\"2\",6,1\n") == "column 1=1 2; a=5 6; y=0 1");
+  CHECK(read(";;; about\n\nA,B\n\nSKY,5,6\nPATH,7,8\n", {.path = {}, .label = "1"}) ==
+        "A=5 7; B=6 8; column 1=SKY PATH");
+  CHECK(read("cap,odour,kind\nx,n,e\nx,f,p\n") == "cap=x x; odour=n f; kind=e p");
+  CHECK(read("x,n,e\nx,f,p\n") == "column 1=x x; column 2=n f; column 3=e p");
+}
+
+TEST_CASE("a separator at the end of each line moves neither the label nor the names") {
+  CHECK(read(GENERATE("a,b,y,\n1,2,p,\n3,4,q,\n", "a,b,y\n1,2,p,\n3,4,q,\n")) ==
+        "a=1 3; b=2 4; column 4=? ?; y=p q");
+}
+
+TEST_CASE("a first line that only looks like a comment or like data is not lost") {
+  CHECK(read("#N/A,3,p\n1,4,q\n") == "column 1=? 1; column 2=3 4; column 3=p q");
+  CHECK(read("% fat,b,y\n1,2,p\n") == "% fat=1; b=2; y=p");
+  CHECK(read(",0,1,2\n0,5,6,1\n1,5,6,0\n2,7,8,1\n") == "column 1=0 1 2; 0=5 5 7; 1=6 6 8; 2=1 0 1");
 }
 
 TEST_CASE("quoted cells hold separators, quotes and line breaks, and labels keep their spelling") {
@@ -100,11 +128,20 @@ TEST_CASE("a bad table is refused with its place and a remedy") {
       {"a,y\n1,p\n2,\n", "line 3: the label in 'y' is empty"},
       {"a,a,y\n1,2,p\n", "columns 1 and 2 are both called 'a'"},
       {"y\np\nq\n", "no feature column"},
-      {"a\0,\0y\0"s, "neither UTF-8 text nor an IDX file"},
+      {"PK\3\4\0\0"s, "If it is a workbook"},
+      {utf16("a,y\n1,p", false) + "x", "ends in the middle of a UTF-16 character"},
+      {"1,2\n1,2,3,p\n4,5,6,q\n7,8,9,p\n", "the row has 4 cells, but line 1 has 2"},
       {gzipped("a,y\n1,p\n2,q\n").substr(0, 20), "gzip data is truncated"},
   }));
   CHECK_THROWS_AS(read(text), host::InputError);
   CHECK_THROWS_WITH(read(text), Contains(message));
+}
+
+TEST_CASE("a gzip bomb is refused long before its end", "[slow]") {
+  const std::string member = gzipped(std::string(std::size_t{1} << 20, ' ') + '\n');
+  std::string bomb;
+  for (int i = 0; i < 20'000; ++i) bomb += member;
+  CHECK_THROWS_WITH(read(bomb), Contains("gzip bomb"));
 }
 
 TEST_CASE("a model's columns are found by name, and by position only where there are no names") {
@@ -120,39 +157,6 @@ TEST_CASE("a model's columns are found by name, and by position only where there
   CHECK_THROWS_WITH(read("x0,x1\n1,2\n", {}, scoring), Contains("no label column 'label'"));
   CHECK_THROWS_WITH(read("1,2,3,4\n", {}, predicting),
                     Contains("4 columns, but the model takes 2"));
-}
-
-const std::string two_images = "\0\0\x08\x03\0\0\0\2\0\0\0\1\0\0\0\2"s + "\1\2\3\xFF";
-const std::string two_labels = "\0\0\x08\x01\0\0\0\2"s + "\7\3";
-
-TEST_CASE("IDX images find their labels beside them, gzipped or not") {
-  const Sandbox sandbox;
-  sandbox.add({{"t-images-idx3-ubyte.gz", gzipped(two_images)},
-               {GENERATE("t-labels-idx1-ubyte", "t-labels-idx1-ubyte.gz"), two_labels}});
-  const Dataset data = host::load_dataset({sandbox.file("t-images-idx3-ubyte.gz")});
-  CHECK(summary(data) == "column 1=1 3; column 2=2 255; label=7 3");
-  CHECK(data.image_shape == ImageShape{2, 1});
-}
-
-TEST_CASE("IDX values are big-endian, in each type") {
-  const host::DataUse unlabelled{.needs_labels = false};
-  const std::string one_by_one = "\2\0\0\0\1\0\0\0\1"s;
-  CHECK(read("\0\0\x0B"s + one_by_one + "\xFF\xFE", {}, unlabelled) == "column 1=-2; ");
-  CHECK(read("\0\0\x0D"s + one_by_one + "\x3F\xC0\0\0"s, {}, unlabelled) == "column 1=1.5; ");
-}
-
-TEST_CASE("a bad IDX file is refused at once") {
-  const Sandbox sandbox;
-  sandbox.add({{"labels", two_labels}, {"one", "\0\0\x08\x01\0\0\0\1\7"s}});
-  const DataRequest labelled{.path = {}, .labels_path = sandbox.file("labels")};
-  CHECK_THROWS_WITH(read(two_images), Contains("--labels"));
-  CHECK_THROWS_WITH(read(two_images.substr(0, 19), labelled), Contains("ends in row 2 of 2"));
-  CHECK_THROWS_WITH(read(two_images + "x", labelled), Contains("goes on after"));
-  CHECK_THROWS_WITH(read(two_labels, labelled), Contains("like a file of labels"));
-  CHECK_THROWS_WITH(read(two_images, {.path = {}, .labels_path = sandbox.file("one")}),
-                    Contains("one label for each of the 2 rows"));
-  CHECK_THROWS_WITH(read("\0\0\x08\x02\x7F\0\0\0\0\0\0\1"s), Contains("the limit is"));
-  CHECK_THROWS_WITH(read("\0\0\x08\x03\0\0\0\1\xFF\0\0\0\xFF\0\0\0"s), Contains("a row must have"));
 }
 
 }  // namespace

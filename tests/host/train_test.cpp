@@ -99,6 +99,33 @@ TEST_CASE_METHOD(WithGeneratedData, "a shape or a shift that does not suit the d
   CHECK_THAT(outcome.errors, Contains(message));
 }
 
+TEST_CASE_METHOD(WithGeneratedData,
+                 "with only a few bits and noisy labels, each case gets its majority") {
+  generate("x,y", 1500, [](Random& random, bool is_test) {
+    const std::uint32_t x = random.below(3);
+    return fmt::format("k{},{}", x, (x + (!is_test && random.below(100) < 35 ? 1 : 0)) % 2);
+  });
+  for (const char* seed : {"1", "2", "3", "4"}) {
+    CHECK(run(cli({"train", "train.csv", "--test", "test.csv", "--epochs", "20", "--seed", seed,
+                   "-o", "m", "--json"}))
+              .number("test_accuracy") == 1);
+  }
+}
+
+TEST_CASE_METHOD(WithGeneratedData,
+                 "one flag that decides, among many that do not, is learnt from few rows") {
+  std::string header;
+  for (int f = 0; f < 3000; ++f) header += fmt::format("f{},", f);
+  generate(header + "y", 100, [](Random& random, bool /*is_test*/) {
+    std::string row;
+    for (int f = 0; f < 3000; ++f) row += random.below(2) == 0 ? "0," : "1,";
+    return row + row[row.size() - 2];
+  });
+  CHECK(
+      run(cli({"train", "train.csv", "--test", "test.csv", "--epochs", "40", "-o", "m", "--json"}))
+          .number("test_accuracy") > 0.97);
+}
+
 TEST_CASE("the model is the same on every kernel and with any number of threads") {
   host::TrainOptions options{.epochs = 2, .tables = 70};
   if (GENERATE(false, true)) {
@@ -111,12 +138,12 @@ TEST_CASE("the model is the same on every kernel and with any number of threads"
   for (const Kernel kernel : all_kernels()) {
     for (const unsigned threads : {1U, 2U, 3U, 50U}) {
       options.threads = threads;
-      files.insert(to_vector(host::train(data, options, kernel)->bytes()));
+      files.insert(to_vector(host::train(data, options, kernel).model->bytes()));
     }
   }
   CHECK(files.size() == 1);
   ++options.seed;
-  CHECK(!files.contains(to_vector(host::train(data, options)->bytes())));
+  CHECK(!files.contains(to_vector(host::train(data, options).model->bytes())));
 }
 
 TEST_CASE("pixel thresholds are cheap, and lean towards the background") {

@@ -46,6 +46,8 @@ TEST_CASE("BLIF is read with comments, continuations, any line ends and covers i
   CHECK(f.name() == "m");
   CHECK(f.inputs() == Buses{{"b", 2, 4}, {"a"}, {"c[0]"}, {"c[2]"}});
   CHECK(format_buses(f.outputs()) == "y[1:0] one zero a_7");
+  CHECK(format_buses(f.outputs(), 2) == "y[1:0] one and 2 more");
+  CHECK(format_buses(Buses(50, {"a"})).size() == 99);
   CHECK(run(f.circuit(), {1, 1, 0, 0, 1}) == Bits{0, 1, 1, 0, 0});
   CHECK(run(f.circuit(), {1, 1, 1, 1, 0}) == Bits{1, 0, 1, 0, 1});
   CHECK(run(f.circuit(), {0, 1, 0, 0, 0}) == Bits{1, 0, 1, 0, 0});

@@ -33,6 +33,7 @@ enum class Tag : std::uint32_t {
   features = tag_of('f', 'e', 'a', 't'),
   column_names = tag_of('c', 'o', 'l', 's'),
   class_names = tag_of('l', 'a', 'b', 'l'),
+  dropped_columns = tag_of('d', 'r', 'o', 'p'),
 };
 
 /// A reader may skip a section whose tag starts with a lower-case letter, and no other.

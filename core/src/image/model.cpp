@@ -13,7 +13,7 @@ using detail::StringsSection;
 using detail::Tag;
 
 struct KnownSections {
-  Bytes encoder, wiring, tables, learning, features, column_names, class_names;
+  Bytes encoder, wiring, tables, learning, features, column_names, class_names, dropped;
 
   Bytes* find(Tag tag) {
     switch (tag) {
@@ -24,6 +24,7 @@ struct KnownSections {
       case Tag::features: return &features;
       case Tag::column_names: return &column_names;
       case Tag::class_names: return &class_names;
+      case Tag::dropped_columns: return &dropped;
     }
     return nullptr;
   }
@@ -45,9 +46,24 @@ struct KnownSections {
   }
 };
 
+/// Rising, and each within the columns that they and the features make up.
+bool are_dropped_columns(Bytes section, std::uint32_t features) {
+  const std::size_t count = section.size() / 4;
+  std::size_t least = 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    const auto column = detail::element<std::uint32_t>(section.data(), i);
+    if (column < least || column >= features + count) return false;
+    least = column + 1;
+  }
+  return true;
+}
+
 Status check_description(const KnownSections& sections, const Encoder& encoder,
                          std::uint32_t classes) {
   if (!sections.class_names.empty() && !StringsSection(sections.class_names).holds(classes + 1)) {
+    return Status::malformed;
+  }
+  if (!are_dropped_columns(sections.dropped, FeaturesSection(sections.features).size())) {
     return Status::malformed;
   }
   if (sections.features.empty()) {
@@ -118,7 +134,15 @@ std::string_view Model::feature_name(std::uint32_t index) const {
 }
 
 std::string_view Model::category_name(std::uint32_t feature, std::uint32_t code) const {
+  require(code < FeaturesSection(features_)[feature].category_count);
   return StringsSection(column_names_)[FeaturesSection(features_).first_category(feature) + code];
+}
+
+IndexSpan Model::dropped_columns() const {
+  // Found again, and not kept, since a device would pay for it in RAM.
+  KnownSections sections;
+  require(sections.collect(bytes_) == Status::ok);
+  return {sections.dropped.data(), sections.dropped.size() / 4, 4};
 }
 
 std::string_view Model::label_name() const {

@@ -39,6 +39,11 @@ Result<std::size_t> serialise(const ModelContents& contents, std::span<std::uint
       detail::StringsSection::write({&contents.label_name, 1}, contents.class_names, out);
     });
   }
+  if (!contents.dropped_columns.empty()) {
+    out.section(Tag::dropped_columns, [&] {
+      for (const std::uint32_t column : contents.dropped_columns) out.word(column);
+    });
+  }
   return out.finish();
 }
 

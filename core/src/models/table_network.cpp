@@ -90,10 +90,14 @@ std::uint32_t TableNetwork::class_size(std::uint32_t class_index) const {
   return first_table(class_index + 1) - first_table(class_index);
 }
 
-unsigned TableNetwork::score_bits() const {
+std::uint32_t TableNetwork::highest_score() const {
   std::uint32_t highest = 0;
   for (std::uint32_t c = 0; c < class_count(); ++c) highest = std::max(highest, class_size(c));
-  return static_cast<unsigned>(std::bit_width(highest));
+  return highest;
+}
+
+unsigned TableNetwork::score_bits() const {
+  return static_cast<unsigned>(std::bit_width(highest_score()));
 }
 
 unsigned TableNetwork::class_bits() const {

@@ -7,7 +7,7 @@
 
 namespace polycirc {
 
-/// The real numbers, in floating point: the only place where core has any. Rounding makes the laws
+/// The real numbers, in floating point. Rounding makes the laws
 /// approximate, and results may differ between machines. `sqrt` and `exp` need libm.
 template <std::floating_point Float = double>
 struct Reals {

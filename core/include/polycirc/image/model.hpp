@@ -55,6 +55,9 @@ class Model {
   [[nodiscard]] ImageShape image_shape() const;
   [[nodiscard]] std::string_view feature_name(std::uint32_t index) const;
   [[nodiscard]] std::string_view category_name(std::uint32_t feature, std::uint32_t code) const;
+  /// The columns that were offered for training and did not become features, by their places among
+  /// all that were offered, rising. With them, data that has no names can still be matched.
+  [[nodiscard]] IndexSpan dropped_columns() const;
   /// The name of the column that held the labels.
   [[nodiscard]] std::string_view label_name() const;
   [[nodiscard]] std::string_view class_name(std::uint32_t index) const;

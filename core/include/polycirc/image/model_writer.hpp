@@ -26,6 +26,8 @@ struct ModelContents {
   std::span<const std::string_view> column_names = {};
   std::string_view label_name = {};
   std::span<const std::string_view> class_names = {};
+  /// As in `Model`.
+  std::span<const std::uint32_t> dropped_columns = {};
 };
 
 /// The size of the file.

@@ -162,6 +162,7 @@ template <Shaped Model, Shaped Map>
 class Reparametrised : public Shape<typename Model::Scalars, Map::input_count, Model::input_count,
                                     Model::output_count> {
  public:
+  static_assert(!PassesDesires<Model>, "this takes a model, and not a functorial learner");
   using Values = typename Model::Values;
 
   constexpr Reparametrised(Model model, Map map) : model_(std::move(model)), map_(std::move(map)) {}
@@ -230,6 +231,7 @@ template <Shaped Model, std::size_t N>
 class Batch : public Shape<typename Model::Scalars, Model::parameter_count, N * Model::input_count,
                            N * Model::output_count> {
  public:
+  static_assert(!PassesDesires<Model>, "this takes a model, and not a functorial learner");
   using Value = typename Model::Value;
   using Values = typename Model::Values;
 
@@ -288,6 +290,7 @@ template <Shaped Model>
 class Dreaming : public Shape<typename Model::Scalars, Model::input_count, Model::parameter_count,
                               Model::output_count> {
  public:
+  static_assert(!PassesDesires<Model>, "this takes a model, and not a functorial learner");
   using Values = typename Model::Values;
 
   constexpr explicit Dreaming(Model model) : model_(std::move(model)) {}

@@ -43,7 +43,9 @@ constexpr void check_sizes_meet() {
 
 template <class Giver, class Taker>
 constexpr void check_semirings_meet() {
-  static_assert(std::is_same_v<Giver, Taker>, "the two parts are over different semirings");
+  // An `Extended` semiring has the arithmetic of its base.
+  static_assert(std::is_base_of_v<Giver, Taker> || std::is_base_of_v<Taker, Giver>,
+                "the two parts are over different semirings");
 }
 
 template <bool LossGivesGradient, bool OptimiserTakesGradient>
@@ -59,6 +61,10 @@ template <class Optimiser, class Model, class Loss>
 constexpr void check_learner() {
   check_signs_meet<UsesGradient<Loss>, UsesGradient<Optimiser>>();
   if constexpr (Shaped<Model>) {
+    if constexpr (requires { typename Optimiser::Scalars; })
+      check_semirings_meet<typename Optimiser::Scalars, typename Model::Scalars>();
+    if constexpr (requires { typename Loss::Scalars; })
+      check_semirings_meet<typename Model::Scalars, typename Loss::Scalars>();
     if constexpr (requires { Optimiser::size; })
       check_sizes_meet<Optimiser::size, Model::parameter_count>();
     if constexpr (requires { Loss::size; }) check_sizes_meet<Model::output_count, Loss::size>();

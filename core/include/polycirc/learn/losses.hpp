@@ -184,7 +184,6 @@ class RatedLoss : public detail::Sized<Loss::size> {
       change_[i] = S::multiply(S::negate(rate_), gradient[i]);
     return change_;
   }
-  constexpr void set_rate(typename S::Value rate) { rate_ = rate; }
 
  private:
   Loss loss_;

@@ -11,6 +11,7 @@
 #include "polycirc/learn/ascent.hpp"
 #include "polycirc/learn/counter_format.hpp"
 #include "polycirc/learn/learner.hpp"
+#include "polycirc/require.hpp"
 
 // Optimiser lenses. Like `Ascent`, each works on the caller's parameters, which must outlive it,
 // and its `put` takes g, the change that is wanted. `descend` makes g of a gradient.
@@ -32,7 +33,6 @@ class Descent : public Optimiser {
   constexpr void put(const Change& gradient) {
     Optimiser::put(detail::Scaled<S, const Change&>{gradient, S::negate(rate_)});
   }
-  constexpr void set_rate(typename S::Value rate) { rate_ = rate; }
 
  private:
   typename S::Value rate_;
@@ -50,22 +50,6 @@ constexpr auto gradient_descent(Vector<S, N>& parameters, typename S::Value rate
 }
 
 namespace detail {
-
-template <Semiring S, std::size_t N>
-class ParameterHolder : public Sized<N> {
- public:
-  using Scalars = S;
-  using Value = typename S::Value;
-
-  constexpr explicit ParameterHolder(Vector<S, N>& parameters) : parameters_(parameters) {}
-  [[nodiscard]] constexpr std::span<const Value> get() const { return parameters_; }
-
- protected:
-  constexpr void move(std::size_t i, Value step) { parameters_[i] = S::add(parameters_[i], step); }
-
- private:
-  std::span<Value, N> parameters_;
-};
 
 /// 10^-8, or the least power of ten that a mean of squares would not round to zero.
 template <Fractional S>
@@ -165,7 +149,10 @@ class MomentEstimator : public ParameterHolder<S, N> {
   using Value = typename S::Value;
 
   constexpr MomentEstimator(Vector<S, N>& parameters, const AdamSettings<S>& settings)
-      : ParameterHolder<S, N>(parameters), settings_(settings) {}
+      : ParameterHolder<S, N>(parameters), settings_(settings) {
+    // In a coarse fixed-point format they may round so, and nothing would be learnt.
+    require(settings.step != S::zero() && settings.beta2 != S::one());
+  }
 
   template <class Change>
   constexpr void put(const Change& change) {
@@ -255,9 +242,19 @@ class SaturatingCounters : public detail::Sized<N> {
   std::array<std::uint8_t, N> counters_{};
 };
 
+namespace detail {
+
+template <class First, class Second>
+constexpr std::size_t joint_size() {
+  if constexpr (requires { First::size + Second::size; }) return First::size + Second::size;
+  return std::dynamic_extent;
+}
+
+}  // namespace detail
+
 /// Two optimisers side by side, for the two parts of `f >> g` or `beside(f, g)`.
 template <OptimiserLens First, OptimiserLens Second>
-struct OptimiserPair {
+struct OptimiserPair : detail::Sized<detail::joint_size<First, Second>()> {
   static_assert(UsesGradient<First> == UsesGradient<Second>, "use descend() on both or on neither");
   static constexpr bool uses_gradient = UsesGradient<First>;
 

@@ -47,7 +47,9 @@ class TableNetwork {
   /// Defined for `class_count()` too, so that first_table(c + 1) ends the tables of class c.
   [[nodiscard]] std::uint32_t first_table(std::uint32_t class_index) const;
   [[nodiscard]] std::uint32_t class_size(std::uint32_t class_index) const;
-  /// The bits that hold the highest possible score, and the highest class index.
+  /// The tables of the largest class.
+  [[nodiscard]] std::uint32_t highest_score() const;
+  /// The bits that hold that, and the highest class index.
   [[nodiscard]] unsigned score_bits() const;
   [[nodiscard]] unsigned class_bits() const;
 

@@ -26,8 +26,11 @@ struct Vectors {
 /// One line of such a file, in binary, without its line end.
 [[nodiscard]] std::string format_vector(const Bits& bits, std::span<const Bus> buses);
 
+inline constexpr std::size_t buses_in_a_message = 40;
+
 /// "p[15:0] x[3:0] enable", safe to print.
-[[nodiscard]] std::string format_buses(std::span<const Bus> buses);
+[[nodiscard]] std::string format_buses(std::span<const Bus> buses,
+                                       std::size_t most_shown = SIZE_MAX);
 
 /// As generated C and the serial protocol have them: wire i is bit i % 8 of byte i / 8.
 [[nodiscard]] std::vector<std::uint8_t> pack(const Bits& bits);

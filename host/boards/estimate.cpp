@@ -1,9 +1,10 @@
-#include "host/train/fit_board.hpp"
+#include "host/boards/estimate.hpp"
 
 #include <algorithm>
 #include <bit>
 
-#include "host/flows/synthesis.hpp"
+#include "firmware/workspace.hpp"
+#include "host/boards/family.hpp"
 #include "host/support/error.hpp"
 #include "host/support/text.hpp"
 #include "polycirc/link/protocol.hpp"
@@ -26,7 +27,7 @@ struct Network {
   std::uint64_t score_bits;
 };
 
-bool fits(const Network& n, const Mcu& mcu) {
+std::vector<Cost> costs_on(const Network& n, const Mcu& mcu) {
   constexpr std::uint64_t code_bytes = std::uint64_t{16} * 1024;
   constexpr std::uint64_t stack_bytes = 1920;
   const auto index_bytes = [](std::uint64_t count) {
@@ -37,17 +38,16 @@ bool fits(const Network& n, const Mcu& mcu) {
       n.shape.counter_bits == 0
           ? 0
           : CounterFormat(n.shape.counter_bits).bytes_for(n.tables << n.shape.fan_in);
-  const std::uint64_t scores = std::uint64_t{4} * n.shape.classes;
   const std::uint64_t model = n.bits * (index_bytes(n.shape.row_bytes) + n.shape.feature_bytes) +
-                              n.pins * index_bytes(n.bits) + entries + counters + scores;
-  const std::uint64_t ram = stack_bytes + link::request_buffer_bytes(n.shape.row_bytes) + n.bits +
-                            scores + (counters == 0 ? 0 : counters + entries);
-  // A learner has to be able to save, as well.
-  return code_bytes + model <= mcu.image_bytes() && ram <= mcu.ram_bytes &&
-         counters + 64 <= mcu.store_bytes / 2;
+                              n.pins * index_bytes(n.bits) + entries + counters + std::uint64_t{4} * n.shape.classes;
+  const std::uint64_t ram = stack_bytes + firmware::Workspace::scratch_bytes({n.shape.classes, n.shape.row_bytes, n.bits}) +
+      (counters == 0 ? 0 : CounterOptimiser::bytes_needed(static_cast<std::uint32_t>(n.tables), n.shape.fan_in, CounterFormat(n.shape.counter_bits)));
+  std::vector<Cost> costs = {{"bytes of flash", code_bytes + model, mcu.image_bytes()}, {"bytes of RAM", ram, mcu.ram_bytes}};
+  if (counters > 0) costs.push_back({"bytes for saving", counters + 64, mcu.store_bytes / 2});
+  return costs;
 }
 
-bool fits(const Network& n, const Fpga& fpga) {
+std::vector<Cost> costs_on(const Network& n, const Fpga& fpga) {
   const Family& family = family_named(fpga.family);
   constexpr std::uint64_t serial_cells = 1000;
   std::uint64_t cells = serial_cells + n.bits + 8 * n.score_bits * n.shape.classes;
@@ -63,10 +63,27 @@ bool fits(const Network& n, const Fpga& fpga) {
   const std::uint64_t memory_bits = (n.tables << n.shape.fan_in) * stored_counter_bits * 5 / 4 +
                                     8 * n.shape.row_bytes +
                                     n.bits * (16 + 8 * n.shape.feature_bytes);
-  return 10 * cells <= 9 * fpga.luts && memory_bits / family.block_ram_bits + 3 <= fpga.block_rams;
+  // A chip that is over nine tenths full may not route.
+  return {{"logic cells", cells, fpga.luts * 9 / 10}, {"block RAMs", memory_bits / family.block_ram_bits + 3, fpga.block_rams}};
 }
 
 }  // namespace
+
+Footprint footprint_of(const Model& model, bool learner) {
+  Footprint footprint{.row_bytes = model.encoder().row_bytes(),
+                      .input_bits = model.encoder().bit_count(),
+                      .classes = model.network().class_count(),
+                      .fan_in = model.network().fan_in(),
+                      .counter_bits = learner ? model.learning_state().value().format.bits() : 0};
+  for (std::uint32_t f = 0; f < model.feature_count(); ++f) {
+    footprint.feature_bytes = std::max<std::uint64_t>(footprint.feature_bytes, size_bytes(model.feature(f).type));
+  }
+  return footprint;
+}
+
+std::vector<Cost> estimate_costs(const Footprint& footprint, const Board& board, std::uint32_t tables_per_class) {
+  return std::visit([&](const auto& chip) { return costs_on(Network(footprint, tables_per_class), chip); }, board.chip);
+}
 
 unsigned natural_fan_in(const Board& board, bool learner) {
   const Fpga* const fpga = std::get_if<Fpga>(&board.chip);
@@ -76,10 +93,7 @@ unsigned natural_fan_in(const Board& board, bool learner) {
 std::uint32_t fit_tables_per_class(const Footprint& footprint, const Board& board,
                                    std::uint32_t wanted) {
   for (std::uint32_t tables = std::min(wanted, link::max_score); tables > 0; --tables) {
-    if (std::visit([&](const auto& chip) { return fits(Network(footprint, tables), chip); },
-                   board.chip)) {
-      return tables;
-    }
+    if (std::ranges::all_of(estimate_costs(footprint, board, tables), &Cost::fits)) return tables;
   }
   throw InputError(
       "{} has no room for even one table for each of {}, with rows of {}. Drop columns with "

@@ -2,10 +2,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
+#include <vector>
 
 #include "host/boards/board.hpp"
 
-// `train --fit`: estimates, on the safe side, of what `build` will find.
+// Estimates, on the safe side, of what `build` will find.
 
 namespace polycirc::host {
 
@@ -21,6 +23,19 @@ struct Footprint {
   /// Zero if it is not to learn there.
   unsigned counter_bits = 0;
 };
+
+Footprint footprint_of(const Model& model, bool learner);
+
+/// One of the things that a chip can run out of.
+struct Cost {
+  std::string_view resource;
+  std::uint64_t needed = 0;
+  std::uint64_t available = 0;
+
+  [[nodiscard]] bool fits() const { return needed <= available; }
+};
+
+std::vector<Cost> estimate_costs(const Footprint& footprint, const Board& board, std::uint32_t tables_per_class);
 
 /// The fan-in that the board's logic cells have. A processor does best with the most.
 unsigned natural_fan_in(const Board& board, bool learner);

@@ -1,0 +1,18 @@
+# `cpack` makes a .deb of what `cmake --install` installs.
+install(FILES LICENSE RENAME copyright TYPE DOC)
+install(FILES README.md TYPE DOC)
+install(DIRECTORY docs examples TYPE DOC USE_SOURCE_PERMISSIONS)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The polycirc developers")
+set(CPACK_PACKAGE_DESCRIPTION
+  "Trains classifiers without floating point, and runs them on a PC, a
+microcontroller or an FPGA with identical results.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION electronics)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# Each command names the tools that it lacks.
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, make, g++, verilator, gcc-arm-none-eabi, \
+libstdc++-arm-none-eabi-dev, qemu-system-arm, yosys, nextpnr-ice40, fpga-icestorm, graphviz")
+include(CPack)

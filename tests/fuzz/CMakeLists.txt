@@ -1,0 +1,10 @@
+add_executable(fuzzer
+  fuzzer.cpp
+  parsers.cpp
+  ../firmware/simulated_board.cpp
+  ../support/models.cpp
+  "${PROJECT_SOURCE_DIR}/firmware/device.cpp"
+  "${PROJECT_SOURCE_DIR}/firmware/device_store.cpp"
+  "${PROJECT_SOURCE_DIR}/firmware/store.cpp")
+target_compile_definitions(fuzzer PRIVATE POLYCIRC_LEARNER=1)
+target_link_libraries(fuzzer PRIVATE polycirc_host -fsanitize=fuzzer)
