@@ -159,7 +159,8 @@ TrainedNetwork run_batches(const TrainingRun& run) {
   const TrainingPlan& plan = run.plan;
   const BatchInputs inputs(plan.batch_size, run.input_bits);
   Exchange exchange{{inputs, inputs}, std::vector<std::vector<std::uint32_t>>(plan.threads)};
-  const std::vector<std::uint32_t> promising = find_promising_bits(run);
+  const std::vector<std::uint32_t> promising =
+      plan.seeks_promising_bits ? find_promising_bits(run) : std::vector<std::uint32_t>();
   NetworkSlices slices(plan.threads);
   std::vector<CurvePoint> curve;
   Team::run(plan.threads, [&](Team& team, unsigned index) {

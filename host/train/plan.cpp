@@ -144,6 +144,7 @@ TrainingPlan plan_training(const DataShape& shape, const FittedEncoder& encoder,
               max_lesson_bytes / (shape.classes * encoder.bits.size()), 1, 96)),
           .move_lead = recipe.move_lead,
           .wiring_percent = recipe.wiring_percent,
+          .seeks_promising_bits = !shape.has_images(),
           .threads = choose_threads(tables, options),
           .device_margin = options.margin.value_or(std::max(1U, root_tenths * 9 / 100))};
 }

@@ -90,6 +90,7 @@ struct TrainingPlan {
   std::uint32_t move_lead = 0;
   /// The part of the run in which pins may move.
   unsigned wiring_percent = 0;
+  bool seeks_promising_bits = false;
   unsigned threads = 1;
   /// Of the rule for devices, in votes.
   std::uint32_t device_margin = 0;
