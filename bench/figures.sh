@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Measures the figures in docs/figures.md.
-# Usage: bench/figures.sh PROGRAM MNIST_FOLDER PENDIGITS_FOLDER host|fpga|mcu...
+# Measures the FPGA and microcontroller figures in docs/figures.md.
+# Usage: bench/figures.sh PROGRAM MNIST_FOLDER PENDIGITS_FOLDER fpga|mcu...
 # The first folder has the four gzipped IDX files; the second has train.csv and test.csv.
 set -euo pipefail
 if (($# < 4)); then
@@ -42,16 +42,6 @@ learn_pendigits() {
   rm accuracies
 }
 
-host() {
-  train_mnist mnist.pcirc
-  /usr/bin/time -f 'Again: peak memory %M kB' -o memory \
-    "$polycirc" train "$mnist_train" --test "$mnist_test" --tables 1000 --bits 1 -o again.pcirc >/dev/null 2>&1
-  cmp mnist.pcirc again.pcirc
-  echo "$(cat memory), and the same file."
-  show bench mnist.pcirc "$mnist_test"
-  show train "$pendigits/train.csv" --test "$pendigits/test.csv" -o pendigits.pcirc
-}
-
 fpga() {
   train_mnist mnist.pcirc
   show eval mnist.pcirc "$mnist_test" --on verilator
@@ -75,9 +65,8 @@ mcu() {
 grep -m 1 'model name' /proc/cpuinfo
 for part in "$@"; do
   case $part in
-    host) host ;;
     fpga) fpga ;;
     mcu) mcu ;;
-    *) echo "There is no part '$part'. Use host, fpga or mcu." >&2 && exit 2 ;;
+    *) echo "There is no part '$part'. Use fpga or mcu." >&2 && exit 2 ;;
   esac
 done

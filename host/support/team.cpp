@@ -59,7 +59,7 @@ void Team::meet() {
   const auto is_over = [&] { return meetings_.load(std::memory_order_acquire) != meeting; };
   // On a busy machine the others may not be running at all. Yielding would then lose a whole time
   // slice at every meeting, where a sleeper is woken at once.
-  const auto bedtime = std::chrono::steady_clock::now() + std::chrono::microseconds(100);
+  const auto bedtime = std::chrono::steady_clock::now() + std::chrono::microseconds(500);
   while (std::chrono::steady_clock::now() < bedtime) {
     if (is_over()) return;
   }

@@ -10,6 +10,8 @@ namespace polycirc::host {
 namespace {
 
 constexpr std::size_t max_credit_bytes = std::size_t{256} << 20;
+/// More for each pin would be slow, since the lessons would no longer fit in a cache.
+constexpr std::size_t max_candidates = 8192;
 /// On each thread.
 constexpr std::size_t max_lesson_bytes = std::size_t{64} << 20;
 /// The rows that the widest kernel takes at once.
@@ -103,7 +105,7 @@ Noise choose_noise(const DataShape& shape, const TrainOptions& options) {
 
 unsigned plan_thresholds(const DataShape& shape, const TrainOptions& options) {
   if (options.bits) return *options.bits;
-  // Wide data gets fewer, so that every pin can still weigh every bit. On a board, each bit that
+  // Wide data gets fewer, so that a pin can still weigh many features. On a board, each bit that
   // is used also takes a flip-flop or a byte of RAM.
   const std::size_t bit_budget = options.fit_board.empty() ? 1U << 14 : 1U << 10;
   return static_cast<unsigned>(
@@ -138,8 +140,9 @@ TrainingPlan plan_training(const DataShape& shape, const FittedEncoder& encoder,
           .balanced = options.balanced,
           .batch_size = std::min(widest_batch, recipe.batch_rows_per_class *
                                                    static_cast<std::uint32_t>(shape.classes)),
-          .max_candidates = static_cast<std::uint32_t>(max_credit_bytes / sizeof(std::int16_t) /
-                                                       (shape.classes * tables * fan_in)),
+          .max_candidates = static_cast<std::uint32_t>(std::min(
+              max_candidates,
+              max_credit_bytes / sizeof(std::int16_t) / (shape.classes * tables * fan_in))),
           .review_period = static_cast<std::uint32_t>(std::clamp<std::size_t>(
               max_lesson_bytes / (shape.classes * encoder.bits.size()), 1, 96)),
           .move_lead = recipe.move_lead,
