@@ -6,7 +6,6 @@
 #include "firmware/runtime.hpp"
 #include "iris.hpp"
 #include "polycirc/models/wiring_optimiser.hpp"
-#include "polycirc/require.hpp"
 
 namespace polycirc::firmware {
 namespace {
@@ -41,11 +40,14 @@ void run(std::span<std::byte> free_memory) {
   Arena arena(free_memory);
   const auto optimiser = WiringOptimiser::create({.input_bits = features * thresholds,
                                                   .classes = 3,
-                                                  .tables_per_class = 6,
+                                                  .tables_per_class = 5,
                                                   .fan_in = 4,
                                                   .review_period = 12},
                                                  Kernel::best(), arena);
-  require(optimiser.status() == Status::ok);
+  if (!optimiser) {
+    print("The network does not fit.\nUse fewer tables, or a shorter review period.\n");
+    for (;;) platform::receive();
+  }
   std::array<std::uint32_t, 3> scores{};
   TableTrainer trainer(*optimiser, TableLens(scores),
                        SampledSoftmaxLoss({.margin = 2, .temperature_tenths = 7}));

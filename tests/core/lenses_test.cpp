@@ -135,8 +135,7 @@ TEST_CASE("parts that do not fit are one short error from the compiler", "[slow]
       {"dense<S, 4, 20>() >> dense<S, 10, 3>();", "shapes differ", "20 == 10"},
       {"Bias<S, 2>() >> Bias<Z2, 2>();", "different semirings", "Z2"},
       {"Learner(ascent(p), Bias<S, 2>(), DifferenceLoss<S, 3>());", "shapes differ", "2 == 3"},
-      {"Learner(ascent(p), Bias<S, 2>(), DifferenceLoss<Zn<5>, 2>());", "different semirings",
-       "Zn<5>"},
+      {"Learner(ascent(p), Bias<S, 2>(), DifferenceLoss<Z2, 2>());", "different semirings", "Z2"},
       {"Learner(ascent(p), Bias<S, 2>(), QuadraticLoss<S, 2>());", "use descend", "gradient"},
   }));
   const Sandbox sandbox;
