@@ -39,10 +39,17 @@ std::vector<Cost> costs_on(const Network& n, const Mcu& mcu) {
           ? 0
           : CounterFormat(n.shape.counter_bits).bytes_for(n.tables << n.shape.fan_in);
   const std::uint64_t model = n.bits * (index_bytes(n.shape.row_bytes) + n.shape.feature_bytes) +
-                              n.pins * index_bytes(n.bits) + entries + counters + std::uint64_t{4} * n.shape.classes;
-  const std::uint64_t ram = stack_bytes + firmware::Workspace::scratch_bytes({n.shape.classes, n.shape.row_bytes, n.bits}) +
-      (counters == 0 ? 0 : CounterOptimiser::bytes_needed(static_cast<std::uint32_t>(n.tables), n.shape.fan_in, CounterFormat(n.shape.counter_bits)));
-  std::vector<Cost> costs = {{"bytes of flash", code_bytes + model, mcu.image_bytes()}, {"bytes of RAM", ram, mcu.ram_bytes}};
+                              n.pins * index_bytes(n.bits) + entries + counters +
+                              std::uint64_t{4} * n.shape.classes;
+  const std::uint64_t ram =
+      stack_bytes +
+      firmware::Workspace::scratch_bytes({n.shape.classes, n.shape.row_bytes, n.bits}) +
+      (counters == 0
+           ? 0
+           : CounterOptimiser::bytes_needed(static_cast<std::uint32_t>(n.tables), n.shape.fan_in,
+                                            CounterFormat(n.shape.counter_bits)));
+  std::vector<Cost> costs = {{"bytes of flash", code_bytes + model, mcu.image_bytes()},
+                             {"bytes of RAM", ram, mcu.ram_bytes}};
   if (counters > 0) costs.push_back({"bytes for saving", counters + 64, mcu.store_bytes / 2});
   return costs;
 }
@@ -64,7 +71,8 @@ std::vector<Cost> costs_on(const Network& n, const Fpga& fpga) {
                                     8 * n.shape.row_bytes +
                                     n.bits * (16 + 8 * n.shape.feature_bytes);
   // A chip that is over nine tenths full may not route.
-  return {{"logic cells", cells, fpga.luts * 9 / 10}, {"block RAMs", memory_bits / family.block_ram_bits + 3, fpga.block_rams}};
+  return {{"logic cells", cells, fpga.luts * 9 / 10},
+          {"block RAMs", memory_bits / family.block_ram_bits + 3, fpga.block_rams}};
 }
 
 }  // namespace
@@ -76,13 +84,17 @@ Footprint footprint_of(const Model& model, bool learner) {
                       .fan_in = model.network().fan_in(),
                       .counter_bits = learner ? model.learning_state().value().format.bits() : 0};
   for (std::uint32_t f = 0; f < model.feature_count(); ++f) {
-    footprint.feature_bytes = std::max<std::uint64_t>(footprint.feature_bytes, size_bytes(model.feature(f).type));
+    footprint.feature_bytes =
+        std::max<std::uint64_t>(footprint.feature_bytes, size_bytes(model.feature(f).type));
   }
   return footprint;
 }
 
-std::vector<Cost> estimate_costs(const Footprint& footprint, const Board& board, std::uint32_t tables_per_class) {
-  return std::visit([&](const auto& chip) { return costs_on(Network(footprint, tables_per_class), chip); }, board.chip);
+std::vector<Cost> estimate_costs(const Footprint& footprint, const Board& board,
+                                 std::uint32_t tables_per_class) {
+  return std::visit(
+      [&](const auto& chip) { return costs_on(Network(footprint, tables_per_class), chip); },
+      board.chip);
 }
 
 unsigned natural_fan_in(const Board& board, bool learner) {

@@ -35,7 +35,8 @@ struct Cost {
   [[nodiscard]] bool fits() const { return needed <= available; }
 };
 
-std::vector<Cost> estimate_costs(const Footprint& footprint, const Board& board, std::uint32_t tables_per_class);
+std::vector<Cost> estimate_costs(const Footprint& footprint, const Board& board,
+                                 std::uint32_t tables_per_class);
 
 /// The fan-in that the board's logic cells have. A processor does best with the most.
 unsigned natural_fan_in(const Board& board, bool learner);

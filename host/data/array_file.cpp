@@ -49,6 +49,10 @@ ArrayFile::ArrayFile(InputStream& in) : in_(in) {
       (dimensions().size() > 2 || rows() * row_size_ * layout_.value_bytes > most_by_columns)) {
     throw InputError("{} is in Fortran order. Save numpy.ascontiguousarray of it.", in.name());
   }
+  // Callers make a column for each value of a row, so the header's word is not enough.
+  if (rows() == 0) throw InputError("{} has no rows. Check that it is the right file.", in.name());
+  const std::size_t row_bytes = row_size_ * layout_.value_bytes;
+  if (in.peek(row_bytes).size() < row_bytes) in.take(row_bytes, fmt::format("row 1 of {}", rows()));
 }
 
 bool ArrayFile::holds_bytes() const {

@@ -3,6 +3,8 @@
 #include <unistd.h>
 #include <zlib.h>
 
+#include <algorithm>
+
 #include "host/support/error.hpp"
 #include "host/support/files.hpp"
 #include "host/support/interrupt.hpp"
@@ -18,10 +20,11 @@ InputStream::InputStream(const std::string& path)
 }
 
 std::string_view InputStream::peek(std::size_t count) {
-  constexpr unsigned step = 1 << 18;
   while (!ended_ && buffer_.size() - start_ < count) {
     buffer_.erase(0, start_);
     start_ = 0;
+    const auto step =
+        static_cast<unsigned>(std::clamp<std::uint64_t>(total_bytes_, 1 << 12, 1 << 18));
     const std::size_t had = buffer_.size();
     buffer_.resize(had + step);
     const int got = gzread(file_.get(), &buffer_[had], step);

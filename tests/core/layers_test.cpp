@@ -124,7 +124,8 @@ TEST_CASE("the finite difference of a multilinear circuit is its R, and of x * x
   const Arguments at(table, GENERATE(range(0U, 10U)));
   CHECK(at.through(by_flipping) == at.through(table));
 
-  auto square = finite_difference<0, 1, 1>([](auto /*p*/, auto x, auto y) { y[0] = x[0] & x[0]; });
+  auto square = finite_difference<0, 1, 1>(
+      [](auto /*p*/, auto x, auto y) { y[0] = Z2::multiply(x[0], x[0]); });
   CHECK(there_and_back(square, {}, {1}, {1}) == Values<Z2>{1, 1});
 }
 

@@ -57,6 +57,7 @@ TEST_CASE("a bad NumPy file is refused at once") {
       {npy("|O", "(2, 2)", ""), "astype(float)"},
       {npy("<U1", "(1, 1)", "a\0\0\0"s), "holds text"},
       {npy("<f8", "()", ""), "has no rows"},
+      {npy("<f8", "(0, 1000000)", ""), "has no rows. Check that"},
       {npy("<f8", "(99999999999, 2)", ""), "the limit is"},
       {npy("<f8", "(16000000, 1000000)", ""), "ends in row 1"},
       {npy("<f8", "(2, 4294967296, 4294967296)", ""), "a row must have"},

@@ -13,10 +13,10 @@ namespace {
 
 using host::Command;
 
-struct WithTable : Sandbox {
+struct WithRows : Sandbox {
   /// Trains on 400 rows of `row(index)`, and returns what the program said.
   Outcome train(const std::string& header, const std::function<std::string(int)>& row,
-                const Command& flags = {}) const {  // NOLINT(modernize-use-nodiscard)
+                const Command& flags = {}) const {
     std::string text = header + '\n';
     for (int index = 0; index < 400; ++index) text += row(index) + '\n';
     add({{"d.csv", text}});
@@ -25,7 +25,7 @@ struct WithTable : Sandbox {
   }
 };
 
-TEST_CASE_METHOD(WithTable,
+TEST_CASE_METHOD(WithRows,
                  "ids, dates, constants and free text are left out, each with its reason") {
   const std::string header = "row,serial,tag,when,time,site,comment,x,label";
   const auto row = [](int i) {
@@ -43,7 +43,7 @@ TEST_CASE_METHOD(WithTable,
   CHECK(train(header, row, {"--keep", "row,3"}).number("features") == 3);
 }
 
-TEST_CASE_METHOD(WithTable,
+TEST_CASE_METHOD(WithRows,
                  "a column that gives the label away gets a warning, and an honest one none") {
   CHECK_THAT(
       train("x,code,label", [](int i) { return fmt::format("{},k{},{}", i % 7, i % 3, i % 3); })
@@ -56,7 +56,7 @@ TEST_CASE_METHOD(WithTable,
                  !Contains("'x' may"));
 }
 
-TEST_CASE_METHOD(WithTable,
+TEST_CASE_METHOD(WithRows,
                  "labels that look like measurements, or like each other, get a warning") {
   CHECK_THAT(train("x,y", [](int i) { return fmt::format("{},{}.5", i % 7, i % 20); }).errors,
              Contains("looks like a measurement"));
@@ -67,7 +67,7 @@ TEST_CASE_METHOD(WithTable,
       Contains("differ only in case, spaces"));
 }
 
-TEST_CASE_METHOD(WithTable, "a date is known in each common form") {
+TEST_CASE_METHOD(WithRows, "a date is known in each common form") {
   const std::string form =
       GENERATE("{}/5/2024", "{}.05.24", "{} May 2024", "\"March {}, 2024\"", "17:0{}:00");
   CHECK_THAT(train("when,x,y",
@@ -78,7 +78,7 @@ TEST_CASE_METHOD(WithTable, "a date is known in each common form") {
              Contains("'when': it holds dates"));
 }
 
-TEST_CASE_METHOD(WithTable, "an unseen category gets a warning with its line") {
+TEST_CASE_METHOD(WithRows, "an unseen category gets a warning with its line") {
   train("colour,x,y", [](int i) {
     return fmt::format("{},{},{:d}", i % 3 == 0 ? "red" : "blue", i % 10, i % 10 > 4);
   });
@@ -86,8 +86,7 @@ TEST_CASE_METHOD(WithTable, "an unseen category gets a warning with its line") {
              Contains("line 3: 'pink' in 'colour' is a category that training never met"));
 }
 
-TEST_CASE_METHOD(WithTable,
-                 "rows without names may still hold the columns that training left out") {
+TEST_CASE_METHOD(WithRows, "rows without names may still hold the columns that training left out") {
   train("site,x,label",
         [](int i) { return fmt::format("7,{},{}", i % 10, i % 10 > 4 ? "high" : "low"); });
   const auto predict = [&](const std::string& rows, const Command& flags = {}) {
@@ -102,7 +101,7 @@ TEST_CASE_METHOD(WithTable,
   CHECK(predict("7,1\n7,9\n", {"--ignore", "1"}).output == "low\nhigh\n");
 }
 
-TEST_CASE_METHOD(WithTable,
+TEST_CASE_METHOD(WithRows,
                  "with no header, a label that came first in training comes first later") {
   train("1,9,7", [](int i) { return fmt::format("{:d},{},7", i % 10 > 4, i % 10); },
         {"--label", "1"});
@@ -110,7 +109,7 @@ TEST_CASE_METHOD(WithTable,
     CHECK(attempt(cli({"predict", "m", "-"}), rows).output == "0\n1\n");
 }
 
-TEST_CASE_METHOD(WithTable,
+TEST_CASE_METHOD(WithRows,
                  "empty cells at prediction time move no feature, and lose no row in silence") {
   train("x,z,y", [](int i) { return fmt::format("{},{},{:d}", i % 7, i % 10, i % 10 > 4); });
   const Outcome outcome = attempt(cli({"predict", "m", "-"}), "1,0,\n,,\n1,9,\n");
@@ -118,7 +117,7 @@ TEST_CASE_METHOD(WithTable,
   CHECK_THAT(outcome.errors, Contains("line 2: a row of empty cells is skipped"));
 }
 
-TEST_CASE_METHOD(WithTable,
+TEST_CASE_METHOD(WithRows,
                  "a header of numbers, and a word that stands for a gap, are pointed out") {
   CHECK_THAT(
       train("400,410,species", [](int i) { return fmt::format("{},{},k{}", i % 7, i % 5, i % 2); })
@@ -135,7 +134,7 @@ TEST_CASE_METHOD(WithTable,
         }).number("features") == 1);
 }
 
-TEST_CASE_METHOD(WithTable, "the scale of a feature does not change what is learnt") {
+TEST_CASE_METHOD(WithRows, "the scale of a feature does not change what is learnt") {
   const auto [offset, scale] =
       GENERATE(table<double, double>({{0, 1}, {0.001, 0.001}, {1e9, 1}, {-20, 0.5}}));
   const auto row = [offset = offset, scale = scale](int i) {
@@ -144,7 +143,7 @@ TEST_CASE_METHOD(WithTable, "the scale of a feature does not change what is lear
   CHECK(train("x,y", row, {"--test", "d.csv"}).number("test_accuracy") == 1);
 }
 
-TEST_CASE_METHOD(WithTable, "zero, a missing value and infinity are each learnt as what they are") {
+TEST_CASE_METHOD(WithRows, "zero, a missing value and infinity are each learnt as what they are") {
   const std::vector<std::string> rows = {"0,zero", ",gap",     "NaN,gap",
                                          "?,gap",  "inf,huge", "5,five"};
   CHECK(train("x,y", [&](int i) { return rows[static_cast<std::size_t>(i) % rows.size()]; },

@@ -20,6 +20,7 @@ struct Fixed {
   /// raw / 2^FractionBits. The lowest int32 is not a value.
   struct Value {
     std::int32_t raw = 0;
+    // NOLINTNEXTLINE(modernize-use-nullptr): it mistakes the implicit comparison with 0.
     friend constexpr auto operator<=>(Value, Value) = default;
   };
 
