@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <bit>
-#include <map>
+#include <string>
+#include <unordered_map>
 
 #include "netlist/src/support.hpp"
 
@@ -28,14 +29,18 @@ Bits truth_table(const Cover& cover) {
   return table;
 }
 
+/// The wire of each truth table that has been built, by its bytes.
+using Expansions = std::unordered_map<std::string, Wire>;
+
 /// f = f(x = 0) + x * (f(x = 0) + f(x = 1)), where x is the last input. Neither part has x in it,
 /// so the result is multilinear. It recurses once for each input.
-Wire expand(CircuitBuilder<Z2>& builder, const Bits& table, std::map<Bits, Wire>& made) {
+Wire expand(CircuitBuilder<Z2>& builder, const Bits& table, Expansions& made) {
   const auto is_all = [](const Bits& bits, Z2::Value value) {
     return std::all_of(bits.begin(), bits.end(), [value](Z2::Value bit) { return bit == value; });
   };
   if (is_all(table, table[0])) return builder.constant(table[0]);
-  if (const auto found = made.find(table); found != made.end()) return found->second;
+  const std::string key(table.begin(), table.end());
+  if (const auto found = made.find(key); found != made.end()) return found->second;
 
   const std::size_t half = table.size() / 2;
   Bits low(half);
@@ -46,7 +51,7 @@ Wire expand(CircuitBuilder<Z2>& builder, const Bits& table, std::map<Bits, Wire>
   }
   const Wire x = builder.input(static_cast<unsigned>(std::countr_zero(half)));
   const Wire base = expand(builder, low, made);
-  return made[table] = builder.add(base, builder.multiply(x, expand(builder, slope, made)));
+  return made[key] = builder.add(base, builder.multiply(x, expand(builder, slope, made)));
 }
 
 Wire sum_of_products(CircuitBuilder<Z2>& builder, const Cover& cover) {
@@ -71,7 +76,7 @@ Netlist compile_cover(const Cover& cover) {
   Buses inputs;
   if (cover.inputs > 0) inputs.push_back({"x", static_cast<std::uint32_t>(cover.inputs)});
   const auto recipe = [&](CircuitBuilder<Z2>& builder) {
-    std::map<Bits, Wire> made;
+    Expansions made;
     builder.output(cover.inputs <= widest_tabulated ? expand(builder, truth_table(cover), made)
                                                     : sum_of_products(builder, cover));
   };
