@@ -57,7 +57,7 @@ struct WithFaultyTools : WithModel {
   const std::string start_child = "sleep 600 >/dev/null & echo $! >$NOTES/child\n";
   const Command learn_on = {"learn", "m.pcirc", iris, "-o", "m.pcirc", "--on"};
   const std::string original = read("m.pcirc");
-  const Sandbox tools;
+  Sandbox tools;
 };
 
 TEST_CASE_METHOD(WithModel, "a full disk leaves the old model, and no debris") {

@@ -42,8 +42,8 @@ TEST_CASE_METHOD(AsNewcomer, "an installation can be moved, and find_package giv
 TEST_CASE_METHOD(AsNewcomer,
                  "the Debian package's program works, and knows nothing of the checkout",
                  "[slow]") {
-  run({"cpack", "--config", POLYCIRC_BINARY_DIR "/CPackConfig.cmake", "-B", file("deb"), "-D",
-       "CPACK_DEBIAN_FILE_NAME=p.deb"});
+  run({"cpack", "--config", fs::path(POLYCIRC_BINARY_DIR) / "CPackConfig.cmake", "-B", file("deb"),
+       "-D", "CPACK_DEBIAN_FILE_NAME=p.deb"});
   CHECK_THAT(run({"dpkg-deb", "--field", "deb/p.deb", "Depends"}).output,
              Contains("libfmt") && Contains("zlib"));
   run({"dpkg-deb", "--extract", "deb/p.deb", "root"});
