@@ -51,8 +51,7 @@ ArrayFile::ArrayFile(InputStream& in) : in_(in) {
   }
   // Callers make a column for each value of a row, so the header's word is not enough.
   if (rows() == 0) throw InputError("{} has no rows. Check that it is the right file.", in.name());
-  const std::size_t row_bytes = row_size_ * layout_.value_bytes;
-  if (in.peek(row_bytes).size() < row_bytes) in.take(row_bytes, fmt::format("row 1 of {}", rows()));
+  in.peek_exactly(row_size_ * layout_.value_bytes, fmt::format("row 1 of {}", rows()));
 }
 
 bool ArrayFile::holds_bytes() const {
@@ -70,9 +69,8 @@ std::string_view ArrayFile::next_row() {
     return in_.take(row_size_ * size, fmt::format("row {} of {}", rows_read_, rows()));
 
   const std::size_t total = rows() * row_size_ * size;
-  const std::string_view all = in_.peek(total).size() < total || rows_read_ == rows()
-                                   ? in_.take(total, "a column")
-                                   : in_.peek(total);
+  const std::string_view all = in_.peek_exactly(total, "a column");
+  if (rows_read_ == rows()) in_.consume(total);
   gathered_.clear();
   for (std::size_t column = 0; column < row_size_; ++column)
     gathered_ += all.substr((column * rows() + row) * size, size);

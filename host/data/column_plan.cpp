@@ -58,13 +58,14 @@ bool looks_like_header(std::span<const Record> sample, const DataRequest& reques
     }
     new_words += is_new_word ? 1U : 0U;
   }
+  if (rest.size() > 2 && counts_from_zero(first)) return true;
+  if (model != nullptr) return false;
   // Words over words: names are all different, and most of them never turn up as values.
   std::set<std::string_view> distinct;
   for (std::size_t c = 0; c < first.size(); ++c) distinct.insert(first[c]);
   const bool mostly_new =
       rest.size() >= 20 && distinct.size() == first.size() && 4 * new_words > 3 * first.size();
-  return (rest.size() > 2 && counts_from_zero(first)) || (mostly_new && model == nullptr) ||
-         (!rest.empty() && new_words == first.size() && model == nullptr);
+  return mostly_new || (!rest.empty() && new_words == first.size());
 }
 
 class Planner {

@@ -53,12 +53,17 @@ std::string_view InputStream::peek(std::size_t count) {
   return std::string_view{buffer_}.substr(start_);
 }
 
-std::string_view InputStream::take(std::size_t count, std::string_view what) {
+std::string_view InputStream::peek_exactly(std::size_t count, std::string_view what) {
   const std::string_view bytes = peek(count);
   if (bytes.size() < count)
     throw InputError("{} is truncated: it ends in {}. Copy it again.", name_, what);
-  consume(count);
   return bytes.substr(0, count);
+}
+
+std::string_view InputStream::take(std::size_t count, std::string_view what) {
+  const std::string_view bytes = peek_exactly(count, what);
+  consume(count);
+  return bytes;
 }
 
 std::string_view InputStream::peek_all(std::size_t max_bytes) {

@@ -22,7 +22,9 @@ class InputStream {
   /// They last until the next call.
   std::string_view peek(std::size_t count);
   void consume(std::size_t count) { start_ += count; }
-  /// Consumes exactly `count` bytes. `what` says where the file ends, if it ends first.
+  /// Exactly `count` bytes. `what` says where the file ends, if it ends first.
+  std::string_view peek_exactly(std::size_t count, std::string_view what);
+  /// The same, and consumes them.
   std::string_view take(std::size_t count, std::string_view what);
   /// All the bytes not yet consumed. It refuses more than `max_bytes`.
   std::string_view peek_all(std::size_t max_bytes);

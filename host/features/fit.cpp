@@ -58,9 +58,10 @@ void refuse_stray_words(const Dataset& data, const Column& column) {
   constexpr std::size_t many_values = 17;
   std::set<double> values;
   for (std::size_t row = 0; row < column.size(); ++row) {
-    if (!std::isnan(column.number(row))) ++numbers;
-    if (!std::isnan(column.number(row)) && values.size() < many_values)
-      values.insert(column.number(row));
+    if (const double value = column.number(row); !std::isnan(value)) {
+      ++numbers;
+      if (values.size() < many_values) values.insert(value);
+    }
     if (column.is_word(row) && words++ == 0) first_word = row;
   }
   const std::string word = *column.text(first_word);
@@ -153,8 +154,8 @@ FittedEncoder fit_columns(Dataset& data, unsigned thresholds_per_feature) {
     throw_if_interrupted();
     ColumnFit fit = fit_column(column);
     // An array's row is often a buffer on the device, so it keeps its layout.
-    if (fit.bits.empty() && !column.has_words() && data.lines.empty()) fit.reason.clear();
-    if (fit.bits.empty() && !fit.reason.empty()) {
+    const bool keeps_its_place = data.lines.empty() && !column.has_words();
+    if (fit.bits.empty() && !keeps_its_place) {
       encoder.dropped_columns.push_back(static_cast<std::uint32_t>(kept.size() + left_out.size()));
       left_out.push_back(fmt::format("Leaving out {}: {}.", in_quotes(column.name()), fit.reason));
       continue;
