@@ -112,7 +112,7 @@ TEST_CASE("the last of many features can decide among many classes", "[slow]") {
   }
   const Outcome trained = sandbox.run(
       cli({"train", "train.csv", "--test", "test.csv", "--tables", classes > 2 ? "3000" : "200",
-           "--epochs", classes > 2 ? "400" : "30", "-o", "m", "--json"}));
+           "--epochs", classes > 2 ? "100" : "30", "-o", "m", "--json"}));
   CAPTURE(features, classes);
   CHECK(trained.number("features") == features);
   CHECK(trained.number("test_accuracy") > 0.97);
