@@ -92,7 +92,7 @@ void deliver_bitstream(const std::function<FpgaJob()>& make_job, const Board& bo
   const Fpga& fpga = std::get<Fpga>(board.chip);
   const Path folder = arguments.output;
   // One from an earlier build must not be mistaken for this one's, should it fail.
-  std::filesystem::remove(folder / bitstream_name(fpga));
+  std::filesystem::remove(folder / family_named(fpga.family).bitstream);
   const FpgaBuild built = build_fpga(make_job(), board, arguments.required_mhz);
   write_files(folder, built.files);
 

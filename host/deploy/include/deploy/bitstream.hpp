@@ -57,9 +57,6 @@ struct FpgaBuild {
   std::optional<double> fmax_mhz;
 };
 
-/// The name of the bitstream for a board.
-std::string bitstream_name(const Fpga& fpga);
-
 /// Synthesises, checks the netlists, and routes where a router is to be had. A design that
 /// disagrees with the host, does not fit, or misses `required_mhz` (by default the board's clock)
 /// is a failure.

@@ -3,17 +3,29 @@
 #include <cstdint>
 #include <string_view>
 
+#include "support/process.hpp"
+
 namespace polycirc::host {
 
-/// How Yosys maps to one family of FPGAs, and how its cells are counted.
+/// How the tools build for one family of FPGAs, and how its cells are counted.
 struct Family {
   std::string_view name;
   /// With {0} for the top level.
   std::string_view synthesis_script;
   unsigned lut_inputs = 0;
   std::uint64_t block_ram_bits = 0;
-  /// What nextpnr calls a cell that holds one LUT, if it routes this family.
-  std::string_view logic_cell;
+  /// A flip-flop or a carry takes a whole cell, even one that has no other use for its LUT.
+  bool plain_cells = false;
+  std::string bitstream;
+  /// nextpnr, and then the packer, which is also given the bitstream's name. Empty if it has none.
+  Command route = {};
+  Command pack = {};
+  /// What nextpnr calls a cell that holds one LUT.
+  std::string_view logic_cell = {};
+  /// Those without which a build is refused. If the router is not among them, what to do without
+  /// it.
+  std::vector<Tool> tools = {{"yosys", "yosys"}};
+  std::string_view unrouted_advice = {};
 };
 
 const Family& family_named(std::string_view name);

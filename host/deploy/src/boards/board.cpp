@@ -75,7 +75,7 @@ Budget Board::budget() const {
   const Family& family = family_named(fpga.family);
   return {name, LogicBudget{.logic_cells = fpga.luts,
                             .lut_inputs = family.lut_inputs,
-                            .plain_cells = family.name == "ice40",
+                            .plain_cells = family.plain_cells,
                             .block_rams = fpga.block_rams,
                             .block_ram_bits = family.block_ram_bits}};
 }
@@ -107,10 +107,8 @@ const std::vector<Board>& all_boards() {
 }
 
 const Board* find_board(std::string_view name) {
-  const auto& boards = all_boards();
-  const auto found =
-      std::find_if(boards.begin(), boards.end(), [&](const Board& b) { return b.name == name; });
-  return found == boards.end() ? nullptr : &*found;
+  const auto found = std::ranges::find(all_boards(), name, &Board::name);
+  return found == all_boards().end() ? nullptr : &*found;
 }
 
 const Board& board_named(std::string_view name) {

@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "deploy/family.hpp"
 #include "embedded/deploy.hpp"
 #include "model/stored_model.hpp"
 #include "support/error.hpp"
@@ -39,7 +40,8 @@ hw::Design generate_verilog(const Model& model, const hw::DesignOptions& options
   check_fits_protocol(model, board);
   hw::DesignOptions chosen = options;
   // There a flip-flop with no logic still takes a whole cell, and the boards' clocks are slow.
-  if (std::get<Fpga>(board.chip).family == "ice40" && !options.learner && !options.pipeline) {
+  if (family_named(std::get<Fpga>(board.chip).family).plain_cells && !options.learner &&
+      !options.pipeline) {
     chosen.pipeline = hw::deepest_pipeline(model.network()) / 2 + 1;
   }
   return on_board(generate_verilog(model, chosen), board);
