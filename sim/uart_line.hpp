@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 namespace polycirc::sim {
@@ -11,7 +12,8 @@ template <class Tick>
 class UartLine {
  public:
   /// Waits for the board to come out of its own reset.
-  UartLine(Tick tick, unsigned clocks_per_bit) : tick_(tick), clocks_per_bit_(clocks_per_bit) {
+  UartLine(Tick tick, unsigned clocks_per_bit)
+      : tick_(std::move(tick)), clocks_per_bit_(clocks_per_bit) {
     constexpr int startup_clocks = 1024;
     for (int i = 0; i < startup_clocks; ++i) tick_(true);
   }

@@ -49,7 +49,7 @@ TEST_CASE("a faulty core is caught, with the row, the clock and both answers", "
     design.files[file] = replaced(design.files[file], from, to);
     host::Lockstep lockstep(*model, false, "verilator",
                             host::open_core(*model, design, {.name = "verilator"}));
-    lockstep.classify(probing_rows(*model, 100).view(), [](auto...) {});
+    lockstep.classify(probing_rows(*model, 100).view(), [](const auto&...) {});
     lockstep.require_agreement();
   };
   SECTION("a wrong count") {

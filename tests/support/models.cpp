@@ -92,6 +92,7 @@ host::StoredModel random_model(const ModelRecipe& recipe) {
   }
 
   std::vector<Feature> features;
+  features.reserve(recipe.features.size());
   for (const FeatureType type : recipe.features) features.push_back({.type = type});
   const std::vector<std::string> columns = named(recipe, features.size(), 'x');
   const std::vector<std::string> classes = named(recipe, ends.size(), 'c');

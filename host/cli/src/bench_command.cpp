@@ -53,6 +53,7 @@ double rows_per_second(std::size_t rows, unsigned threads,
   for (double& total : totals) {
     throw_if_interrupted();
     std::vector<std::future<double>> rates;
+    rates.reserve(threads);
     for (unsigned thread = 0; thread < threads; ++thread)
       rates.push_back(std::async(std::launch::async, time, thread));
     for (std::future<double>& rate : rates) total += rate.get();

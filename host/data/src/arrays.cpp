@@ -35,6 +35,7 @@ std::vector<Column> read_pixels(ArrayFile& file, std::size_t rows) {
 
 std::vector<Column> read_numbers(ArrayFile& file, std::size_t rows) {
   std::vector<Column> columns;
+  columns.reserve(file.row_size());
   for (std::size_t f = 0; f < file.row_size(); ++f) columns.emplace_back(positional_name(f));
   for (std::size_t row = 0; row < rows; ++row) {
     const std::string_view values = file.next_row();

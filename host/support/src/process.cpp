@@ -71,7 +71,7 @@ std::optional<Path> find_program(std::string_view program) {
   const char* const variable = std::getenv("PATH");
   std::istringstream folders(variable == nullptr ? "/usr/bin:/bin" : variable);
   for (std::string folder; std::getline(folders, folder, ':');) {
-    const Path candidate = std::filesystem::absolute(Path(folder) / program);
+    Path candidate = std::filesystem::absolute(Path(folder) / program);
     if (::access(candidate.c_str(), X_OK) == 0 && !std::filesystem::is_directory(candidate)) {
       return candidate;
     }
