@@ -35,6 +35,10 @@ if(POLYCIRC_BUILD_PYTHON)
 endif()
 
 add_subdirectory(core)
+if(POLYCIRC_SANITIZE)
+  # The tests spend their time in core. The rest takes longer to optimise than to run.
+  target_compile_options(polycirc_core PRIVATE -O1)
+endif()
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(polycirc-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES "${PROJECT_BINARY_DIR}/polycirc-config-version.cmake"

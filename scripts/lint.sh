@@ -32,6 +32,8 @@ for format in verilog c; do
 done
 verilator_include=$(verilator --getenv VERILATOR_ROOT)/include
 flags=(-std=c++20 -Wall -Wextra -Wconversion -Werror -I"$root" -I"$root/core/include")
+# Clang finds a deprecated call inside GCC 12's std::stable_sort. The dev build checks for ours.
+flags+=(-Wno-deprecated-declarations)
 
 # Each of these prints the arguments of one run of clang-tidy, on a line.
 job() {
@@ -50,12 +52,18 @@ bench_job() {
 
 for folder in netlist hw host/*; do flags+=(-I"$root/$folder/include"); done
 
-# Most of clang-tidy's time goes on library headers, so it reads a folder's files as one.
+# Most of clang-tidy's time goes on library headers, so the usual ones are compiled once, and it
+# reads a folder's files as one.
+printf '#include <%s>\n' algorithm chrono cmath filesystem functional map memory numeric optional \
+  set span sstream thread unordered_map variant vector fmt/format.h fmt/ranges.h >"$work/usual.hpp"
+clang++-22 "${flags[@]}" -fpch-instantiate-templates "$work/usual.hpp" -o "$work/usual.pch"
+
 folder_job() {
   local unit=$work/${1//\//_}.cpp
   files '*.cpp' | grep "^$1/" | grep -v /programs/ |
     sed 's|.*|#include "&"  // NOLINT(bugprone-suspicious-include)|' >"$unit"
-  job "$unit" -Icore/src -isystem build/dev/generated -isystem /usr/include/kainjow \
+  job "$unit" -include-pch "$work/usual.pch" \
+    -Icore/src -isystem build/dev/generated -isystem /usr/include/kainjow \
     -DPOLYCIRC_LEARNER=1 '-DPOLYCIRC_VERSION=""' '-DPOLYCIRC_PROGRAM=""' \
     '-DPOLYCIRC_SOURCE_DIR="."' '-DPOLYCIRC_BINARY_DIR="."'
 }
@@ -73,8 +81,9 @@ echo "clang-tidy"
   bench_job sim/systemc_bench.cpp --sc classifier_axil
   bench_job examples/virtual_platform/main.cpp --sc classifier_axil
   for source in $(files '*.cpp' | grep -E '^(bench|boards|examples|firmware|tests/released/programs)/' | grep -v virtual_platform); do
-    job "$source" -isystem "$work/circuit" -DPOLYCIRC_LEARNER=1
+    job "$source" -isystem "$work/circuit" -Isim -DSC_CPLUSPLUS=201703L -DPOLYCIRC_LEARNER=1
   done
 } | sed 's/ $//' >"$work/jobs"
-xargs -P "$(nproc)" -L 1 clang-tidy --quiet --config-file .clang-tidy <"$work/jobs" 2>&1 |
+xargs -P "$(nproc)" -L 1 clang-tidy-22 --quiet --experimental-custom-checks --config-file .clang-tidy \
+  <"$work/jobs" 2>&1 |
   sed '/^[0-9]* warnings\{0,1\} generated\.$/d'

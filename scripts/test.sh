@@ -8,15 +8,30 @@ if [[ $# -gt 0 && $* != quick ]]; then
   exit 2
 fi
 
-build_and_test() {
-  cmake --preset "$1" --log-level=WARNING >/dev/null
-  cmake --build --preset "$1" -j "$(nproc)"
-  ctest --preset "$2" -j "$(nproc)"
+configure() { cmake --preset "$1" --log-level=WARNING >/dev/null; }
+cores=$(nproc)
+
+# `start NAME COMMAND...` runs a job on whatever time the foreground leaves: a build's last files,
+# or a test that waits. `timeout` passes a signal on to all of the job's processes.
+declare -A started=()
+start() {
+  nice -n 19 timeout 4h "${@:2}" >"build/$1.log" 2>&1 &
+  started[$1]=$!
 }
+finish() {
+  local status=0
+  wait "${started[$1]}" || status=$?
+  unset "started[$1]"
+  cat "build/$1.log"
+  return "$status"
+}
+trap 'kill "${started[@]}" 2>/dev/null || true' EXIT
 
 scripts/packages.sh test
+configure dev
 if [[ $* == quick ]]; then
-  build_and_test dev quick
+  cmake --build --preset dev -j "$cores"
+  ctest --preset quick -j "$cores"
   exit
 fi
 
@@ -28,7 +43,12 @@ if [[ $(cat build/python/ready 2>/dev/null) != "${from_pypi[*]}" ]]; then
   build/python/bin/pip -q install "${from_pypi[@]}"
   echo "${from_pypi[*]}" >build/python/ready
 fi
-build_and_test dev dev
-build_and_test sanitize sanitize
-scripts/lint.sh
+configure sanitize
+start sanitize cmake --build --preset sanitize -j "$cores"
+cmake --build --preset dev -j "$cores"
+start lint scripts/lint.sh
+ctest --preset dev -j "$cores"
+finish sanitize
+ctest --preset sanitize -j "$cores"
+finish lint
 echo "All tests and linters passed."

@@ -1,6 +1,6 @@
 #include "tests/firmware/simulated_board.hpp"
 
-#include <algorithm>
+#include <cstring>
 #include <stdexcept>
 #include <utility>
 
@@ -86,7 +86,8 @@ SimulatedBoard::~SimulatedBoard() {
 
 void SimulatedBoard::restart() {
   sent.clear();
-  std::ranges::fill(ram_, std::byte{0xA5});
+  // A loop would be most of the time of the tests of power cuts, which are not optimised.
+  std::memset(ram_.data(), 0xA5, ram_.size());
   device_.emplace(built_in_model_, scratch_, ram_);
 }
 

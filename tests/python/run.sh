@@ -6,9 +6,11 @@ export POLYCIRC_PROGRAM=$1 SCIPY_ARRAY_API=1
 root=$(realpath "$(dirname "$0")/../..")
 python=$root/build/python/bin/python
 
-# Full optimisation would take far longer than the tests.
-"$python" -m pip -q install --no-deps --force-reinstall "$root" \
-  --config-settings=cmake.define.CMAKE_CXX_FLAGS_RELEASE=-O0 \
-  --config-settings=cmake.define.CMAKE_INTERPROCEDURAL_OPTIMIZATION=OFF
+# With the flags of the dev preset, and a folder beside its own, ccache has the libraries already.
+rm -rf "$root/build/pip"
+CMAKE_CXX_COMPILER_LAUNCHER=ccache "$python" -m pip -q install --no-deps --force-reinstall "$root" \
+  --config-settings=build-dir=build/pip \
+  --config-settings=cmake.define.CMAKE_CXX_FLAGS_RELEASE=-O1 \
+  --config-settings=cmake.define.POLYCIRC_WERROR=ON
 cd "$root/tests/python"
-"$python" -B -m pytest -q -p no:cacheprovider
+"$python" -B -m pytest -q -p no:cacheprovider . ../released/test_python_class.py

@@ -101,6 +101,12 @@ TEST_CASE_METHOD(WithReleasedPrograms, "a released user of the AXI4-Lite driver 
   CHECK(run({"./program"}).output == read("c/use_driver.txt"));
 }
 
+TEST_CASE_METHOD(WithReleasedPrograms, "a released user of the TLM target works", "[slow]") {
+  run(cli({"emit", "verilog", "nibbles.pcirc", "-o", "emitted"}));
+  run({"g++", "-std=c++17", "-Iemitted", "systemc/use_tlm.cpp", "-lsystemc", "-o", "program"});
+  CHECK_THAT(run({"./program"}).output, Contains(read("systemc/use_tlm.txt")));
+}
+
 TEST_CASE_METHOD(WithReleasedPrograms, "a released image runs on a released board", "[slow]") {
   add_own_board();
   build("image", {"-DPOLYCIRC_TREE=" + file("tree"), "-DPOLYCIRC_BOARD=own"});
