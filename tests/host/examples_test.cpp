@@ -51,7 +51,9 @@ TEST_CASE("a cross build finds core as a package, and trains on the device with 
 
 TEST_CASE("the virtual platform classifies and teaches through the TLM socket", "[slow]") {
   const Sandbox sandbox;
+  // As one file, so that SystemC's headers are read once.
   sandbox.run({"cmake", "-S", project_file("examples/virtual_platform"), "-B", ".",
+               "-DCMAKE_UNITY_BUILD=ON", "-DCMAKE_UNITY_BUILD_BATCH_SIZE=0",
                std::string("-DPOLYCIRC=") + POLYCIRC_PROGRAM});
   sandbox.run({"cmake", "--build", ".", "-j", "2"});
   CHECK_THAT(sandbox.run({"./platform"}).output,

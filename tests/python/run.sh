@@ -6,9 +6,10 @@ export POLYCIRC_PROGRAM=$1 SCIPY_ARRAY_API=1
 root=$(realpath "$(dirname "$0")/../..")
 python=$root/build/python/bin/python
 
-# With the flags of the dev preset, and a folder beside its own, ccache has the libraries already.
+# With the dev preset's compiler and flags, in a folder beside its own, ccache has the libraries.
+export CXX=${CXX:-c++} CMAKE_CXX_COMPILER_LAUNCHER=ccache
 rm -rf "$root/build/pip"
-CMAKE_CXX_COMPILER_LAUNCHER=ccache "$python" -m pip -q install --no-deps --force-reinstall "$root" \
+"$python" -m pip -q install --no-deps --force-reinstall "$root" \
   --config-settings=build-dir=build/pip \
   --config-settings=cmake.define.CMAKE_CXX_FLAGS_RELEASE=-O1 \
   --config-settings=cmake.define.POLYCIRC_WERROR=ON

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # A compiler launcher for CMake, with which the tests compile each file of the firmware once for
 # each processor. ccache cannot, because it would not restore the call graph.
-# Usage: FIRMWARE_CACHE=FOLDER tests/support/firmware_cache.sh COMPILER ARGUMENT...
+# Usage: COMPILED_ONCE=FOLDER tests/support/firmware_cache.sh COMPILER ARGUMENT...
 set -euo pipefail
 [[ $* == *-fcallgraph-info* ]] || exec "$@"
 
@@ -11,15 +11,15 @@ graph=${object%.*}.ci
 # Each build has a temporary folder of its own, so the key has the preprocessed source and no path.
 "$@" -E -P
 key=$({ "$1" --version && printf '%s\n' "$@" | grep -v / && cat "$object"; } | sha256sum)
-entry=$FIRMWARE_CACHE/${key%% *}
+entry=$COMPILED_ONCE/${key%% *}
 
 if [[ -d $entry ]]; then
   cp "$entry/object" "$object"
   cp "$entry/graph" "$graph"
 else
   "$@"
-  mkdir -p "$FIRMWARE_CACHE"
-  draft=$(mktemp -d -p "$FIRMWARE_CACHE")
+  mkdir -p "$COMPILED_ONCE"
+  draft=$(mktemp -d -p "$COMPILED_ONCE")
   cp "$object" "$draft/object"
   cp "$graph" "$draft/graph"
   # Another test may have got there first.
