@@ -117,12 +117,12 @@ class BlifParser {
       fail(
           "the cell {} is not plain logic. In Yosys, run `synth -flatten -top NAME` before "
           "`write_blif`.",
-          quoted(cell));
+          in_quotes(cell));
     }
     fail(
         "{} is not a command of combinational BLIF. Only .model, .inputs, .outputs, .names and "
         ".end are needed.",
-        quoted(command));
+        in_quotes(command));
   }
 
   BlifModel::NetIndex net(std::string_view name) {
@@ -139,7 +139,7 @@ class BlifParser {
   BlifModel::NetIndex drive(std::string_view name) {
     const BlifModel::NetIndex index = net(name);
     if (const std::size_t earlier = std::exchange(model_.nets[index].line, line_); earlier != 0) {
-      fail("the net {} already has a driver, on line {}. Remove one.", quoted(name), earlier);
+      fail("the net {} already has a driver, on line {}. Remove one.", in_quotes(name), earlier);
     }
     return index;
   }
@@ -147,7 +147,7 @@ class BlifParser {
   void add_output(std::string_view name) {
     const BlifModel::NetIndex index = net(name);
     if (std::exchange(model_.nets[index].output_line, line_) != 0) {
-      fail("the output {} is named twice. Remove one.", quoted(name));
+      fail("the output {} is named twice. Remove one.", in_quotes(name));
     }
     model_.outputs.push_back(index);
   }
@@ -166,7 +166,7 @@ class BlifParser {
       fail(
           "{} is not BLIF. For Verilog, run: yosys -p 'synth -flatten -auto-top; write_blif "
           "design.blif' design.v",
-          quoted(words_[0]));
+          in_quotes(words_[0]));
     }
     const std::string_view pattern = words_.size() == 2 ? words_[0] : "";
     const std::string_view value = words_.back();

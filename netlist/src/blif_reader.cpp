@@ -98,7 +98,7 @@ class CoverSorter {
       fail_at(file_name_, model_.nets[net].line,
               "the net {} depends on itself, through {}. Break the cycle: the circuit must be "
               "combinational.",
-              quoted(model_.nets[net].name), quoted(model_.nets[path_.back().net].name));
+              in_quotes(model_.nets[net].name), in_quotes(model_.nets[path_.back().net].name));
     }
     if (marks_[net] != Mark::unseen) return;
     marks_[net] = Mark::on_path;
@@ -131,10 +131,10 @@ class CoverSorter {
       fail_at(file_name_, fanins(net).empty() ? line : model_.nets[net].line,
               "the net {} is undriven, or x. Drive it in the design, or run `setundef -undriven "
               "-zero` in Yosys.",
-              quoted(model_.nets[net].name));
+              in_quotes(model_.nets[net].name));
     }
     fail_at(file_name_, line, "the net {} is undriven. Add it to .inputs, or drive it with .names.",
-            quoted(model_.nets[net].name));
+            in_quotes(model_.nets[net].name));
   }
 
   const BlifModel& model_;

@@ -49,7 +49,7 @@ void check_width(const Bits& bits, std::span<const Bus> buses, std::string_view 
   }
 }
 
-std::string quoted(std::string_view text) {
+std::string in_quotes(std::string_view text) {
   constexpr std::size_t longest = 60;
   return text::comment_text(text.substr(0, longest)) + (text.size() > longest ? "..." : "");
 }

@@ -57,7 +57,7 @@ std::vector<std::string> bit_names(std::span<const Bus> buses);
 void check_width(const Bits& bits, std::span<const Bus> buses, std::string_view what);
 
 /// A user's text for a message: in quotes, safe to print, and not too long.
-std::string quoted(std::string_view text);
+std::string in_quotes(std::string_view text);
 
 template <class... Args>
 [[noreturn]] void fail_at(std::string_view file_name, std::size_t line,

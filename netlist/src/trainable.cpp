@@ -28,7 +28,7 @@ Netlist with_parameters_first(const Netlist& netlist, const std::set<std::string
   for (const std::string& name : names) {
     if (std::ranges::find(netlist.inputs(), name, &Bus::name) == netlist.inputs().end()) {
       throw Error(fmt::format("the parameter {} is not an input. Name whole buses from: {}",
-                              quoted(name), format_buses(netlist.inputs(), buses_in_a_message)));
+                              in_quotes(name), format_buses(netlist.inputs(), buses_in_a_message)));
     }
   }
   if (names.empty() || names.size() == netlist.inputs().size()) {

@@ -38,7 +38,8 @@ class VectorParser {
 
  private:
   const Bus& next_bus(std::string_view field) {
-    if (column_ == columns_.size()) fail(fmt::format("{} is past the last column", quoted(field)));
+    if (column_ == columns_.size())
+      fail(fmt::format("{} is past the last column", in_quotes(field)));
     return columns_[column_++];
   }
 
@@ -46,12 +47,12 @@ class VectorParser {
   void add_binary(std::string_view field) {
     if (field.empty() || field.find_first_not_of("01") != std::string_view::npos) {
       fail(fmt::format("{} is neither binary nor hexadecimal after 0x. Put # before a heading",
-                       quoted(field)));
+                       in_quotes(field)));
     }
     for (std::string_view rest = field; !rest.empty();) {
       const Bus& bus = next_bus(rest);
       if (rest.size() < bus.width) {
-        fail(fmt::format("{} needs {} binary digits, and has {}", quoted(bus.name), bus.width,
+        fail(fmt::format("{} needs {} binary digits, and has {}", in_quotes(bus.name), bus.width,
                          rest.size()));
       }
       for (std::size_t i = bus.width; i-- > 0;) bits_.push_back(rest[i] == '1' ? 1 : 0);
@@ -71,10 +72,10 @@ class VectorParser {
       for (int bit = 0; bit < 4; ++bit)
         number.push_back(static_cast<Z2::Value>((digit >> bit) & 1U));
     }
-    if (number.empty()) fail(fmt::format("{} is not hexadecimal", quoted(field)));
+    if (number.empty()) fail(fmt::format("{} is not hexadecimal", in_quotes(field)));
     while (number.size() > bus.width && number.back() == 0) number.pop_back();
     if (number.size() > bus.width) {
-      fail(fmt::format("{} does not fit in {}", quoted(field), quoted(bus.name)));
+      fail(fmt::format("{} does not fit in {}", in_quotes(field), in_quotes(bus.name)));
     }
     number.resize(bus.width);
     bits_.insert(bits_.end(), number.begin(), number.end());
