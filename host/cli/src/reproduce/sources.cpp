@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "embedded/cli.hpp"
 #include "support/error.hpp"
@@ -89,29 +90,15 @@ std::uint32_t class_of(const Dataset& data, std::size_t row) {
 }
 
 Dataset rows_where(const Dataset& data, const std::function<bool(std::size_t row)>& keep) {
-  Dataset part{.source = data.source,
-               .features = {},
-               .labels = Labels{data.labels->column_name, {}, {}},
-               .image_shape = data.image_shape,
-               .lines = {}};
-  std::vector<std::size_t> kept;
-  for (std::size_t row = 0; row < data.rows; ++row) {
-    if (!keep(row)) continue;
-    kept.push_back(row);
-    part.labels->rows.push_back(
-        part.labels->names.add(data.labels->names.words()[data.labels->rows[row]]));
+  std::vector<std::uint32_t> kept;
+  for (std::uint32_t row = 0; row < data.rows; ++row) {
+    if (keep(row)) kept.push_back(row);
   }
-  part.rows = kept.size();
-  for (const Column& column : data.features) {
-    if (column.pixels().empty()) {
-      part.features.emplace_back(column.name());
-      for (const std::size_t row : kept) part.features.back().add_number(column.number(row));
-    } else {
-      std::vector<std::uint8_t> pixels(kept.size());
-      for (std::size_t i = 0; i < kept.size(); ++i) pixels[i] = column.pixels()[kept[i]];
-      part.features.emplace_back(column.name(), std::move(pixels));
-    }
-  }
+  Dataset part = data.select(kept);
+  // A class that has no row left must not be trained for.
+  Labels& labels = *part.labels;
+  const Dictionary all = std::exchange(labels.names, {});
+  for (std::uint32_t& label : labels.rows) label = labels.names.add(all.words()[label]);
   return part;
 }
 
