@@ -115,7 +115,9 @@ TEST_CASE_METHOD(WithModel, "Ctrl-C stops training, and leaves the old model") {
 
 TEST_CASE_METHOD(WithFaultyTools, "a signal while a tool hangs ends the tool and its children") {
   const int signal = GENERATE(SIGINT, SIGTERM, SIGHUP);
-  fake("verilator", start_child + fmt::format("kill -{} $PPID; wait", signal));
+  // As from `timeout`, SIGTERM comes more than once.
+  fake("verilator", start_child + fmt::format("for _ in $(seq {}); do kill -{} $PPID; done; wait",
+                                              signal == SIGTERM ? 200 : 1, signal));
   CHECK(attempt(with_tools(learn_on + Command{"verilator"})).status == 128 + signal);
   check_left_nothing();
 }

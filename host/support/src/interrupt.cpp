@@ -16,7 +16,8 @@ void catch_interrupts() {
     sigaction(signal, nullptr, &action);
     if (action.sa_handler == SIG_IGN) continue;  // as under nohup
     action.sa_handler = [](int number) { caught = number; };
-    action.sa_flags = static_cast<int>(SA_RESETHAND);
+    // `timeout` sends its signal twice, and only a person means the second.
+    action.sa_flags = signal == SIGINT ? static_cast<int>(SA_RESETHAND) : 0;
     sigaction(signal, &action, nullptr);
   }
   // A closed pipe or a file size limit then fails the write, which is reported like any other.

@@ -7,7 +7,7 @@ struct Interrupted {
   int signal;
 };
 
-/// Makes SIGINT, SIGTERM and SIGHUP interrupt system calls and set a flag. A second one kills.
+/// Makes SIGINT, SIGTERM and SIGHUP interrupt system calls and set a flag. A second SIGINT kills.
 void catch_interrupts();
 /// Long loops call this now and then.
 void throw_if_interrupted();
