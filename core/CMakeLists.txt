@@ -8,6 +8,9 @@ add_library(polycirc_core STATIC
   src/link/frame.cpp
   src/models/counter_optimiser.cpp
   src/models/table_network.cpp
+  src/signal/measures.cpp
+  src/signal/sample_stream.cpp
+  src/signal/spectrogram.cpp
   ${stages})
 # Our firmware is built anew for each model, and would spend most of that time on these.
 if(NOT POLYCIRC_FIRMWARE)
@@ -37,7 +40,8 @@ target_compile_options(polycirc_core PRIVATE -fno-exceptions -fno-rtti)
 # GCC vectorises the kernels' plain loops only at -O3, and training is five times slower without.
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Generic")
   set_source_files_properties(src/kernels/avx2.cpp src/kernels/neon.cpp src/kernels/portable.cpp
-    src/models/batch_classifier.cpp src/models/wiring_optimiser.cpp PROPERTIES
+    src/models/batch_classifier.cpp src/models/wiring_optimiser.cpp src/signal/measures.cpp
+    src/signal/spectrogram.cpp PROPERTIES
     COMPILE_OPTIONS "$<$<NOT:$<CONFIG:Debug>>:-O3>")
 endif()
 

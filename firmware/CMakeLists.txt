@@ -5,6 +5,13 @@ project(polycirc_firmware LANGUAGES CXX ASM)
 
 set(POLYCIRC_MODEL "" CACHE FILEPATH "The .pcirc file to build in")
 option(POLYCIRC_LEARNER "Include the code that learns" OFF)
+option(POLYCIRC_SAMPLES "Include the front end, for models that take samples" OFF)
+if(NOT POLYCIRC_LEARNER)
+  add_compile_definitions(POLYCIRC_NEVER_LEARNS)
+endif()
+if(NOT POLYCIRC_SAMPLES)
+  add_compile_definitions(POLYCIRC_ROWS_ONLY)
+endif()
 
 # The call graph lets the host bound the stack.
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-fcallgraph-info=su>")

@@ -37,7 +37,8 @@ bool Device::adopt(Bytes bytes) {
 bool Device::has_room_for(const Pipeline& model) const {
   const std::size_t scratch = scratch_bytes(model);
   const std::size_t counters = built_to_learn ? LearningRunner::bytes_needed(model) : 0;
-  const std::size_t memory = counters + (scratch > scratch_.size() ? scratch : 0);
+  const std::size_t memory = counters + (built_for_samples ? stream_bytes(model) : 0) +
+                             (scratch > scratch_.size() ? scratch : 0);
   return memory <= memory_.size() && model.highest_score() <= link::max_score;
 }
 
@@ -49,6 +50,11 @@ bool Device::use_model(Bytes bytes, Bytes counters) {
   runner_ = *Runner::create(*model_, passing);
   frames_ = link::FrameReader(
       passing.take_for_overwrite<std::uint8_t>(link::request_buffer_bytes(model_->row_bytes())));
+  if (built_for_samples) {
+    stream_.reset();
+    if (const std::optional<FrontEnd> front_end = FrontEnd::of(*model_))
+      stream_ = {{front_end->framing, memory.take<std::uint8_t>(model_->row_bytes())}};
+  }
   if (!built_to_learn) return true;
 
   learner_.reset();
@@ -75,6 +81,7 @@ Outcome Device::dispatch(Command command, FieldReader& fields, Reply& reply) {
   if (command == Command::finish_load) return finish_load(fields);
   if (!model_) return Outcome::no_model;
   if (command == Command::classify) return answer(fields.rest(), std::nullopt, reply);
+  if (built_for_samples && stream_ && command == Command::push) return push(fields, reply);
   if (learns()) {
     if (command == Command::learn) return learn(fields, reply);
     if (command == Command::read_counters) return read_counters(fields, reply);
@@ -102,6 +109,7 @@ Outcome Device::greet(Reply& reply) {
     greeting.row_bytes = model_->row_bytes();
     greeting.structure_id = structure_id_;
   }
+  if (built_for_samples && stream_) greeting.abilities |= link::Greeting::streams;
   if (learns()) {
     greeting.abilities |= link::Greeting::learns;
     greeting.next_lesson = next_lesson_;
@@ -130,6 +138,26 @@ Outcome Device::answer(Row row, std::optional<std::uint32_t> label, Reply& reply
   out.integer(result->class_index, 2);
   for (const std::uint32_t score : result->scores) out.integer(score, 2);
   return Outcome::ok;
+}
+
+Outcome Device::push(FieldReader& fields, Reply& reply) {
+  auto& [samples, count] = *stream_;
+  const std::uint32_t head = fields.integer(4);
+  const std::uint32_t position = head & ~link::ends_recording;
+  const std::size_t size = samples.sample_bytes();
+  if (!fields.ok() || fields.rest().size() % size != 0) return Outcome::wrong_length;
+  if (position != 0 && position != count) return Outcome::out_of_range;
+  if (position == 0) samples.finish();
+  count = position;
+
+  bool is_ready = false;
+  for (Bytes rest = fields.rest(); !rest.empty(); rest = rest.subspan(size), ++count)
+    is_ready = samples.push(rest.first(size));
+  if (head != position) {
+    is_ready = samples.finish() || is_ready;
+    count = 0;
+  }
+  return is_ready ? answer(samples.row(), std::nullopt, reply) : Outcome::ok;
 }
 
 Outcome Device::learn(FieldReader& fields, Reply& reply) {

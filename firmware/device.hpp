@@ -8,11 +8,18 @@
 #include "firmware/reply.hpp"
 #include "firmware/store.hpp"
 #include "firmware/workspace.hpp"
+#include "polycirc/signal/sample_stream.hpp"
 
 namespace polycirc::firmware {
 
 /// When it is false, the linker drops all the code that learns.
 inline constexpr bool built_to_learn = POLYCIRC_LEARNER != 0;
+/// The same for the front end.
+#ifdef POLYCIRC_ROWS_ONLY
+inline constexpr bool built_for_samples = false;
+#else
+inline constexpr bool built_for_samples = true;
+#endif
 
 /// The device's end of the serial protocol. It answers through `platform::send`.
 class Device {
@@ -47,6 +54,7 @@ class Device {
   link::Outcome dispatch(link::Command command, link::FieldReader& fields, Reply& reply);
   link::Outcome greet(Reply& reply);
   link::Outcome answer(Row row, std::optional<std::uint32_t> label, Reply& reply);
+  link::Outcome push(link::FieldReader& fields, Reply& reply);
   link::Outcome learn(link::FieldReader& fields, Reply& reply);
   link::Outcome read_counters(link::FieldReader& fields, Reply& reply);
   link::Outcome write_counters(link::FieldReader& fields);
@@ -72,6 +80,16 @@ class Device {
 #else
   /// Takes no RAM: it goes with the code that learns, which is all that names it.
   static constinit inline std::optional<LearningRunner> learner_;
+#endif
+  struct Stream {
+    SampleStream samples;
+    /// Those that the recording has had.
+    std::uint32_t count = 0;
+  };
+#ifdef POLYCIRC_ROWS_ONLY
+  static constinit inline std::optional<Stream> stream_;
+#else
+  std::optional<Stream> stream_;
 #endif
   link::FrameReader frames_{{}};
   std::uint32_t structure_id_ = 0;

@@ -6,9 +6,11 @@
 
 #include "model/examples.hpp"
 #include "model/lockstep.hpp"
+#include "model/signals.hpp"
 #include "support/progress.hpp"
 #include "text/description.hpp"
-#include "train/train.hpp"
+#include "text/measures.hpp"
+#include "train/signals.hpp"
 
 namespace polycirc::python {
 namespace {
@@ -75,12 +77,65 @@ Dataset to_dataset(const py::list& columns, const Names& names = {}) {
   return data;
 }
 
-void add_labels(Dataset& data, const Names& classes, const Indices& labels) {
-  if (labels.size() != data.rows) throw host::InputError("X and y differ in length.");
-  data.labels = {.column_name = "label", .names = {}, .rows = {}};
-  for (const std::string& name : classes) data.labels->names.add(name);
-  for (const std::uint32_t label : labels)
-    data.labels->rows.push_back(data.labels->names.add(classes.at(label)));
+/// Each case is a matrix of time by channels.
+host::Recordings to_recordings(const py::list& cases) {
+  host::Recordings recordings{.source = "X", .channels = {}, .all = {}};
+  for (const py::handle& given : cases) {
+    const auto samples =
+        given.cast<py::array_t<double, py::array::c_style | py::array::forcecast>>();
+    for (py::ssize_t c = 0; recordings.all.empty() && c < samples.shape(1); ++c)
+      recordings.channels.push_back(host::positional_name(static_cast<std::size_t>(c)));
+    recordings.all.push_back({{samples.data(), samples.data() + samples.size()},
+                              fmt::format("X[{}]", recordings.all.size())});
+  }
+  if (recordings.channels.size() > host::max_channels)
+    throw host::InputError("X may have at most {}. Its shape is (cases, channels, time).",
+                           host::counted(host::max_channels, "channel"));
+  return recordings;
+}
+
+host::Labels to_labels(std::size_t rows, const Names& classes, const Indices& indices) {
+  if (indices.size() != rows) throw host::InputError("X and y differ in length.");
+  host::Labels labels{.column_name = "label", .names = {}, .rows = {}};
+  for (const std::string& name : classes) labels.names.add(name);
+  for (const std::uint32_t label : indices)
+    labels.rows.push_back(labels.names.add(classes.at(label)));
+  return labels;
+}
+
+/// So that there is an answer for each case, and no more.
+void require_one_window_each(const host::Recordings& recordings, std::size_t length) {
+  for (std::size_t r = 0; r < recordings.all.size(); ++r) {
+    if (recordings.length_of(r) == length) continue;
+    throw host::InputError(
+        "{} has {}, and a window has {}. Cut every case to that.", recordings.all[r].place,
+        host::counted(recordings.length_of(r), "sample"), host::with_commas(length));
+  }
+}
+
+/// `given` is columns, or for a model that takes samples, cases.
+host::Examples to_examples(const Model& model, const py::list& given,
+                           const std::optional<Indices>& labels) {
+  const host::LabelUse use = labels ? host::LabelUse::teach : host::LabelUse::none;
+  const std::optional<FrontEnd> front_end = FrontEnd::of(model);
+  if (!front_end) {
+    Dataset data = to_dataset(given);
+    if (labels) data.labels = to_labels(data.rows, text::class_names(model), *labels);
+    const Unlocked unlocked;
+    host::keep_feature_columns(model, data);
+    return host::code_examples(model, data, use);
+  }
+  host::Recordings recordings = to_recordings(given);
+  if (labels) recordings.labels = to_labels(given.size(), text::class_names(model), *labels);
+  const Unlocked unlocked;
+  const Framing& framing = front_end->framing;
+  if (recordings.channels.size() != framing.channels) {
+    throw host::InputError(
+        "X has {}, and the model takes {}. Its shape is (cases, channels, time).",
+        host::counted(recordings.channels.size(), "channel"), text::framing_text(framing));
+  }
+  if (framing.is_windowed()) require_one_window_each(recordings, framing.length);
+  return host::code_examples(model, recordings, host::windows_of(framing, recordings), use);
 }
 
 template <class T>
@@ -120,15 +175,7 @@ host::TrainOptions to_options(const py::dict& given) {
 }
 
 /// Returns the model, and what a budget found under the keys of `train --json`.
-py::tuple train(const py::list& columns, const Names& names, const Names& classes,
-                const Indices& labels, const py::dict& settings) {
-  const host::TrainOptions options = to_options(settings);
-  Dataset data = to_dataset(columns, names);
-  add_labels(data, classes, labels);
-  host::Training training = [&] {
-    const Unlocked unlocked;
-    return host::train(std::move(data), options);
-  }();
+py::tuple to_result(host::Training training) {
   py::dict found;
   if (const std::optional<host::CodeCost>& code = training.bounds.code) {
     found["flash_bytes"] = code->flash_bytes;
@@ -140,10 +187,40 @@ py::tuple train(const py::list& columns, const Names& names, const Names& classe
   return py::make_tuple(std::move(training.model), found);
 }
 
-host::Answers classify(const Model& model, Dataset data) {
+py::tuple train(const py::list& columns, const Names& names, const Names& classes,
+                const Indices& labels, const py::dict& settings) {
+  const host::TrainOptions options = to_options(settings);
+  Dataset data = to_dataset(columns, names);
+  data.labels = to_labels(data.rows, classes, labels);
+  return to_result([&] {
+    const Unlocked unlocked;
+    return host::train(std::move(data), options);
+  }());
+}
+
+py::tuple train_on_cases(const py::list& cases, const Names& classes, const Indices& labels,
+                         const py::dict& settings) {
+  const host::TrainOptions options = to_options(settings);
+  host::Recordings recordings = to_recordings(cases);
+  recordings.labels = to_labels(cases.size(), classes, labels);
+  if (!settings["rate"].is_none())
+    recordings.layout.rate_hz = host::parse_rate(py::str(settings["rate"]), "rate");
+  host::SignalOptions signal{
+      .features = host::parse_feature_kind(settings["features"].cast<std::string>())};
+  if (!settings["hop"].is_none()) {
+    require_one_window_each(recordings, recordings.length_of(0));
+    signal.window = {static_cast<double>(recordings.length_of(0))};
+    signal.hop = host::Extent::parse(py::str(settings["hop"]), "hop");
+  }
+  return to_result([&] {
+    const Unlocked unlocked;
+    return host::train(std::move(recordings), signal, options);
+  }());
+}
+
+host::Answers classify(const Model& model, const py::list& given) {
+  const host::Examples examples = to_examples(model, given, {});
   const Unlocked unlocked;
-  host::keep_feature_columns(model, data);
-  const host::Examples examples = host::code_examples(model, data, host::LabelUse::none);
   host::Answers all;
   host::Lockstep(model, false)
       .classify(examples.rows.view(), [&](std::size_t /*first_row*/, const host::Answers& some) {
@@ -157,12 +234,9 @@ StoredModel learn(const StoredModel& model, const py::list& columns, const Indic
                   const py::object& random_state) {
   const auto seed =
       setting<std::uint64_t>(random_state, "random_state", host::allowed::seed).value();
-  Dataset data = to_dataset(columns);
-  add_labels(data, text::class_names(*model), labels);
+  const host::Examples examples = to_examples(*model, columns, labels);
   const Unlocked unlocked;
   host::require_learning_state(*model);
-  host::keep_feature_columns(*model, data);
-  const host::Examples examples = host::code_examples(*model, data, host::LabelUse::teach);
   return host::with_counters(
       *model, host::Lockstep(*model, true).learn(examples.rows.view(), examples.labels, 1, seed));
 }
@@ -183,18 +257,22 @@ PYBIND11_MODULE(_native, module) {
   module.def("available_threads", host::available_threads);
   py::class_<StoredModel>(module, "Model")
       .def_static("train", train)
+      .def_static("train_on_cases", train_on_cases)
       .def_static("load", [](const std::string& path) { return StoredModel::load(path); })
       .def("save", [](const StoredModel& model, const std::string& path) { model.save(path); })
       .def("learn", learn)
       .def("classify",
            [](const StoredModel& model, const py::list& columns) {
-             const host::Answers answers = classify(*model, to_dataset(columns));
+             const host::Answers answers = classify(*model, columns);
              return py::make_tuple(to_array(answers.classes), to_array(answers.scores));
            })
       .def_property_readonly("class_names",
                              [](const StoredModel& model) { return text::class_names(*model); })
       .def_property_readonly("feature_names",
                              [](const StoredModel& model) { return text::feature_names(*model); })
+      .def_property_readonly(
+          "takes_samples",
+          [](const StoredModel& model) { return FrontEnd::of(*model).has_value(); })
       .def_property_readonly("column_count",
                              [](const StoredModel& model) {
                                return model->feature_count() + model->dropped_columns().size();

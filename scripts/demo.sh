@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Builds polycirc, trains on handwritten digits, and runs the model on the host, as Verilog in
-# Verilator, and as firmware on an emulated Cortex-M0.
+# Builds polycirc, trains on a smart watch's recordings, and streams other recordings through the
+# model: on the host, as Verilog in Verilator, and as firmware on an emulated Cortex-M0.
 # Usage: scripts/demo.sh [PROGRAM]   (with a polycirc that is already built, it only runs that)
 set -euo pipefail
 polycirc=${1:+$(realpath "$1")}
@@ -20,9 +20,11 @@ show() {
 
 mkdir -p build
 data=examples/data
-show train $data/digits-train.csv --test $data/digits-test.csv --tables 300 -o build/digits.pcirc
+show train $data/watch-train.csv --window 3.2s --hop 1.6s --tables 160 --test $data/watch-test.csv \
+  -o build/watch.pcirc
+show predict build/watch.pcirc $data/watch-test.csv --rows 3
 for target in host verilator microbit; do
   # The report goes on, after an empty line, with a confusion matrix.
-  show eval build/digits.pcirc $data/digits-test.csv --on $target | sed '2,${/^$/,$d}'
+  show eval build/watch.pcirc $data/watch-test.csv --on $target | sed '2,${/^$/,$d}'
 done
-printf '\nAll three gave the same class and the same scores for every row. The program is %s\n' "$polycirc"
+printf '\nAll three gave the same class and the same scores for every window. The program is %s\n' "$polycirc"

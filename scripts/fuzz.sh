@@ -6,7 +6,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 export seconds=${1:-600}
 parsers=("${@:2}")
-((${#parsers[@]} > 0)) || parsers=(model csv idx npy blif serial)
+((${#parsers[@]} > 0)) || parsers=(model csv idx npy log ts json blif serial)
 
 fuzz() {
   mkdir -p "corpus/$1"

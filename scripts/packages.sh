@@ -3,17 +3,18 @@
 # Usage: scripts/packages.sh build|deb|demo|python|fuzz|test
 set -euo pipefail
 
-build=(g++ cmake make libcli11-dev libfmt-dev libkainjow-mustache-dev nlohmann-json3-dev
+common=(g++ cmake make libcli11-dev libfmt-dev libkainjow-mustache-dev nlohmann-json3-dev
   zlib1g-dev)
+build=("${common[@]}" libsndfile1-dev libzip-dev)
 deb=("${build[@]}" dpkg-dev file)
-python=("${build[@]}" python3-dev python3-venv)
+python=("${common[@]}" python3-dev python3-venv)
 fuzz=("${build[@]}" ninja-build clang-22 libclang-rt-22-dev)
 # Firmware links no C or C++ library, so their headers will do. The libraries take 2 GB.
 demo=("${build[@]}" verilator gcc-arm-none-eabi libstdc++-arm-none-eabi-dev libnewlib-dev
   qemu-system-arm)
 test=("${demo[@]}" "${deb[@]}" "${python[@]}" "${fuzz[@]}" git ccache catch2 clang-format
   clang-tidy-22 shellcheck
-  libbenchmark-dev graphviz iverilog yosys berkeley-abc nextpnr-ice40 fpga-icestorm libsystemc-dev
+  libbenchmark-dev libfftw3-dev graphviz iverilog yosys berkeley-abc nextpnr-ice40 fpga-icestorm libsystemc-dev
   gcc-riscv64-unknown-elf qemu-system-misc gcc-avr avr-libc simavr arduino-core-avr
   g++-aarch64-linux-gnu qemu-user)
 

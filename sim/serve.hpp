@@ -25,7 +25,8 @@ struct Result {
 };
 
 /// No sound core is silent for longer, whatever its size.
-inline constexpr std::uint64_t patience_clocks = 10'000 + CLASSIFIER_COUNTERS;
+inline constexpr std::uint64_t patience_clocks =
+    10'000 + CLASSIFIER_COUNTERS + std::uint64_t{4} * CLASSIFIER_ROW_BYTES;
 
 /// Ends the session with a message, after the bench has saved its trace.
 template <class Bench>

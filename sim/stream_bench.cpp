@@ -1,4 +1,4 @@
-// Drives the row-wide core in Verilator's C++ model.
+// Drives the core that takes whole rows, or samples, in Verilator's C++ model.
 
 #include <cstring>
 #include <memory>
@@ -7,9 +7,17 @@
 
 #include "clocked.hpp"
 #include "serve.hpp"
+#include "transfers.hpp"
 
 namespace polycirc::sim {
 namespace {
+
+#ifdef CLASSIFIER_SAMPLES
+constexpr StreamShape shape{std::size_t{2} * CLASSIFIER_CHANNELS, CLASSIFIER_SAMPLES,
+                            CLASSIFIER_HOP};
+#else
+constexpr StreamShape shape{CLASSIFIER_ROW_BYTES};
+#endif
 
 class StreamBench {
  public:
@@ -56,10 +64,14 @@ class StreamBench {
   }
 
  private:
-  void offer(const Job& job, [[maybe_unused]] Lesson lesson) {
+  void offer(const Transfer& transfer, [[maybe_unused]] Lesson lesson) {
     // Whatever type Verilator gave the port, it is little-endian words.
     core_->s_axis_tdata = {};
-    std::memcpy(static_cast<void*>(&core_->s_axis_tdata), job.row.data(), job.row.size());
+    std::memcpy(static_cast<void*>(&core_->s_axis_tdata), transfer.data.data(),
+                transfer.data.size());
+#ifdef CLASSIFIER_SAMPLES
+    core_->s_axis_tlast = transfer.last ? 1 : 0;
+#endif
 #if CLASSIFIER_COUNTERS > 0
     core_->s_axis_tuser = lesson;
 #endif
@@ -80,11 +92,14 @@ class StreamBench {
 
   void stream(std::span<const Job> jobs, bool stalling, std::vector<Result>& results) {
     const auto willing = [&] { return !stalling || random_() % 3 != 0; };
+    std::vector<RowBytes> rows(jobs.size());
+    std::ranges::transform(jobs, rows.begin(), &Job::row);
+    const std::vector<Transfer> transfers = transfers_for(shape, rows);
     std::size_t sent = 0;
     std::size_t answered = 0;
     for (std::uint64_t last_result = core_.clock(); answered < jobs.size();) {
-      if (core_->s_axis_tvalid == 0 && sent < jobs.size() && willing()) {
-        offer(jobs[sent], jobs[sent].lesson);
+      if (core_->s_axis_tvalid == 0 && sent < transfers.size() && willing()) {
+        offer(transfers[sent], jobs[transfers[sent].row].lesson);
       }
       core_->m_axis_tready = willing() ? 1 : 0;
       core_.settle(core_->aclk);
@@ -92,7 +107,8 @@ class StreamBench {
       const std::uint64_t waited = core_.clock() - last_result;
       if (waited > patience_clocks) give_up(*this, "The core timed out", core_.clock());
       if (core_->m_axis_tvalid != 0 && core_->m_axis_tready != 0) {
-        if (answered == sent) give_up(*this, "The core gave a result with no row", core_.clock());
+        if (sent < transfers.size() && answered == transfers[sent].row)
+          give_up(*this, "The core gave a result with no row", core_.clock());
         results.push_back(take_result());
         // The first result also waits for the pipeline to fill.
         if (!stalling && (answered > 0 || CLASSIFIER_COUNTERS > 0)) {
@@ -111,7 +127,7 @@ class StreamBench {
 
   /// These rows teach nothing, and none of them may come out afterwards.
   void jam_and_reset(const Job& job) {
-    offer(job, 0);
+    offer({RowBytes(job.row).first(shape.bytes)}, 0);
     core_->m_axis_tready = 0;
     for (auto clocks = 1 + random_() % 64; clocks > 0; --clocks) tick();
     core_->s_axis_tvalid = 0;

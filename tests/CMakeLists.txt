@@ -4,11 +4,12 @@ if(Catch2_VERSION VERSION_LESS 3)
   set(fail_if_none EXTRA_ARGS --warn NoTests)
 endif()
 include(Catch)
+find_library(FFTW_LIBRARY fftw3 REQUIRED)
 
 # Found rather than listed, so that no test can be left out of the build.
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}"
   core/*.cpp firmware/*.cpp fuzz/parsers*.cpp host/*.cpp hw/*.cpp netlist/*.cpp released/*.cpp
-  support/*.cpp)
+  signals/*.cpp support/*.cpp)
 add_executable(polycirc_tests ${sources}
   "${PROJECT_SOURCE_DIR}/firmware/device.cpp"
   "${PROJECT_SOURCE_DIR}/firmware/device_store.cpp"
@@ -23,7 +24,8 @@ target_compile_options(polycirc_tests PRIVATE -O0)
 target_precompile_headers(polycirc_tests PRIVATE support/catch.hpp <filesystem> <fmt/format.h>)
 target_include_directories(polycirc_tests PRIVATE "${PROJECT_SOURCE_DIR}")
 target_link_libraries(polycirc_tests PRIVATE polycirc_cli polycirc_deploy polycirc_train
-  Catch2::Catch2WithMain nlohmann_json::nlohmann_json Threads::Threads ZLIB::ZLIB)
+  polycirc_recording_files Catch2::Catch2WithMain nlohmann_json::nlohmann_json Threads::Threads
+  ZLIB::ZLIB "${FFTW_LIBRARY}")
 set_target_properties(polycirc_tests PROPERTIES UNITY_BUILD ${POLYCIRC_UNITY} UNITY_BUILD_MODE GROUP)
 foreach(source IN LISTS sources)
   cmake_path(GET source PARENT_PATH folder)

@@ -4,12 +4,16 @@
 
 #include "generator.hpp"
 #include "polycirc/link/protocol.hpp"
+#include "polycirc/signal/front_end.hpp"
 
 namespace polycirc::hw {
 namespace {
 
 void add_stream_tops(Generation& g) {
-  g.add_source("", g.values.with("PORTS", g.stream_ports(std::uint64_t{8} * g.model.row_bytes()))
+  const std::optional<FrontEnd> front_end = FrontEnd::of(g.model);
+  const std::uint64_t beat_bytes =
+      front_end ? front_end->framing.sample_bytes() : g.model.row_bytes();
+  g.add_source("", g.values.with("PORTS", g.stream_ports(8 * beat_bytes, front_end.has_value()))
                        .set("STAGES", g.row_top.body)
                        .fill("row_top.v"));
   g.add_source(
@@ -44,6 +48,9 @@ void add_documents(Generation& g) {
 Design generate(const Model& model, const DesignOptions& options) {
   Generation generation(model, options);
   add_stages(generation);
+  Design& design = generation.design;
+  design.latency_clocks += generation.front_end_latency;
+  design.clocks_per_row = std::max(design.clocks_per_row, generation.front_end_period);
   add_stream_tops(generation);
   add_wrappers(generation);
   add_testbench(generation);

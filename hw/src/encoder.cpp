@@ -1,7 +1,9 @@
 #include <algorithm>
 
+#include "comparison.hpp"
 #include "generator.hpp"
 #include "text/description.hpp"
+#include "text/measures.hpp"
 
 namespace polycirc::hw {
 namespace {
@@ -10,18 +12,17 @@ namespace {
 class BitNamer {
  public:
   explicit BitNamer(const Model& model)
-      : model_(model), positions_(text::feature_positions(model)) {}
+      : names_(text::code_names(model)), positions_(text::code_positions(model)) {}
 
   std::string operator()(const EncodedBit& bit) const {
     const char* const sign = bit.comparison == Comparison::greater ? ">" : "==";
     if (positions_.empty()) return fmt::format("byte {} {} {}", bit.position, sign, bit.threshold);
     const std::uint32_t feature = text::feature_of(bit, positions_);
-    return fmt::format("{} {} {}", text::comment_text(model_.feature_name(feature)), sign,
-                       bit.threshold);
+    return fmt::format("{} {} {}", text::comment_text(names_.at(feature)), sign, bit.threshold);
   }
 
  private:
-  const Model& model_;
+  std::vector<std::string> names_;
   std::vector<std::uint32_t> positions_;
 };
 
@@ -30,44 +31,11 @@ std::uint64_t low_bits(std::int64_t value, unsigned width) {
   return static_cast<std::uint64_t>(value) & ((std::uint64_t{1} << width) - 1);
 }
 
-/// `code > threshold` as ANDs and ORs of the code's bits. Given the operator, a tool would build a
-/// carry chain, which is several times the size, and Yosys 0.23 gets some signed ones wrong.
-///
-/// From the top down: where the threshold has a 0, a 1 in the code decides it; where the threshold
-/// has a 1, the code must have one too. So the threshold's trailing ones have no effect.
-std::string above(const EncodedBit& bit) {
-  const unsigned width = 8 * size_bytes(bit.type);
-  const std::uint64_t first = std::uint64_t{8} * bit.position;
-  // With its sign bit inverted, a signed code is its distance above the lowest.
-  const auto threshold = static_cast<std::uint64_t>(bit.threshold - lowest(bit.type));
-  const unsigned sign = is_signed(bit.type) ? width - 1 : width;
-
-  std::string lower;
-  bool lower_is_or = false;
-  for (auto low = static_cast<unsigned>(std::countr_one(threshold)), end = low; low < width;
-       low = end) {
-    const bool needed = ((threshold >> low) & 1U) != 0;
-    for (end = low + 1;
-         end < std::min(width, sign) && ((threshold >> end) & 1U) == (needed ? 1U : 0U);)
-      ++end;
-    const std::string run =
-        end - low > 1
-            ? fmt::format("({}row_i[{}:{}])", needed ? '&' : '|', first + end - 1, first + low)
-            : fmt::format("{}row_i[{}]", low == sign ? "!" : "", first + low);
-    if (lower.empty()) {
-      lower = run;
-      continue;
-    }
-    lower = fmt::format("{} {} {}", run, needed ? "&&" : "||",
-                        needed && lower_is_or ? fmt::format("({})", lower) : lower);
-    lower_is_or = !needed;
-  }
-  return lower.empty() ? "1'b0" : lower;
-}
-
 std::string comparison(const EncodedBit& bit) {
-  if (bit.comparison == Comparison::greater) return above(bit);
   const unsigned width = 8 * size_bytes(bit.type);
+  if (bit.comparison == Comparison::greater)
+    return exceeds("row_i", std::uint64_t{8} * bit.position, width, is_signed(bit.type),
+                   bit.threshold);
   return fmt::format("row_i[{}+:{}] == {}'d{}", std::uint64_t{8} * bit.position, width, width,
                      low_bits(bit.threshold, width));
 }
@@ -128,12 +96,15 @@ void add_encoder_to_verilog(Generation& generation) {
   const BitNamer name(generation.model);
   generation.count_apart("encoder", "_encoder");
   add_row_encoder(generation, name);
+  for (TopLevel* const top : {&generation.row_top, &generation.byte_top}) {
+    if (top->is_in_bytes) continue;
+    top->body += generation.taking(*top).fill("row_encoder_instance.v");
+    top->stream.data = "bits";
+  }
+  if (!generation.byte_top.is_in_bytes) return;
+
   add_steps(generation, name);
   generation.add_library_module("_byte_encoder");
-
-  TopLevel& row = generation.row_top;
-  row.body += generation.taking(row).fill("row_encoder_instance.v");
-  row.stream.data = "bits";
   TopLevel& bytes = generation.byte_top;
   bytes.body += generation.taking(bytes).fill("byte_encoder_instance.v");
   bytes.stream = {"bits", "bits_valid", "bits_ready"};

@@ -17,18 +17,13 @@ std::uint32_t full_adders_for(std::uint32_t votes) {
   return votes / 4 + 1;
 }
 
-/// The most tables that feed a class.
-std::uint32_t most_tables(const TableNetwork& network) {
-  return network.highest_score() / network.layout().highest_weight();
-}
-
-/// The bits that they give it.
+/// The most bits that the tables give a class.
 std::uint32_t vote_bits(const TableNetwork& network) {
-  return most_tables(network) * network.layout().weight_bits;
+  return network.largest_class() * network.layout().weight_bits;
 }
 
 unsigned adder_layers(const TableNetwork& network) {
-  const std::uint32_t tables = most_tables(network);
+  const std::uint32_t tables = network.largest_class();
   return bits_for((network.layout().weight_bits == 1 ? full_adders_for(tables) : tables) - 1);
 }
 

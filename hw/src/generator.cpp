@@ -44,8 +44,8 @@ text::Templates Generation::giving_results(TopLevel& top, const std::string& sta
   return connected;
 }
 
-std::string Generation::stream_ports(std::uint64_t input_bits) const {
-  return values.with("INPUT_BITS", input_bits).fill("stream_ports.v");
+std::string Generation::stream_ports(std::uint64_t input_bits, bool has_last) const {
+  return values.with("INPUT_BITS", input_bits).flag("last", has_last).fill("stream_ports.v");
 }
 
 std::string Generation::result_assignments() const {

@@ -34,6 +34,8 @@ struct TopLevel {
   Stream stream{"s_axis_tdata", "s_axis_tvalid", "s_axis_tready"};
   /// The label that goes with it, in a learner.
   std::string lesson = "s_axis_tuser";
+  /// Whether that stream is of bytes, and not of whole rows.
+  bool is_in_bytes = false;
   std::string body = {};
 };
 
@@ -46,7 +48,7 @@ struct Generation {
   /// ports if it is the last stage, and otherwise new wires.
   [[nodiscard]] text::Templates giving_results(TopLevel& top, const std::string& stage) const;
   /// The ports that the stream modules share.
-  [[nodiscard]] std::string stream_ports(std::uint64_t input_bits) const;
+  [[nodiscard]] std::string stream_ports(std::uint64_t input_bits, bool has_last = false) const;
   /// Drives m_axis_tdata from the wires `winner` and `scores`.
   [[nodiscard]] std::string result_assignments() const;
 
@@ -64,9 +66,12 @@ struct Generation {
   const DesignOptions& options;
   const Logic logic;
   text::Templates values;
-  /// They take a whole row in each transfer, and a byte.
+  /// They take a whole row or a sample in each transfer, and a byte.
   TopLevel row_top;
-  TopLevel byte_top;
+  TopLevel byte_top{.is_in_bytes = true};
+  /// In clocks: what a front end adds to the latency, and the most between its rows.
+  unsigned front_end_latency = 0;
+  unsigned front_end_period = 0;
   /// Those that follow the one that is being added.
   unsigned stages_left = 0;
   Design design;

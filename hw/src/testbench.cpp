@@ -21,12 +21,17 @@ std::string vector_file(const Generation& g, unsigned count) {
   Runner runner = *Runner::create(g.model, arena);
   Result<LearningRunner> learner = LearningRunner::create(runner, arena);
 
+  const std::optional<FrontEnd> front_end = FrontEnd::of(g.model);
   constexpr std::uint8_t marker = 0xA5;
   Random random(g.model.structure_id());
   text::Lines out;
   out.add("// Each line: a5, the label (2 bytes), whether to learn, the row, and the result.");
   for (unsigned v = 0; v < count; ++v) {
-    const std::vector<std::uint8_t> row = probing_row(g.model.encoder(), random);
+    std::vector<std::uint8_t> row = front_end ? signal_rows(front_end->framing, 1, random)
+                                              : probing_row(g.model.encoder(), random);
+    // The bench sends all of a row's samples.
+    if (front_end && !front_end->framing.is_windowed())
+      write_feature(row, row.size() - 4, FeatureType::u32, front_end->framing.capacity);
     const std::uint32_t label = random.below(g.network.class_count());
     const bool learn = g.options.learner && random.below(4) != 0;
     const Answer answer = learn               ? *learner->learn(row, label)
@@ -47,14 +52,19 @@ std::string vector_file(const Generation& g, unsigned count) {
 }  // namespace
 
 void add_testbench(Generation& generation) {
-  // Fewer rows when they are long, so that Icarus still finishes in seconds.
+  // Fewer rows when they are long, or have a front end, so that Icarus still finishes in seconds.
+  const std::optional<FrontEnd> front_end = FrontEnd::of(generation.model);
   const std::size_t row_clocks = generation.model.row_bytes() + generation.logic.bits.size() +
                                  generation.design.latency_clocks;
-  const auto count = static_cast<unsigned>(std::clamp<std::size_t>(16'000 / row_clocks, 4, 64));
+  const auto count = static_cast<unsigned>(
+      std::clamp<std::size_t>((front_end ? 2000 : 16'000) / row_clocks, 4, 64));
   const std::string& name = generation.options.name;
   generation.design.files[name + "_vectors.hex"] = vector_file(generation, count);
   generation.design.files[name + "_tb.v"] =
       generation.values.with("VECTORS", count)
+          .set("BEAT_BYTES",
+               front_end ? front_end->framing.sample_bytes() : generation.model.row_bytes())
+          .set("BEATS", front_end ? front_end->framing.capacity : 1)
           .set("CLOCK_LIMIT", 1000 + 4 * (row_clocks + 10) * count)
           .fill("testbench.v");
 }

@@ -53,4 +53,36 @@ std::vector<std::uint8_t> sweeping_rows(const Encoder& encoder, Random& random) 
   return rows;
 }
 
+std::vector<std::uint8_t> signal_rows(const Framing& framing, std::size_t count, Random& random) {
+  const auto within = [&](unsigned bits) {
+    return std::int64_t{random.below(2U << bits)} - (std::int64_t{1} << bits);
+  };
+  const std::size_t size = framing.row_bytes();
+  std::vector<std::uint8_t> rows(count * size);
+  for (std::size_t at = 0; at < rows.size(); at += size) {
+    const std::span row = std::span(rows).subspan(at, size);
+    const bool follows =
+        at > 0 && framing.is_windowed() && framing.hop < framing.capacity && random.below(4) != 0;
+    const std::size_t kept = follows ? framing.capacity - framing.hop : 0;
+    std::copy_n(row.data() - kept * framing.sample_bytes(), kept * framing.sample_bytes(),
+                row.data());
+    for (std::size_t c = 0; c < framing.channels; ++c) {
+      const std::int64_t level = within(10 + random.below(5));
+      const unsigned strength = 6 + random.below(13);
+      const unsigned smoothness = random.below(5);
+      std::int64_t value = 0;
+      for (std::size_t i = kept; i < framing.capacity; ++i) {
+        value += (within(strength) - value) >> smoothness;
+        write_feature(
+            row, 2 * (i * framing.channels + c), FeatureType::i16,
+            std::clamp(level + value, lowest(FeatureType::i16), highest(FeatureType::i16)));
+      }
+    }
+    if (!framing.is_windowed())
+      write_feature(row, size - 4, FeatureType::u32,
+                    std::min(1 + random.below(framing.capacity * 5 / 4), framing.capacity));
+  }
+  return rows;
+}
+
 }  // namespace polycirc::hw

@@ -9,10 +9,11 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import check_array, check_random_state
+from sklearn.utils import check_array, check_random_state, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from ._cases import are_cases, as_recordings
 from ._native import Model, available_threads
 
 # NaN is a missing value, infinity saturates, and words are categories.
@@ -47,6 +48,9 @@ class PolycircClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     a height, `random_state` is `--seed`, and `n_jobs` is `--threads`. A limit may be text, as
     in `flash="8K"`. After `fit`, `budget_` has the bounds and the validation accuracy that limits
     led to.
+
+    X is rows of features, or recordings with the shape (cases, channels, time). `features`, `rate`
+    and `hop` are for recordings. With a `hop`, each case is one window of a stream.
     """
 
     classes_: NDArray[Any]
@@ -76,6 +80,9 @@ class PolycircClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         ram: int | str | None = None,
         instructions: int | str | None = None,
         luts: int | str | None = None,
+        features: Literal["auto", "raw", "filters", "spectrum", "speech"] = "auto",
+        rate: float | None = None,
+        hop: int | str | None = None,
     ) -> None:
         self.tables = tables
         self.fan_in = fan_in
@@ -94,6 +101,9 @@ class PolycircClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.ram = ram
         self.instructions = instructions
         self.luts = luts
+        self.features = features
+        self.rate = rate
+        self.hop = hop
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> PolycircClassifier:
         """Chooses thresholds, wiring and entries afresh."""
@@ -145,6 +155,10 @@ class PolycircClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self._from_file = True
         return self
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A pickle from an earlier release lacks the parameters that came later."""
+        super().__setstate__(PolycircClassifier().get_params() | state)
+
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_model")
 
@@ -152,24 +166,34 @@ class PolycircClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
         tags.input_tags.string = True
+        tags.input_tags.three_d_array = True
         return tags
 
     def _train(self, X: ArrayLike, y: ArrayLike, classes: ArrayLike | None) -> PolycircClassifier:
         if self.class_weight not in (None, "balanced"):
             raise ValueError(f"class_weight must be None or 'balanced', not {self.class_weight!r}.")
-        cells, labels = validate_data(self, X, y, **_ANY_CELLS)
+        if are_cases(X):
+            cells, labels = None, column_or_1d(y, warn=True)
+        elif (self.features, self.rate, self.hop) == ("auto", None, None):
+            cells, labels = validate_data(self, X, y, **_ANY_CELLS)
+        else:
+            raise ValueError("features, rate and hop are for an X of (cases, channels, time).")
         check_classification_targets(labels)
         known = np.unique(labels if classes is None else classes)
         names = [str(label) for label in known]
         settings = self.get_params() | {"random_state": self._seed()}
         settings["n_jobs"] = self._threads()
-        self._model, self.budget_ = Model.train(
-            _columns(cells),
-            list(getattr(self, "feature_names_in_", [])),
-            names,
-            self._indices(labels, known).tolist(),
-            settings,
-        )
+        indices = self._indices(labels, known).tolist()
+        if cells is None:
+            self._model, self.budget_ = Model.train_on_cases(
+                as_recordings(X), names, indices, settings
+            )
+            self.n_features_in_ = self._model.column_count
+        else:
+            columns = list(getattr(self, "feature_names_in_", []))
+            self._model, self.budget_ = Model.train(
+                _columns(cells), columns, names, indices, settings
+            )
         self.classes_ = known
         numbers = {name: number for number, name in enumerate(self._model.class_names)}
         self._class_order = np.array([numbers[name] for name in names], dtype=np.intp)
@@ -178,6 +202,8 @@ class PolycircClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _known_columns(self, X: Any) -> list[NDArray[Any]] | list[list[str]]:
         check_is_fitted(self)
+        if self._model.takes_samples:
+            return as_recordings(X)
         if not self._from_file:
             return _columns(validate_data(self, X, reset=False, **_ANY_CELLS))
         names = self._model.feature_names

@@ -7,7 +7,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 
-flags=(-mthumb -mcpu=cortex-m0 -ffreestanding -fno-exceptions -fno-rtti)
+flags=(-mthumb -mcpu=cortex-m0 -ffreestanding -fno-exceptions -fno-rtti -Wno-psabi)
 cmake -S "$root" -B core --toolchain "$root/toolchains/arm-none-eabi.cmake" \
   -DPOLYCIRC_BUILD_CLI=OFF -DPOLYCIRC_WERROR=ON -DCMAKE_BUILD_TYPE=MinSizeRel \
   -DCMAKE_CXX_FLAGS="${flags[*]}" >/dev/null
@@ -26,7 +26,7 @@ is_freestanding() {
 
 is_freestanding "$root/tests/core/freestanding_templates.cpp"
 
-if grep -rhE '^#include "' "$root/core" | grep -vE '"(polycirc/|image/|kernels/|stages/|bytes\.hpp)'; then
+if grep -rhE '^#include "' "$root/core" | grep -vE '"(polycirc/|image/|kernels/|signal/|stages/|bytes\.hpp)'; then
   echo "core includes a file from outside itself" >&2
   exit 1
 fi

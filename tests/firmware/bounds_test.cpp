@@ -10,6 +10,7 @@
 #include "model/host_target.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/sandbox.hpp"
+#include "tests/support/signal_models.hpp"
 
 namespace polycirc::test {
 namespace {
@@ -75,9 +76,15 @@ class Bench : public Sandbox {
         "{{{2}}};\n",
         name, fmt::join(rows.bytes, ","),
         fmt::join(host::open_host(model, false)->run(rows.view(), {}).classes, ","));
-    entries_ +=
-        fmt::format(", {{{0}_classify, {0}_rows, {1}, {0}_classes}}", name, model.row_bytes());
-    return host::plan_code(host::Footprint(model, false), limits).cost;
+    CodeCost bounds = host::plan_code(host::Footprint(model, false), limits).cost;
+    const std::optional<FrontEnd> front_end = FrontEnd::of(model);
+    entries_ += fmt::format(", {{{0}_{1}, {0}_rows, {2}, {0}_classes}}", name,
+                            front_end ? "hop" : "classify", model.row_bytes());
+    if (front_end) {
+      add_hop(name, front_end->framing);
+      bounds.ram_bytes -= model.row_bytes() + 4;  // the stream is not on the stack
+    }
+    return bounds;
   }
 
   [[nodiscard]] std::vector<CodeCost> measure() const {
@@ -108,6 +115,19 @@ class Bench : public Sandbox {
   }
 
  private:
+  /// All the calls that one answer takes. The row stands in for the stream's, to keep the answer
+  /// known.
+  void add_hop(const std::string& name, const Framing& framing) {
+    declarations_ += fmt::format(
+        "uint16_t {0}_hop(const uint8_t* row) {{\n  static {0}_stream_t stream;\n  static int16_t "
+        "sample[{1}];\n  stream.samples = {2};\n"
+        "  for (int i = {3}; i > 0; --i) {0}_{4}(&stream, sample);\n  return "
+        "{0}_classify(row);\n}}\n",
+        name, framing.channels, framing.is_windowed() ? framing.capacity : 0,
+        framing.is_windowed() ? framing.hop : framing.capacity,
+        framing.is_windowed() ? "gather" : "push");
+  }
+
   void build() const {
     add({{"main.cpp", std::string(measuring_program)},
          {"entries.hpp",
@@ -131,7 +151,7 @@ polycirc_add_image(bench main.cpp $<TARGET_OBJECTS:models>))",
     run({"cmake", "--build", "out"});
   }
 
-  /// All that `classify` reaches. The link fails if that needs a library.
+  /// All that `classify` and a stream reach. Only an FFT's long products may need a library.
   [[nodiscard]] std::uint64_t flash_of(std::size_t index) const {
     Command link = {chip().toolchain + "-ld",
                     "--gc-sections",
@@ -141,6 +161,14 @@ polycirc_add_image(bench main.cpp $<TARGET_OBJECTS:models>))",
                     "-o",
                     "alone"};
     if (chip().processor == host::Processor::rv32) link.emplace_back("-melf32lriscv");
+    for (const char* call : {"begin", "push", "finish"})
+      link.push_back(fmt::format("--undefined=m{}_{}", index, call));
+    if (chip().processor == host::Processor::thumb1 &&
+        read(fmt::format("m{}.c", index)).find("Hartley") != std::string::npos) {
+      const std::string line =
+          run({"arm-none-eabi-gcc", "-mcpu=cortex-m0", "-print-libgcc-file-name"}).output;
+      link.push_back(line.substr(0, line.find('\n')));
+    }
     run(link);
     const std::string sizes = run({chip().toolchain + "-size", "-B", "alone"}).output;
     std::istringstream numbers(sizes.substr(sizes.find('\n')));
@@ -196,6 +224,22 @@ std::vector<ModelRecipe> shapes_to_bound() {
            .unanimous = true}};
 }
 
+std::vector<SignalRecipe> streams_to_bound() {
+  return {{.framing = {.channels = 3, .capacity = 128, .hop = 32, .length = 128},
+           .measures = 40,
+           .most_taps = 4,
+           .weight_bits = 3},
+          {.framing = {.channels = 2, .capacity = 90, .length = 60}, .measures = 12},
+          {.framing = {.capacity = 256, .hop = 256, .length = 256},
+           .frames = 7,
+           .frame_bits = 6,
+           .measures = 8},
+          {.framing = {.capacity = 600, .length = 8, .fitting = Fitting::repeat},
+           .frames = 1,
+           .frame_bits = 9,
+           .measures = 2}};
+}
+
 TEST_CASE("the compiled C is right, and within its bounds, on M0, M4 and RV32", "[slow]") {
   const std::string board = GENERATE("microbit", "mps2-an386", "hifive1");
   CAPTURE(board);
@@ -206,6 +250,9 @@ TEST_CASE("the compiled C is right, and within its bounds, on M0, M4 and RV32", 
     bounds.push_back(bench.enter(*model, {}));
     if (recipe.weight_bits != 0) bounds.push_back(bench.enter(*model, {.flash_bytes = 1 << 20}));
   }
+
+  for (const SignalRecipe& recipe : streams_to_bound())
+    bounds.push_back(bench.enter(*signal_model(recipe), {}));
 
   const Outcome trained = bench.run(
       cli({"train", project_file("examples/data/digits-train.csv"), "--fit", board, "--flash", "3K",

@@ -6,6 +6,7 @@
 #include <array>
 #include <cstring>
 
+#include "data/recording_files.hpp"
 #include "deploy/device_client.hpp"
 #include "model/classes.hpp"
 #include "model/examples.hpp"
@@ -16,8 +17,9 @@
 #include "support/text.hpp"
 #include "tests/firmware/simulated_board.hpp"
 #include "tests/support/arrays.hpp"
-#include "tests/support/models.hpp"
+#include "tests/support/signal_models.hpp"
 #include "text/description.hpp"
+#include "text/measures.hpp"
 #include "train/fit.hpp"
 
 namespace polycirc::test {
@@ -89,6 +91,7 @@ void use_model(const Model& model) {
   const text::EmbeddedFiles none;
   text::Templates values(none, "");
   text::describe(model, "model", {}, values);
+  text::code_names(model);
   const host::StoredModel stripped(model, {.strip = true});
 }
 
@@ -101,7 +104,8 @@ bool accepts_model(std::string_view input) {
 
 Seeds model_seeds() {
   return {std::string(host::text_of(tiny_model()->bytes())),
-          std::string(host::text_of(random_model({.counter_bits = 7})->bytes()))};
+          std::string(host::text_of(random_model({.counter_bits = 7})->bytes())),
+          std::string(host::text_of(signal_model({.frames = 3, .measures = 4})->bytes()))};
 }
 
 /// As `train` and `predict` would.
@@ -155,6 +159,32 @@ Seeds npy_seeds() {
   return {npy("<f2", "(2, 2)", "\0\x3C\0\x40\0\x42\0\xFC"s, true),
           npy(">i8", "(2, 1)", "0123456789abcdef"), npy("<f4", "(2, 1, 2)", "0123456789abcdef"),
           npy("<U1", "(2,)", "a\0\0\0\xAC\x20\0\0"s), npy("|S2", "(2,)", "a\0bc"s)};
+}
+
+/// As `train` and `predict` would. With no name to go by, the format is told from the contents.
+bool accepts_recordings(std::string_view input) {
+  const MemoryFile file(input);
+  const auto reads = [](const host::RecordingRequest& request) {
+    return completes([&] { host::cut_windows(host::load_recordings(request), 2, 1); });
+  };
+  const bool predicts = reads(
+      {.data = {file.path()}, .layout = {.rate_hz = 50}, .needs_labels = false, .channels = {"x"}});
+  return reads({.data = {file.path()}, .windowed = true}) || predicts;
+}
+
+Seeds log_seeds() {
+  return {"time,x,label\n0,1,a\n20,2,a\n40,,a\n\n60,3,b\n80,4,b\n900,5,b\n",
+          "2024-05-01T17:51:00.25+02:00;1,5;a\n2024-05-01T17:51:00.5+02:00;2;a\n"};
+}
+
+Seeds ts_seeds() {
+  return {
+      "# note\n@problemName p\n@classLabel true a b\n@data\n1,2,3:4,5,6:a\r\n7,8,?:9,0,NaN:b\n"};
+}
+
+Seeds json_seeds() {
+  return {R"({"payload":{"interval_ms":20,"sensors":[{"name":"x"},{}],"values":[[1,2],[3,4.5]]}})",
+          R"({"sensors":[{"name":"x"}],"values":[1,2,3]})"};
 }
 
 bool accepts_blif(std::string_view input) {
@@ -244,9 +274,11 @@ Seeds serial_seeds() {
 
 std::span<const Parser> all_parsers() {
   static constexpr std::array parsers = {
-      Parser{"model", accepts_model, model_seeds}, Parser{"csv", accepts_text, text_seeds},
-      Parser{"idx", accepts_array, idx_seeds},     Parser{"npy", accepts_array, npy_seeds},
-      Parser{"blif", accepts_blif, blif_seeds},    Parser{"serial", accepts_serial, serial_seeds}};
+      Parser{"model", accepts_model, model_seeds},    Parser{"csv", accepts_text, text_seeds},
+      Parser{"idx", accepts_array, idx_seeds},        Parser{"npy", accepts_array, npy_seeds},
+      Parser{"log", accepts_recordings, log_seeds},   Parser{"ts", accepts_recordings, ts_seeds},
+      Parser{"json", accepts_recordings, json_seeds}, Parser{"blif", accepts_blif, blif_seeds},
+      Parser{"serial", accepts_serial, serial_seeds}};
   return parsers;
 }
 

@@ -20,4 +20,38 @@ inline std::string simulate_avr(const Sandbox& folder, const std::string& chip,
   return simulated.output + simulated.errors;
 }
 
+/// What the sketch in that folder says that it needs, besides Serial's buffers.
+inline int claimed_ram(const Sandbox& folder) {
+  const std::string sketch = folder.read("examples/Classify/Classify.ino");
+  return std::stoi(sketch.substr(sketch.find("needs ", sketch.find("#error")) + 6));
+}
+
+inline const std::string arduino_folder = "/usr/share/arduino/hardware/arduino/avr/";
+
+/// Compiles runner.cpp, which includes that sketch, for an Uno.
+inline host::Command arduino_compiler(const Sandbox& folder) {
+  return {"avr-gcc",
+          "-mmcu=atmega328p",
+          "-Os",
+          "-flto",
+          "-DF_CPU=16000000L",
+          "-DDECIMAL_DIG=9",
+          "-std=gnu++11",
+          "-fno-exceptions",
+          "-Wl,--gc-sections",
+          "-Isrc",
+          "-I" + arduino_folder + "cores/arduino",
+          "-I" + arduino_folder + "variants/standard",
+          "-DCLAIMED_RAM=" + std::to_string(claimed_ram(folder)),
+          "runner.cpp"};
+}
+
+inline host::Command arduino_sources() {
+  host::Command sources;
+  for (const char* source : {"HardwareSerial.cpp", "HardwareSerial0.cpp", "Print.cpp", "Stream.cpp",
+                             "abi.cpp", "hooks.c", "wiring.c"})
+    sources.push_back(arduino_folder + "cores/arduino/" + source);
+  return sources;
+}
+
 }  // namespace polycirc::test

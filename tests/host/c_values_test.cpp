@@ -411,35 +411,15 @@ TEST_CASE("the sketch answers each line as the host does, at 115,200 baud on an 
     expected.emplace_back(model->class_name(c));
   expected.emplace_back("fits");
 
-  const std::string sketch = sandbox.read("examples/Classify/Classify.ino");
-  const int claimed = std::stoi(sketch.substr(sketch.find("needs ", sketch.find("#error")) + 6));
-  const std::string avr = "/usr/share/arduino/hardware/arduino/avr/";
-  const Command compiler = {"avr-gcc",
-                            "-mmcu=atmega328p",
-                            "-Os",
-                            "-flto",
-                            "-DF_CPU=16000000L",
-                            "-DDECIMAL_DIG=9",
-                            "-std=gnu++11",
-                            "-fno-exceptions",
-                            "-Wl,--gc-sections",
-                            "-Isrc",
-                            "-I" + avr + "cores/arduino",
-                            "-I" + avr + "variants/standard",
-                            fmt::format("-DCLAIMED_RAM={}", claimed),
-                            "runner.cpp"};
-  Command sources = {"src/classifier.c", "src/classifier_reals.c"};
-  for (const char* source : {"HardwareSerial.cpp", "HardwareSerial0.cpp", "Print.cpp", "Stream.cpp",
-                             "abi.cpp", "hooks.c", "wiring.c"})
-    sources.push_back(avr + "cores/arduino/" + source);
+  const Command compiler = arduino_compiler(sandbox);
   sandbox.add({{"runner.cpp", std::string(sketch_runner)}, {"lines.txt", sent}});
-  sandbox.run(compiler + sources);
+  sandbox.run(compiler + arduino_sources() + Command{"src/classifier.c", "src/classifier_reals.c"});
   const std::string output = simulate_avr(sandbox, "atmega328p", "a.out");
   const std::regex reply("c[0-2]|error|fits|overflows");
   CHECK(Cells(std::sregex_token_iterator(output.begin(), output.end(), reply), {}) == expected);
 
-  const Command one_byte_short = {"-E",
-                                  fmt::format("-DCLASSIFIER_AVR_RAM_BYTES={}", claimed + 127)};
+  const Command one_byte_short = {
+      "-E", fmt::format("-DCLASSIFIER_AVR_RAM_BYTES={}", claimed_ram(sandbox) + 127)};
   CHECK_THAT(sandbox.attempt(compiler + one_byte_short).errors, Contains("This sketch needs"));
 }
 

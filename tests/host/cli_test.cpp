@@ -136,7 +136,7 @@ TEST_CASE_METHOD(WithModel, "bad input ends with status 2, names its cause and w
       {{"train", "one.csv", "-o", "out", "--report", "one.csv"}, "--report would overwrite"},
       {{"train", iris, "-o", "out", "--report", "./out"}, "both name out"},
       {{"train", iris, "-o", "out", "--report", "nowhere/r.html"}, "cannot write nowhere"},
-      {{"train", ".", "-o", "out"}, "is a folder"},
+      {{"predict", "m.pcirc", "."}, "takes rows of features"},
       {{"train", iris, "-o", "nowhere/out"}, "cannot write nowhere/out"},
       {{"train", iris, "-o", "out", "--test", "absent.csv"}, "cannot open absent.csv"},
       {{"train", iris, "-o", "out", "--label", "colour"}, "no column 'colour'"},

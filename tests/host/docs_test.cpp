@@ -37,6 +37,8 @@ host::FileSet readers_files() {
       {"examples.txt", "00 0\n01 1\n10 1\n11 0\n"}};
   for (const char* name : {"readings.csv", "held-out.csv", "new-readings.csv", "field.csv"})
     files[name] = readings;
+  for (const std::string name : {"watch-train.csv", "watch-test.csv"})
+    files[name] = host::read_file(project_file("examples/data/" + name));
   return files;
 }
 

@@ -65,7 +65,7 @@ TEST_CASE_METHOD(AsNewcomer, "FetchContent from a git URL gives core, with no ot
   run(git + Command{"add", "--all"});
   run(git + Command{"-c", "user.name=test", "-c", "user.email=", "commit", "--no-gpg-sign", "-m",
                     "Test"});
-  check_core_alone({"-DPOLYCIRC_URL=file://" + file("repository")});
+  check_core_alone({"-DPOLYCIRC_URL=file://" + file("repository"), "-DCMAKE_BUILD_TYPE=Debug"});
 }
 
 }  // namespace

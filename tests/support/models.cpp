@@ -110,6 +110,11 @@ host::StoredModel random_model(const ModelRecipe& recipe) {
 host::Rows probing_rows(const Model& model, std::size_t count) {
   Random random(count);
   host::Rows rows{.bytes = {}, .row_bytes = model.row_bytes()};
+  if (const std::optional<FrontEnd> front_end = FrontEnd::of(model)) {
+    Random signals(0);  // the same first rows for any count, which `signal_model` counts on
+    rows.bytes = hw::signal_rows(front_end->framing, count, signals);
+    return rows;
+  }
   for (std::size_t i = 0; i < count; ++i) {
     const std::vector<std::uint8_t> row = hw::probing_row(model.encoder(), random);
     rows.bytes.insert(rows.bytes.end(), row.begin(), row.end());

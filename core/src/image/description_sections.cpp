@@ -102,7 +102,7 @@ bool FeaturesSection::has_feature_for(const EncodedBit& bit) const {
   return position(low) == bit.position && (*this)[low].type == bit.type;
 }
 
-Result<std::uint64_t> FeaturesSection::check(const Encoder& encoder) const {
+Result<std::uint64_t> FeaturesSection::check(const Pipeline& model) const {
   Reader in(section_);
   in.array(features_header_bytes);
   in.array(size(), field::end);
@@ -113,6 +113,8 @@ Result<std::uint64_t> FeaturesSection::check(const Encoder& encoder) const {
     return Status::malformed;
   }
 
+  // Those of a model that takes samples are the channels of one.
+  const std::optional<FrontEnd> front_end = FrontEnd::of(model);
   std::uint32_t row_bytes = 0;
   std::uint64_t names = size();
   for (std::uint32_t i = 0; i < size(); ++i) {
@@ -121,12 +123,18 @@ Result<std::uint64_t> FeaturesSection::check(const Encoder& encoder) const {
     }
     const Feature feature = (*this)[i];
     if (position(i) != row_bytes || first_category(i) != names ||
-        feature.category_count > feature.highest_code()) {
+        feature.category_count > feature.highest_code() ||
+        (front_end && (feature.type != FeatureType::i16 || feature.category_count > 0))) {
       return Status::malformed;
     }
     row_bytes += size_bytes(feature.type);
     names += feature.category_count;
   }
+  if (front_end) {
+    const bool matches = size() == front_end->framing.channels && shape == ImageShape{};
+    return matches ? Result(names) : Status::malformed;
+  }
+  const Encoder& encoder = model.encoder();
   if (row_bytes != encoder.row_bytes()) return Status::malformed;
   for (std::uint32_t i = 0; i < encoder.bit_count(); ++i) {
     if (!has_feature_for(encoder.bit(i))) return Status::malformed;

@@ -43,7 +43,7 @@ Result<Model> Model::open(std::span<const std::uint8_t> bytes) {
   }
   if (model.features_.empty())
     return model.column_names_.empty() ? Result(model) : Status::malformed;
-  const Result<std::uint64_t> names = FeaturesSection(model.features_).check(model.encoder());
+  const Result<std::uint64_t> names = FeaturesSection(model.features_).check(model);
   if (!names) return names.status();
   return holds(model.column_names_, *names) ? Result(model) : Status::malformed;
 }

@@ -17,6 +17,9 @@ void write_tables(Bytes entries, const std::optional<LearningState>& state, Writ
 Result<std::size_t> serialise(const ModelContents& contents, std::span<std::uint8_t> bytes) {
   if (contents.bits.size() != contents.network.input_bits()) return Status::size_mismatch;
   Writer out(bytes);
+  if (contents.front_end) {
+    out.section(detail::front_end_tag, [&] { detail::write_front_end(*contents.front_end, out); });
+  }
   Status encoder = Status::ok;
   out.section(Tag::encoder, [&] {
     encoder = detail::EncoderSection::write(contents.row_bytes, contents.bits, out);

@@ -15,6 +15,9 @@ struct EncoderSection {
   static Status write(std::uint32_t row_bytes, std::span<const EncodedBit> bits, Writer& out);
 };
 
+inline constexpr Tag front_end_tag = tag_of("FRNT");
+void write_front_end(const FrontEnd& front_end, Writer& out);
+
 void write_wiring(const TableNetwork& network, Writer& out);
 
 Result<LearningState> read_learning_state(Bytes section, Bytes balance,
@@ -43,7 +46,7 @@ class FeaturesSection {
   explicit FeaturesSection(Bytes section) : section_(section) {}
 
   /// Returns the number of names that go with it.
-  [[nodiscard]] Result<std::uint64_t> check(const Encoder& encoder) const;
+  [[nodiscard]] Result<std::uint64_t> check(const Pipeline& model) const;
   [[nodiscard]] std::uint32_t size() const;
   [[nodiscard]] ImageShape image_shape() const;
   [[nodiscard]] Feature operator[](std::uint32_t index) const;

@@ -13,7 +13,7 @@ struct LaneWeights {
   using Element = typename Bits::Element;
   template <class T>
   using ForRows = std::array<T, Bits::vector_bits>;
-  static constexpr unsigned phases = 4;
+  static constexpr unsigned phases = WeightLayout::usual_phases;
 
   /// For each row, the addresses of these tables side by side.
   static void spell(const SlicedNetwork& network, std::span<const SlicedTable> tables,

@@ -86,7 +86,7 @@ template <class Index, unsigned fan_in>
   } while (++entry != end);
 }
 
-using Phases = std::array<std::uint32_t, 4>;
+using Phases = std::array<std::uint32_t, WeightLayout::usual_phases>;
 
 /// Of one word of each entry.
 template <class Word>
@@ -106,17 +106,18 @@ template <class Word>
   return sums;
 }
 
-/// Adds up wide tables a group at a time, in four phases.
+/// Adds up wide tables a group at a time.
 void add_weights(const TableNetwork& network, const std::uint8_t* input, std::uint32_t* scores) {
   const WeightLayout layout = network.layout();
   const unsigned width = layout.weight_bits;
   const unsigned fan_in = network.fan_in();
-  const std::uint32_t mask = layout.phase_mask(4);
-  const std::uint32_t sum_mask = layout.sum_mask(4);
+  const std::uint32_t mask = layout.phase_mask(WeightLayout::usual_phases);
+  const std::uint32_t sum_mask = layout.sum_mask(WeightLayout::usual_phases);
   const std::size_t entry_bytes = layout.entry_bytes();
   const auto* pins = static_cast<const std::uint8_t*>(network.parts().pins.data());
   std::array<std::uint16_t, 16> selected;  // entries, counted from the group's first
-  const std::size_t group = std::min<std::size_t>(selected.size(), layout.capacity(4));
+  const std::size_t group =
+      std::min<std::size_t>(selected.size(), layout.capacity(WeightLayout::usual_phases));
   std::fill_n(scores, layout.classes, 0);
 
   for (std::size_t first = 0, tables = network.table_count(); first < tables; first += group) {
@@ -132,7 +133,7 @@ void add_weights(const TableNetwork& network, const std::uint8_t* input, std::ui
         return add_words<Word>(words, entry_bytes, entries, mask, width);
       });
       const std::uint32_t end = std::min<std::uint32_t>(c + layout.lanes(), layout.classes);
-      for (unsigned shift = 0; c < end; shift += 4 * width) {
+      for (unsigned shift = 0; c < end; shift += WeightLayout::usual_phases * width) {
 #pragma GCC unroll 4
         for (const std::uint32_t sum : sums) {
           if (c < end) scores[c++] += (sum >> shift) & sum_mask;
@@ -200,10 +201,14 @@ std::uint32_t TableNetwork::class_size(std::uint32_t class_index) const {
   return parts_.class_ends[class_index] - first_table(class_index);
 }
 
+std::uint32_t TableNetwork::largest_class() const {
+  std::uint32_t most = 0;
+  for (std::uint32_t c = 0; c < class_count(); ++c) most = std::max(most, class_size(c));
+  return most;
+}
+
 std::uint32_t TableNetwork::highest_score() const {
-  std::uint32_t highest = 0;
-  for (std::uint32_t c = 0; c < class_count(); ++c) highest = std::max(highest, class_size(c));
-  return highest * layout().highest_weight();
+  return largest_class() * layout().highest_weight();
 }
 
 unsigned TableNetwork::score_bits() const {

@@ -50,21 +50,15 @@ struct Group {
   Bytes thresholds;
 };
 
-template <class Code, class Position>
-void compare_all(const Group& group, const std::uint8_t* row, std::uint8_t* bits) {
+template <class Code, class Position, class Compare>
+void compare_all(const Group& group, const std::uint8_t* row, std::uint8_t* bits, Compare compare) {
   // Copied, because the compiler must assume that a store to `bits` changes anything in memory.
   const void* const positions = group.positions.data();
   const void* const thresholds = group.thresholds.data();
-  const auto code = [&](std::size_t i) {
-    return load<Code>(row + element<Position>(positions, i));
-  };
   // Counting down saves an instruction for each bit on a Cortex-M.
-  std::size_t i = group.size;
-  if (group.comparison() == Comparison::greater) {
-    while (i-- > 0) bits[i] = code(i) > element<Code>(thresholds, i);
-  } else {
-    while (i-- > 0) bits[i] = code(i) == element<Code>(thresholds, i);
-  }
+  for (std::size_t i = group.size; i-- > 0;)
+    bits[i] =
+        compare(load<Code>(row + element<Position>(positions, i)), element<Code>(thresholds, i));
 }
 
 }  // namespace
@@ -100,10 +94,19 @@ Status Encoder::encode(Row row, std::span<std::uint8_t> bits) const {
   std::uint8_t* next = bits.data();
   for (Reader groups(groups_); !groups.finished();) {
     const Group group(groups, row_bytes_);
-    with_type(group.type(), [&]<class Code>(Code) {
-      detail::with_unsigned(group.positions.width_bytes(), [&]<class Position>(Position) {
-        compare_all<Code, Position>(group, row.data(), next);
-      });
+    detail::with_unsigned(group.positions.width_bytes(), [&]<class Position>(Position) {
+      // Equality does not depend on the sign, so it needs half as many loops.
+      if (group.comparison() == Comparison::equal) {
+        detail::with_unsigned(size_bytes(group.type()), [&]<class Code>(Code) {
+          compare_all<Code, Position>(group, row.data(), next,
+                                      [](Code a, Code b) { return a == b; });
+        });
+      } else {
+        with_type(group.type(), [&]<class Code>(Code) {
+          compare_all<Code, Position>(group, row.data(), next,
+                                      [](Code a, Code b) { return a > b; });
+        });
+      }
     });
     next += group.size;
   }

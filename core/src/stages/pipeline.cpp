@@ -44,12 +44,14 @@ Result<Pipeline> Pipeline::open(std::span<const std::uint8_t> bytes) {
   model.row_bytes_ = opening.row_bytes;
   model.scratch_bytes_ = opening.scratch_bytes;
   model.kinds_ = kinds;
+#ifndef POLYCIRC_NEVER_LEARNS  // such firmware skips the section, and saves the flash
   if (const Bytes learning = find_section(bytes, Tag::learning); !learning.empty()) {
     const Result<LearningState> state =
         detail::read_learning_state(learning, find_section(bytes, Tag::balance), model.network_);
     if (!state) return state.status();
     model.learning_ = *state;
   }
+#endif
   return model;
 }
 

@@ -8,7 +8,8 @@ Runner::Runner(const Pipeline& model, Arena& arena)
     : model_(&model),
       scores_(arena.take_for_overwrite<std::uint32_t>(model.class_count())),
       bits_(arena.take_for_overwrite<std::uint8_t>(model.encoder().bit_count())),
-      scratch_(arena.take_for_overwrite<std::uint8_t>(model.scratch_bytes_).data()) {}
+      scratch_(reinterpret_cast<std::uint8_t*>(
+          arena.take_for_overwrite<std::uint32_t>((model.scratch_bytes_ + 3) / 4).data())) {}
 
 std::size_t Runner::bytes_needed(const Pipeline& model) {
   Arena meter;

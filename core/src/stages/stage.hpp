@@ -29,7 +29,7 @@ struct Signals {
   const Pipeline& model;
   /// The model's own, or a learner's.
   const TableNetwork& tables;
-  /// A stage that takes some moves this on.
+  /// It starts at a multiple of 4. A stage that takes some moves this on.
   std::uint8_t* scratch;
 
   Row codes;

@@ -3,29 +3,30 @@
 #include "model/stored_model.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
+#include "text/measures.hpp"
 
 namespace polycirc::host::cli {
 namespace {
 
 struct ExplainArguments : CommonOptions {
   std::string model;
-  DataRequest data;
+  InputOptions input;
   /// From 1.
   std::size_t row = 0;
 };
 
 /// An explanation, with the names and the cells that it speaks of.
 struct ExplainedRow {
-  [[nodiscard]] std::string name(std::uint32_t feature) const {
-    return std::string(model.feature_name(feature));
-  }
-  [[nodiscard]] std::optional<std::string> cell(std::uint32_t feature) const {
-    return data.features[feature].text(data.rows - 1);
+  [[nodiscard]] const std::string& name(std::uint32_t feature) const { return names[feature]; }
+  [[nodiscard]] const std::optional<std::string>& cell(std::uint32_t feature) const {
+    return cells[feature];
   }
 
   const Model& model;
-  /// The row is its last.
-  const Dataset& data;
+  /// From 1.
+  std::size_t number;
+  std::vector<std::string> names;
+  std::vector<std::optional<std::string>> cells;
   Explanation explanation;
 };
 
@@ -34,7 +35,7 @@ Json explanation_json(const ExplainedRow& row) {
   const auto cell = [&](std::uint32_t feature) {
     return row.cell(feature) ? Json(*row.cell(feature)) : Json();
   };
-  Json json = {{"row", row.data.rows},
+  Json json = {{"row", row.number},
                {"prediction", row.model.class_name(found.winner)},
                {"runner_up", row.model.class_name(found.runner_up)},
                {"scores", found.scores},
@@ -94,21 +95,35 @@ void print_flip(const ExplainedRow& row) {
   print_columns(lines, 1);
 }
 
+ExplainedRow explain_row(const Model& model, const ExplainArguments& arguments) {
+  InputOptions options = arguments.input;
+  options.data.max_rows = std::min(arguments.row, options.data.max_rows.value_or(arguments.row));
+  ExplainedRow row{model, arguments.row, text::code_names(model), {}, {}};
+  const auto explain_last = [&](const Rows& rows, const std::string& source) {
+    if (const std::size_t count = rows.view().size(); count < arguments.row)
+      throw InputError("{} has {}, so --row must be from 1 to that.", source,
+                       counted(count, "row"));
+    row.explanation = explain(model, rows.view()[arguments.row - 1]);
+  };
+  if (takes_recordings(model, options)) {
+    const Input input = load_input(model, options, LabelUse::none);
+    explain_last(input.rows, input.recordings.source);
+    row.cells.assign(row.explanation.measures.begin(), row.explanation.measures.end());
+  } else {
+    const Dataset data = load_dataset(options.data, {.model = &model, .needs_labels = false});
+    explain_last(quantise(data, features_of(model)), data.source);
+    for (const Column& column : data.features) row.cells.push_back(column.text(data.rows - 1));
+  }
+  return row;
+}
+
 void explain_command(const ExplainArguments& arguments) {
   const StoredModel model = StoredModel::load(arguments.model);
-  DataRequest request = arguments.data;
-  request.max_rows = std::min(arguments.row, request.max_rows.value_or(arguments.row));
-  const Dataset data = load_dataset(request, {.model = &*model, .needs_labels = false});
-  if (data.rows < arguments.row) {
-    throw InputError("{} has {}, so --row must be from 1 to that.", data.source,
-                     counted(data.rows, "row"));
-  }
-  const Rows rows = quantise(data, features_of(*model));
-  const ExplainedRow row{*model, data, explain(*model, rows.view()[data.rows - 1])};
+  const ExplainedRow row = explain_row(*model, arguments);
   if (arguments.json) return print_json(explanation_json(row));
 
   const Explanation& found = row.explanation;
-  print_line("Row {} is {}, with {} to {} for {}.", with_commas(data.rows),
+  print_line("Row {} is {}, with {} to {} for {}.", with_commas(row.number),
              in_quotes(model->class_name(found.winner)),
              counted(found.scores[found.winner], "vote"), found.scores[found.runner_up],
              in_quotes(model->class_name(found.runner_up)));
@@ -123,8 +138,9 @@ void add_explain(CLI::App& app) {
       app, "explain", explain_command, "Show what carries a row's decision, and what would flip it",
       "model.pcirc readings.csv --row 12");
   flags.model(arguments.model);
-  flags.data(arguments.data);
-  flags.number("--row", arguments.row, {1, limits::rows}, "The first row of data is 1")->required();
+  flags.input(arguments.input);
+  flags.number("--row", arguments.row, {1, limits::rows}, "The first row of data, or window, is 1")
+      ->required();
 }
 
 }  // namespace polycirc::host::cli

@@ -69,6 +69,33 @@ void Flags::data(DataRequest& request) {
   number("--rows", request.max_rows, {1, limits::rows}, "Use only the first rows");
 }
 
+void Flags::input(InputOptions& options) {
+  data(options.data);
+  command_->get_option("DATA")->description(
+      "CSV or other text, IDX or .npy, gzipped or not; - for standard input. Or recordings: a log, "
+      "a folder, WAV, JSON, .ts or .npz");
+  parsed(
+      "--window",
+      [&](const std::string& word) { options.window = Extent::parse(word, "--window"); }, "N",
+      "An example is so many samples, or a time such as 2s or 250ms (a model remembers it)");
+  parsed(
+      "--hop", [&](const std::string& word) { options.hop = Extent::parse(word, "--hop"); }, "N",
+      "From one window to the next (default: a window)");
+  parsed(
+      "--rate",
+      [&](const std::string& word) { options.layout.rate_hz = parse_rate(word, "--rate"); }, "HZ",
+      "Samples a second, where the files do not say");
+  parsed(
+      "--channels",
+      [&](const std::string& word) {
+        options.layout.channel_axis = word == "first" ? ChannelAxis::first : ChannelAxis::last;
+      },
+      "", "A 3-D array is recordings, with the channels before or after time")
+      ->check(CLI::IsMember({"first", "last"}));
+  text("--group", options.data.group, "COL",
+       "The column of the person or machine. No window or validation mixes two");
+}
+
 void Flags::schedule(std::optional<std::uint32_t>& epochs, std::uint64_t& seed,
                      const std::string& default_epochs) {
   number("--epochs", epochs, allowed::epochs,

@@ -5,6 +5,7 @@
 
 #include "data/dataset.hpp"
 #include "deploy/open_target.hpp"
+#include "input.hpp"
 #include "model/budget.hpp"
 #include "support/error.hpp"
 #include "support/range.hpp"
@@ -49,6 +50,8 @@ class Flags {
   void output(std::string& path, const std::string& kind, const std::string& help);
   void format(std::string& place, const std::vector<std::string>& choices);
   void data(DataRequest& request);
+  /// The same, and those for recordings.
+  void input(InputOptions& options);
   void schedule(std::optional<std::uint32_t>& epochs, std::uint64_t& seed,
                 const std::string& default_epochs);
   void class_weight(std::optional<bool>& balanced, const std::string& help);

@@ -2,6 +2,7 @@
 #include "model/stored_model.hpp"
 #include "support/text.hpp"
 #include "text/description.hpp"
+#include "text/measures.hpp"
 
 namespace polycirc::host::cli {
 namespace {
@@ -12,12 +13,14 @@ struct InfoArguments : CommonOptions {
 
 constexpr std::uint32_t most_listed = 40;
 
-/// How many of the encoder's bits each feature has.
+/// How many of the encoder's bits each feature has. A measure's count for its first channel.
 std::vector<std::uint32_t> bits_by_feature(const Model& model) {
   const std::vector<std::uint32_t> positions = text::feature_positions(model);
   std::vector<std::uint32_t> counts(positions.size());
-  for (std::uint32_t i = 0; i < model.encoder().bit_count(); ++i)
-    ++counts[text::feature_of(model.encoder().bit(i), positions)];
+  const std::optional<FrontEnd> front_end = FrontEnd::of(model);
+  for (const EncodedBit& bit : text::encoded_bits(model))
+    ++counts[front_end ? front_end->measures[bit.position / 4].series.channel
+                       : text::feature_of(bit, positions)];
   return counts;
 }
 
@@ -60,6 +63,8 @@ Json info_json(const Model& model) {
     json["head_starts"] = std::vector(state->head_starts.begin(), state->head_starts.end());
     json["has_counters"] = !state->counters.empty();
   }
+  add_front_end_keys(model, json);
+  if (FrontEnd::of(model)) json["measure_names"] = text::code_names(model);
   json["feature_codings"] = features_json(model);
   return json;
 }
@@ -113,6 +118,12 @@ void info_command(const InfoArguments& arguments) {
                            counted(model->bytes().size(), "byte"),
                            with_commas(StoredModel(*model, {.strip = true})->bytes().size()))},
       {"structure id", fmt::format("{:08X}", model->structure_id())}};
+  if (const std::optional<FrontEnd> front_end = FrontEnd::of(*model)) {
+    lines[1] = {"takes", text::framing_text(front_end->framing)};
+    lines.insert(lines.begin() + 2,
+                 {"measures",
+                  fmt::format("{}, which --json lists", with_commas(front_end->measures.size()))});
+  }
   if (const auto& state = model->learning_state()) {
     lines.push_back({"learning", fmt::format("{}-bit counters ({}), with a margin of {}{}",
                                              state->format.bits(),

@@ -10,6 +10,7 @@
 #include "support/files.hpp"
 #include "support/interrupt.hpp"
 #include "support/text.hpp"
+#include "text/measures.hpp"
 
 namespace polycirc::host::cli {
 namespace {
@@ -66,6 +67,17 @@ std::string bounds_text(const CodeCost& cost, Processor processor) {
   return fmt::format("On {}, its C classifies a row in at most {} of flash, {} of RAM and {}.",
                      describe(processor), counted(cost.flash_bytes, "byte"),
                      with_commas(cost.ram_bytes), counted(cost.instructions, "instruction"));
+}
+
+void add_front_end_keys(const Model& model, Json& json) {
+  const std::optional<FrontEnd> front_end = FrontEnd::of(model);
+  if (!front_end) return;
+  const Framing& framing = front_end->framing;
+  json["channels"] = framing.channels;
+  json[framing.is_windowed() ? "window" : "max_samples"] = framing.capacity;
+  if (framing.is_windowed()) json["hop"] = framing.hop;
+  if (const std::optional<double> rate = text::rate_hz(framing)) json["rate_hz"] = *rate;
+  json["measures"] = front_end->measures.size();
 }
 
 Json bounds_json(const CodeCost& cost) {

@@ -38,4 +38,7 @@ std::string accuracy_text(const Confusion& confusion);
 std::string bounds_text(const CodeCost& cost, Processor processor);
 Json bounds_json(const CodeCost& cost);
 
+/// Adds what a model that takes samples takes, and how many measures it makes of them.
+void add_front_end_keys(const Model& model, Json& json);
+
 }  // namespace polycirc::host::cli

@@ -19,7 +19,7 @@ namespace {
 
 struct RunArguments : CommonOptions {
   std::string model;
-  DataRequest data;
+  InputOptions input;
   TargetOptions target;
 };
 
@@ -93,26 +93,66 @@ void print_confusion(const Confusion& confusion, std::span<const std::string> na
   if (!with_matrix) print_line("\nThe confusion matrix is in the output of --json.");
 }
 
+/// Where a window or a recording lies in its file.
+struct Place {
+  std::string file;
+  std::uint64_t first_sample = 0;
+  std::uint64_t samples = 0;
+  /// Its start and its end, if the rate is known.
+  std::optional<std::pair<double, double>> seconds = {};
+};
+
+std::optional<Place> place_of(const Input& input, std::size_t row) {
+  if (input.windows.empty()) return std::nullopt;
+  const Window& window = input.windows[row];
+  const Recording& recording = input.recordings.all[window.recording];
+  Place place{recording.file, recording.first_sample + window.first, window.length};
+  if (const std::optional<double> rate = input.recordings.layout.rate_hz) {
+    const double start =
+        recording.start_seconds.value_or(static_cast<double>(recording.first_sample) / *rate) +
+        window.first / *rate;
+    place.seconds = {start, start + window.length / *rate};
+  }
+  return place;
+}
+
+Json place_json(const Place& place) {
+  Json json = {
+      {"file", place.file}, {"first_sample", place.first_sample}, {"samples", place.samples}};
+  if (place.seconds)
+    json.update({{"start_seconds", place.seconds->first}, {"end_seconds", place.seconds->second}});
+  return json;
+}
+
+std::string place_text(const Place& place) {
+  return fmt::format(
+      "\t{}\t{}",
+      place.seconds ? fmt::format("{:.3f}\t{:.3f}", place.seconds->first, place.seconds->second)
+                    : fmt::format("{}\t{}", place.first_sample, place.first_sample + place.samples),
+      printable(place.file));
+}
+
 void predict_command(const PredictArguments& arguments) {
   check_target(arguments.target);
   const StoredModel model = StoredModel::load(arguments.model);
-  const Examples examples = load_examples(*model, arguments.data, LabelUse::none);
+  const Input examples = load_input(*model, arguments.input, LabelUse::none);
   const std::vector<std::string> names = text::class_names(*model);
 
   Json json = {{"rows", examples.rows.view().size()}, {"class_names", names}};
   Lockstep lockstep = open_lockstep(*model, arguments.target);
-  lockstep.classify(examples.rows.view(), [&](std::size_t /*first_row*/, const Answers& answers) {
+  lockstep.classify(examples.rows.view(), [&](std::size_t first_row, const Answers& answers) {
     lockstep.require_agreement();  // before a wrong answer is printed
     for (std::size_t row = 0; row < answers.classes.size(); ++row) {
       const std::string& label = names[answers.classes[row]];
       const auto scores = answers.scores_of(row);
+      const std::optional<Place> place = place_of(examples, first_row + row);
       if (arguments.json) {
         json["predictions"].push_back(label);
+        if (place) json["windows"].push_back(place_json(*place));
         if (arguments.scores) json["scores"].push_back(std::vector(scores.begin(), scores.end()));
-      } else if (arguments.scores) {
-        print_line("{}\t{}", label, fmt::join(scores, "\t"));
       } else {
-        print_line("{}", label);
+        print_line("{}{}{}", label, place ? place_text(*place) : "",
+                   arguments.scores ? fmt::format("\t{}", fmt::join(scores, "\t")) : "");
       }
     }
   });
@@ -123,7 +163,7 @@ void predict_command(const PredictArguments& arguments) {
 void eval_command(const RunArguments& arguments) {
   check_target(arguments.target);
   const StoredModel model = StoredModel::load(arguments.model);
-  const Examples examples = load_examples(*model, arguments.data, LabelUse::score);
+  const Input examples = load_input(*model, arguments.input, LabelUse::score);
   const std::vector<std::string> names = text::class_names(*model);
 
   Confusion confusion(names.size());
@@ -149,12 +189,12 @@ void learn_command(const LearnArguments& arguments) {
   target.design.learner = true;
   check_target(target);
   check_can_write_file(arguments.output);
-  for (const std::string& input : {arguments.data.path, arguments.data.labels_path}) {
+  for (const std::string& input : {arguments.input.data.path, arguments.input.data.labels_path}) {
     refuse_overwriting(input, arguments.output);
   }
   StoredModel model = StoredModel::load(arguments.model);
   LearningState state = require_learning_state(*model);
-  const Examples examples = load_examples(*model, arguments.data, LabelUse::teach);
+  const Input examples = load_input(*model, arguments.input, LabelUse::teach);
   if (const std::optional<bool> balanced = arguments.balanced) {
     const std::vector<std::uint32_t> head_starts =
         *balanced ? balancing_head_starts(examples.labels, model->class_count(), state.margin)
@@ -185,10 +225,10 @@ void learn_command(const LearnArguments& arguments) {
 
 void add_predict(CLI::App& app) {
   auto [flags, arguments] =
-      add_command(app, "predict", predict_command, "Print a label for each row",
+      add_command(app, "predict", predict_command, "Print a label for each row or window",
                   "model.pcirc readings.csv --scores");
   flags.model(arguments.model);
-  flags.data(arguments.data);
+  flags.input(arguments.input);
   flags->add_flag("--scores", arguments.scores, "Add each class's votes, after tabs");
   flags.target(arguments.target);
   flags.design(arguments.target.design);
@@ -199,7 +239,7 @@ void add_eval(CLI::App& app) {
       add_command(app, "eval", eval_command, "Score a model, on the host or a chip",
                   "model.pcirc readings.csv --on verilator");
   flags.model(arguments.model);
-  flags.data(arguments.data);
+  flags.input(arguments.input);
   flags.target(arguments.target);
   flags.design(arguments.target.design);
 }
@@ -209,7 +249,7 @@ void add_learn(CLI::App& app) {
       add_command(app, "learn", learn_command, "Go on learning, by the rule that devices use",
                   "model.pcirc readings.csv -o newer.pcirc --on microbit");
   flags.model(arguments.model);
-  flags.data(arguments.data);
+  flags.input(arguments.input);
   flags.output(arguments.output, "MODEL", "The file to write");
   flags.schedule(arguments.epochs, arguments.seed, "1");
   flags.class_weight(arguments.balanced,

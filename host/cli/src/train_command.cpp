@@ -10,13 +10,14 @@
 #include "support/text.hpp"
 #include "text/description.hpp"
 #include "train/costs.hpp"
-#include "train/train.hpp"
+#include "train/signals.hpp"
 
 namespace polycirc::host::cli {
 namespace {
 
 struct TrainArguments : CommonOptions {
-  DataRequest data;
+  InputOptions input;
+  std::optional<FeatureKind> features;
   std::string output;
   std::string report_path;
   std::string test_path;
@@ -76,24 +77,73 @@ void check_before_training(const TrainArguments& arguments) {
                                             weakly_canonical(absolute(Path(arguments.output)))) {
     throw InputError("--report and -o both name {}. Give one another name.", arguments.output);
   }
-  for (const std::string& input : {arguments.data.path, arguments.data.labels_path,
+  for (const std::string& input : {arguments.input.data.path, arguments.input.data.labels_path,
                                    arguments.test_path, arguments.test_labels_path}) {
     refuse_overwriting(input, arguments.output);
     refuse_overwriting(input, arguments.report_path, "--report");
   }
   refuse_overwriting(arguments.layout_path, arguments.report_path, "--report");
-  if (!arguments.test_path.empty() && arguments.test_path != "-")
+  if (!arguments.test_path.empty() && arguments.test_path != "-" &&
+      !is_directory(Path(arguments.test_path)))
     open_for_reading(arguments.test_path);
 }
 
 Examples load_test(const Model& model, const TrainArguments& arguments) {
-  DataRequest request = arguments.data;
-  request.path = arguments.test_path;
-  request.labels_path = arguments.test_labels_path;
-  request.max_rows.reset();
-  request.keep.clear();
-  request.group.clear();
-  return load_examples(model, request, LabelUse::score);
+  InputOptions input = arguments.input;
+  input.data.path = arguments.test_path;
+  input.data.labels_path = arguments.test_labels_path;
+  input.data.max_rows.reset();
+  input.data.keep.clear();
+  input.data.group.clear();
+  return load_input(model, input, LabelUse::score);
+}
+
+/// A model, and what the command says of how it came about.
+struct Trained {
+  Training training;
+  double seconds = 0;
+  std::string source;
+  /// The rows that it learnt from, if a report has no others to score.
+  std::optional<Dataset> spare = {};
+};
+
+Trained train_on_rows(const TrainArguments& arguments, const TrainOptions& options) {
+  const InputOptions& input = arguments.input;
+  if (input.hop || input.layout.rate_hz || arguments.features)
+    throw InputError(
+        "--hop, --rate and --features are for recordings. If {} is a log of samples, add --window.",
+        input.data.path);
+  DataRequest request = input.data;
+  for (const std::string& text : arguments.types) request.types.push_back(parse_type(text));
+  Dataset data = load_dataset(request, {.model = options.layout});
+  note(fmt::format("Read {} of {} from {}. The label is {}.", counted(data.rows, "row"),
+                   counted(data.features.size(), "feature"), data.source,
+                   in_quotes(data.labels->column_name)));
+  warn_if_log(data);
+  std::string source = data.source;
+  // Training uses up its data, and standard input cannot be read twice.
+  std::optional<Dataset> spare;
+  if (!arguments.report_path.empty() && arguments.test_path.empty()) spare = data;
+  const Stopwatch stopwatch;
+  return {train(std::move(data), options), stopwatch.seconds(), std::move(source),
+          std::move(spare)};
+}
+
+Trained train_on_recordings(const TrainArguments& arguments, const TrainOptions& options) {
+  if (!arguments.types.empty()) throw InputError("a sample is always an i16. Leave out --type.");
+  const InputOptions& input = arguments.input;
+  RecordingRequest request = options.layout != nullptr ? request_for(*options.layout, input, true)
+                                                       : input.recording_request();
+  request.windowed = input.window.has_value();
+  Recordings recordings = load_recordings(request);
+  std::string source = recordings.source;
+  note(fmt::format("Read {} of {} from {}.", counted(recordings.all.size(), "recording"),
+                   counted(recordings.channels.size(), "channel"), source));
+  const SignalOptions signal{input.window, input.hop,
+                             arguments.features.value_or(FeatureKind::automatic),
+                             input.data.max_rows};
+  const Stopwatch stopwatch;
+  return {train(std::move(recordings), signal, options), stopwatch.seconds(), std::move(source)};
 }
 
 /// Says what a budget and validation found, as text or into `json`.
@@ -133,22 +183,16 @@ void train_command(const TrainArguments& arguments) {
   std::optional<StoredModel> layout;
   if (!arguments.layout_path.empty())
     options.layout = &*layout.emplace(StoredModel::load(arguments.layout_path));
-  DataRequest request = arguments.data;
-  for (const std::string& text : arguments.types) request.types.push_back(parse_type(text));
-  Dataset data = load_dataset(request, {.model = options.layout});
-  const std::size_t rows = data.rows;
-  note(fmt::format("Read {} of {} from {}. The label is {}.", counted(rows, "row"),
-                   counted(data.features.size(), "feature"), data.source,
-                   in_quotes(data.labels->column_name)));
-  const std::string source = data.source;
-  const bool tests = !arguments.test_path.empty();
-  const bool reports = !arguments.report_path.empty();
-  // Training uses up its data, and standard input cannot be read twice.
-  Dataset spare = reports && !tests ? data : Dataset{};
-  const Stopwatch stopwatch;
-  const Training training = train(std::move(data), options);
+  const bool of_samples = holds_recordings(arguments.input.recording_request());
+  if (layout && of_samples != FrontEnd::of(**layout).has_value()) {
+    throw InputError("--layout-from names a model of {}, and this data is not. Leave it out{}.",
+                     of_samples ? "rows" : "recordings", of_samples ? "" : ", or add --window");
+  }
+  auto [training, seconds, source, spare] =
+      (of_samples ? train_on_recordings : train_on_rows)(arguments, options);
   const StoredModel& model = training.model;
-  const double seconds = stopwatch.seconds();
+  const std::size_t rows = training.examples;
+  const bool tests = !arguments.test_path.empty();
   // Saved first, so that a fault in the test file does not cost the training.
   model.save(arguments.output);
   const TableNetwork& network = model->network();
@@ -170,6 +214,7 @@ void train_command(const TrainArguments& arguments) {
                {"label", model->label_name()},
                {"class_names", text::class_names(*model)},
                {"model_bytes", model->bytes().size()}};
+  add_front_end_keys(*model, json);
   tell_of_choice(training, arguments, json);
   std::optional<Confusion> confusion = training.validation;
   if (tests) {
@@ -179,10 +224,10 @@ void train_command(const TrainArguments& arguments) {
     json["test_balanced_accuracy"] = confusion->balanced_accuracy();
     if (!arguments.json) print_line("Test accuracy {}.", accuracy_text(*confusion));
   }
-  if (reports) {
+  if (!arguments.report_path.empty()) {
     if (!confusion) {
-      keep_feature_columns(*model, spare);
-      confusion = score_on_host(*model, code_examples(*model, spare, LabelUse::score));
+      keep_feature_columns(*model, spare.value());
+      confusion = score_on_host(*model, code_examples(*model, spare.value(), LabelUse::score));
     }
     write_file(arguments.report_path, report_page({.model = *model,
                                                    .source = source,
@@ -193,7 +238,8 @@ void train_command(const TrainArguments& arguments) {
                                                                 : training.validation ? "validation"
                                                                                       : "training",
                                                    .costs = costs_on_boards(*model),
-                                                   .trade_offs = training.trade_offs}));
+                                                   .trade_offs = training.trade_offs,
+                                                   .specimens = training.specimens}));
     json["report"] = arguments.report_path;
     if (!arguments.json) print_line("Wrote the report {}.", arguments.report_path);
   }
@@ -207,9 +253,13 @@ void add_train(CLI::App& app) {
       add_command(app, "train", train_command, "Train a model",
                   "readings.csv --label state --test held-out.csv -o model.pcirc");
   TrainOptions& options = arguments.training;
-  flags.data(arguments.data);
+  flags.input(arguments.input);
+  flags.parsed(
+      "--features", [&](const std::string& word) { arguments.features = parse_feature_kind(word); },
+      "KIND",
+      "Of recordings: raw, filters, spectrum, speech, or auto (default) to let validation choose");
   flags.output(arguments.output, "MODEL", "The file to write");
-  flags.list("--keep", arguments.data.keep, "COL,...",
+  flags.list("--keep", arguments.input.data.keep, "COL,...",
              "Columns to use even if they look like ids, dates or mistakes");
   flags.text("--report", arguments.report_path, "FILE.html",
              "Write a page about the model and its costs");
@@ -261,8 +311,6 @@ void add_train(CLI::App& app) {
       "FRACTION", "Score the settings on this share of the rows, and then train on all");
   flags.number("--folds", options.folds, allowed::folds, "The same by cross-validation")
       ->excludes("--validate");
-  flags.text("--group", arguments.data.group, "COL",
-             "Keep the rows of one person or machine on one side of those");
   flags
       .text("--layout-from", arguments.layout_path, "MODEL",
             "Keep that model's columns, types, scales and class numbers")

@@ -44,7 +44,17 @@ std::vector<Column> read_numbers(ArrayFile& file, std::size_t rows) {
   return columns;
 }
 
-/// train-images-idx3-ubyte.gz has its labels in train-labels-idx1-ubyte, gzipped or not.
+void check_image_shape(const Dataset& data, const Model& model) {
+  const ImageShape wanted = model.image_shape();
+  if (wanted != ImageShape{} && data.image_shape != ImageShape{} && data.image_shape != wanted) {
+    throw InputError("{} has {}x{} images, but the model takes {}x{}. Use images of that shape.",
+                     data.source, data.image_shape.width, data.image_shape.height, wanted.width,
+                     wanted.height);
+  }
+}
+
+}  // namespace
+
 std::string find_labels(const DataRequest& request, const std::string& source) {
   if (!request.labels_path.empty()) return request.labels_path;
   std::filesystem::path path = request.path;
@@ -60,36 +70,25 @@ std::string find_labels(const DataRequest& request, const std::string& source) {
                    source);
 }
 
-Labels read_labels(const std::string& path, const ArrayFile& images, const Dataset& data) {
-  InputStream in(path);
+Labels read_labels(InputStream& in, const ArrayFile& examples, const std::string& source,
+                   std::size_t rows) {
   ArrayFile file(in);
-  if (file.row_size() != 1 || file.rows() != images.rows()) {
-    throw InputError("{} does not hold one label for each of the {} of {}. Check --labels.", path,
-                     counted(images.rows(), "row"), data.source);
+  if (file.row_size() != 1 || file.rows() != examples.rows()) {
+    throw InputError("{} does not hold one label for each of the {} of {}. Check --labels.",
+                     in.name(), counted(examples.rows(), "row"), source);
   }
   Labels labels{.column_name = "label", .names = {}, .rows = {}};
-  for (std::size_t row = 0; row < data.rows; ++row) {
+  for (std::size_t row = 0; row < rows; ++row) {
     const std::string label = file.text(file.next_row(), 0);
     if (label.empty() || label.find_first_of("\r\n") != std::string::npos) {
-      throw InputError("{}: label {} is NaN, is empty or holds a line break. Correct it.", path,
-                       row + 1);
+      throw InputError("{}: label {} is NaN, is empty or holds a line break. Correct it.",
+                       in.name(), row + 1);
     }
     labels.rows.push_back(labels.names.add(label));
   }
   file.check_end();
   return labels;
 }
-
-void check_image_shape(const Dataset& data, const Model& model) {
-  const ImageShape wanted = model.image_shape();
-  if (wanted != ImageShape{} && data.image_shape != ImageShape{} && data.image_shape != wanted) {
-    throw InputError("{} has {}x{} images, but the model takes {}x{}. Use images of that shape.",
-                     data.source, data.image_shape.width, data.image_shape.height, wanted.width,
-                     wanted.height);
-  }
-}
-
-}  // namespace
 
 Dataset read_array(InputStream& in, const DataRequest& request, const DataUse& use) {
   if (!request.label.empty() || !request.ignore.empty() || !request.keep.empty() ||
@@ -126,7 +125,10 @@ Dataset read_array(InputStream& in, const DataRequest& request, const DataUse& u
     data.types[data.features[index].name()] = type;
   }
   if (use.model != nullptr) keep_feature_columns(*use.model, data);
-  if (use.needs_labels) data.labels = read_labels(find_labels(request, data.source), file, data);
+  if (use.needs_labels) {
+    InputStream labels(find_labels(request, data.source));
+    data.labels = read_labels(labels, file, data.source, data.rows);
+  }
   return data;
 }
 

@@ -11,8 +11,6 @@
 namespace polycirc::host {
 namespace {
 
-const std::vector<std::string> usual_label_names = {"label", "class", "target"};
-
 bool is_number(std::string_view cell) {
   return parse_any_number(cell).has_value();
 }
@@ -118,6 +116,11 @@ class Planner {
     return std::move(plan_);
   }
 
+  ColumnPlan plan_from_flags() && {
+    plan_.features = free_columns();
+    return std::move(plan_);
+  }
+
  private:
   [[nodiscard]] std::optional<std::size_t> named(std::string_view name) const {
     if (const auto exact = by_name_.find(std::string(name)); exact != by_name_.end()) {
@@ -128,20 +131,11 @@ class Planner {
     return by_lower_name_.find(lower)->second;
   }
 
-  [[nodiscard]] std::string some_names() const {
-    constexpr std::size_t shown = 8;
-    std::string list;
-    for (std::size_t c = 0; c < std::min(shown, plan_.names.size()); ++c) {
-      list += (c == 0 ? "" : ", ") + in_quotes(plan_.names[c]);
-    }
-    return plan_.names.size() > shown ? list + ", ..." : list;
-  }
-
   [[nodiscard]] std::size_t flagged(std::string_view flag, std::string_view column) const {
     if (const auto index = named(column)) return *index;
     if (const auto index = parse_index(column); index && *index < plan_.names.size()) return *index;
     throw InputError("{}: {} has no column {}. Give a number from 1 to {}, or a name: {}", flag,
-                     source_, in_quotes(column), plan_.names.size(), some_names());
+                     source_, in_quotes(column), plan_.names.size(), some_names(plan_.names));
   }
 
   /// Neither ignored nor the label.
@@ -154,7 +148,7 @@ class Planner {
   }
 
   void take_usual_label() {
-    for (const std::string& name : usual_label_names) {
+    for (const std::string_view name : usual_label_names) {
       const std::optional<std::size_t> index = named(name);
       if (!plan_.label && index && !ignored_.contains(*index)) plan_.label = index;
     }
@@ -205,7 +199,7 @@ class Planner {
       const std::optional<std::size_t> index = named(model.feature_name(f));
       if (!index || ignored_.contains(*index) || index == plan_.label) {
         throw InputError("{} lacks the model's feature {}. Add that column; the file has {}",
-                         source_, in_quotes(model.feature_name(f)), some_names());
+                         source_, in_quotes(model.feature_name(f)), some_names(plan_.names));
       }
       plan_.features.push_back(*index);
     }
@@ -258,6 +252,21 @@ class Planner {
 ColumnPlan plan_columns(std::span<const Record> sample, const std::string& source,
                         const DataRequest& request, const DataUse& use) {
   return Planner(sample, source, request, use).plan();
+}
+
+ColumnPlan plan_flagged_columns(std::span<const Record> sample, const std::string& source,
+                                const DataRequest& request) {
+  const DataUse use;
+  return Planner(sample, source, request, use).plan_from_flags();
+}
+
+std::string some_names(std::span<const std::string> names) {
+  constexpr std::size_t shown = 8;
+  std::string list;
+  for (std::size_t c = 0; c < std::min(shown, names.size()); ++c) {
+    list += (c == 0 ? "" : ", ") + in_quotes(names[c]);
+  }
+  return names.size() > shown ? list + ", ..." : list;
 }
 
 }  // namespace polycirc::host

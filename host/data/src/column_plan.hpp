@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <optional>
 #include <set>
@@ -11,6 +12,8 @@
 #include "data/dataset.hpp"
 
 namespace polycirc::host {
+
+inline constexpr std::array<std::string_view, 3> usual_label_names = {"label", "class", "target"};
 
 /// What the columns of a text file are, by index.
 struct ColumnPlan {
@@ -27,5 +30,11 @@ struct ColumnPlan {
 /// `sample` is the first records of `source`: at least one, and all of one size.
 ColumnPlan plan_columns(std::span<const Record> sample, const std::string& source,
                         const DataRequest& request, const DataUse& use);
+/// Only what the flags settle. Every column that they leave is a feature.
+ColumnPlan plan_flagged_columns(std::span<const Record> sample, const std::string& source,
+                                const DataRequest& request);
+
+/// The first few, in quotes, for messages.
+std::string some_names(std::span<const std::string> names);
 
 }  // namespace polycirc::host

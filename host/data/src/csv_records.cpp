@@ -66,8 +66,11 @@ bool RecordReader::next(Record& record) {
     in_.consume(*length);
     if (!record.text_.empty()) {
       last_empty_row_ = empty_row;
+      record.blanks_before_ = blanks_;
+      if (!record.has_comment_mark()) blanks_ = 0;
       return true;
     }
+    ++blanks_;
     if (record.size() > 1) empty_row = record.line();
   }
 }

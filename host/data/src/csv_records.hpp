@@ -22,6 +22,8 @@ class Record {
   }
   /// Where it starts, from 1.
   [[nodiscard]] std::uint64_t line() const { return line_; }
+  /// The empty rows before it, with nothing between but comments.
+  [[nodiscard]] std::uint64_t blanks_before() const { return blanks_before_; }
   [[nodiscard]] std::size_t filled_cells() const;
   [[nodiscard]] bool has_comment_mark() const { return mark_ != CommentMark::none; }
   /// In a file of that many columns.
@@ -40,6 +42,7 @@ class Record {
   std::vector<std::size_t> ends_;
   std::uint64_t line_ = 0;
   CommentMark mark_ = CommentMark::none;
+  std::uint64_t blanks_before_ = 0;
 };
 
 /// Splits text into records as RFC 4180 does, with any line ending. Empty rows are skipped.
@@ -72,6 +75,7 @@ class RecordReader {
   char separator_ = ',';
   std::uint64_t line_ = 1;
   std::uint64_t last_empty_row_ = 0;
+  std::uint64_t blanks_ = 0;
 };
 
 }  // namespace polycirc::host

@@ -19,6 +19,9 @@ InputStream::InputStream(const std::string& path)
   file.release();
 }
 
+InputStream::InputStream(std::string name, std::string bytes)
+    : name_(std::move(name)), file_(nullptr, gzclose), buffer_(std::move(bytes)), ended_(true) {}
+
 std::string_view InputStream::peek(std::size_t count) {
   while (!ended_ && buffer_.size() - start_ < count) {
     buffer_.erase(0, start_);

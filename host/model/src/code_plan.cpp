@@ -66,7 +66,15 @@ constexpr Price class_word{{38, 0, 0}, {8, 0, 8}, {2.4, 0, 4.5}};
 
 class Bill {
  public:
-  explicit Bill(Processor processor) : processor_(static_cast<std::size_t>(processor)) {}
+  /// It starts with the front end, if there is one.
+  Bill(const Footprint& footprint, Processor processor)
+      : processor_(static_cast<std::size_t>(processor)) {
+    if (!footprint.front_end) return;
+    const CodeCost& cost = footprint.front_end->on(processor);
+    add_constants(cost.flash_bytes);
+    add_locals(cost.ram_bytes);
+    instructions_ = static_cast<double>(cost.instructions);
+  }
 
   /// A piece that is written so many times, and run so many.
   void add(const Price& price, std::uint64_t written, std::uint64_t run) {
@@ -95,7 +103,7 @@ unsigned index_bytes(std::uint64_t count) {
 }
 
 CodeCost plain_cost(const Footprint& n, Processor processor) {
-  Bill bill(processor);
+  Bill bill(n, processor);
   bill.add(plain_call);
   std::uint64_t left = n.pins();
   for (const Footprint::Kind& kind : n.kinds) {
@@ -154,7 +162,7 @@ CodeCost wide_cost(const Footprint& n, const CodePlan& plan, Processor processor
   const std::uint64_t sums = words * plan.phases;
   const std::uint64_t totals = words * plan.total_phases;
 
-  Bill bill(processor);
+  Bill bill(n, processor);
   bill.add(straight ? straight_call : looped_call);
   const std::uint64_t codes = direct ? n.row_bytes : add_gathering(n, straight, bill);
   bill.add(straight ? straight_pin : looped_pin, written_pins, n.pins());

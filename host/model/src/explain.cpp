@@ -5,40 +5,48 @@
 #include <numeric>
 
 #include "model/host_target.hpp"
-#include "model/stored_model.hpp"
+#include "model/signals.hpp"
 #include "polycirc/learn/vote_losses.hpp"
 #include "probe.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
+#include "text/measures.hpp"
 
 namespace polycirc::host {
 namespace {
 
-/// The number with the fewest digits whose place among the codes is within `slack` of `code`.
-std::string number_near(const Feature& coding, double code, double slack) {
-  const double exact = std::ldexp(code + static_cast<double>(coding.offset), -coding.exponent);
-  for (int digits = 1; digits < std::numeric_limits<double>::max_digits10; ++digits) {
-    const double rounded = *parse_number(fmt::format("{:.{}g}", exact, digits));
-    if (std::abs(rounded - exact) < std::ldexp(slack, -coding.exponent))
-      return fmt::format("{}", rounded);
+/// How a code is written for the user. Only a measure has a unit beside its coding.
+struct Scale {
+  Feature coding;
+  text::Unit unit;
+
+  /// The number with the fewest digits whose place among the codes is within `slack` of `code`.
+  [[nodiscard]] std::string number_near(double code, double slack = 0.5) const {
+    const double exact =
+        unit.value_of(std::ldexp(code + static_cast<double>(coding.offset), -coding.exponent));
+    for (int digits = 1; digits < std::numeric_limits<double>::max_digits10; ++digits) {
+      const double rounded = *parse_number(fmt::format("{:.{}g}", exact, digits));
+      if (std::abs(rounded - exact) < std::ldexp(slack, -coding.exponent) * unit.scale)
+        return fmt::format("{}", rounded);
+    }
+    return fmt::format("{}", exact);
   }
-  return fmt::format("{}", exact);
-}
 
-std::string number_with_code(const Feature& coding, std::int64_t code) {
-  return number_near(coding, static_cast<double>(code), 0.5);
-}
+  [[nodiscard]] std::int64_t code_for(const std::string& number) const {
+    return code_of(coding, (*parse_number(number) - unit.offset) / unit.scale);
+  }
+};
 
-std::string condition_text(const Model& model, std::uint32_t feature, const Probe::Bit& bit,
-                           std::int64_t code) {
-  const Feature coding = model.feature(feature);
+std::string condition_text(const Model& model, std::uint32_t feature, const Scale& scale,
+                           const Probe::Bit& bit, std::int64_t code) {
+  const Feature& coding = scale.coding;
   const std::int64_t threshold = bit.rule.threshold;
   const std::string_view is = bit.rule.holds_at(code) ? "is" : "is not";
   if (coding.reserves_missing_code && code == coding.missing_code) return "is missing";
   if (bit.rule.comparison == Comparison::greater) {
     // A code is rounded, with halves up.
     return fmt::format("{} {}", bit.rule.holds_at(code) ? ">=" : "<",
-                       number_near(coding, static_cast<double>(threshold) + 0.5, 1.0 / 16));
+                       scale.number_near(static_cast<double>(threshold) + 0.5, 1.0 / 16));
   }
   if (threshold >= 0 && threshold < coding.category_count) {
     return fmt::format(
@@ -46,10 +54,12 @@ std::string condition_text(const Model& model, std::uint32_t feature, const Prob
         in_quotes(model.category_name(feature, static_cast<std::uint32_t>(threshold))));
   }
   const bool for_missing = coding.reserves_missing_code && threshold == coding.missing_code;
-  return fmt::format("{} {}", is, for_missing ? "missing" : number_with_code(coding, threshold));
+  return fmt::format("{} {}", is,
+                     for_missing ? "missing" : scale.number_near(static_cast<double>(threshold)));
 }
 
-std::vector<Evidence> gather_evidence(Probe& probe, std::uint32_t leader, std::uint32_t rival) {
+std::vector<Evidence> gather_evidence(Probe& probe, std::span<const Scale> scales,
+                                      std::uint32_t leader, std::uint32_t rival) {
   const auto most_first = [](const auto& a, const auto& b) { return a.votes > b.votes; };
   const std::vector<std::int32_t> slopes = probe.slopes(leader, rival);
   std::vector<Evidence> all;
@@ -59,7 +69,8 @@ std::vector<Evidence> gather_evidence(Probe& probe, std::uint32_t leader, std::u
     for (const Probe::Bit& bit : probe.bits_of(feature)) {
       const std::int32_t votes = bit.rule.holds_at(code) ? slopes[bit.index] : -slopes[bit.index];
       if (votes == 0) continue;
-      evidence.conditions.push_back({condition_text(probe.model(), feature, bit, code), votes});
+      evidence.conditions.push_back(
+          {condition_text(probe.model(), feature, scales[feature], bit, code), votes});
       evidence.votes += votes;
     }
     std::stable_sort(evidence.conditions.begin(), evidence.conditions.end(), most_first);
@@ -70,16 +81,17 @@ std::vector<Evidence> gather_evidence(Probe& probe, std::uint32_t leader, std::u
 }
 
 /// Spells the edits as values, and runs the whole model on a row coded afresh from those.
-Counterfactual spell_out(Probe probe, const CodeEdits& edits, std::uint32_t old_class) {
+Counterfactual spell_out(Probe probe, std::span<const Scale> scales, const CodeEdits& edits,
+                         std::uint32_t old_class) {
   const Model& model = probe.model();
   Counterfactual result;
   for (const auto& [feature, code] : edits) {
-    const Feature coding = model.feature(feature);
-    const bool is_number = coding.category_count == 0;
+    const Scale& scale = scales[feature];
+    const bool is_number = scale.coding.category_count == 0;
     const std::string value =
-        is_number ? number_with_code(coding, code)
+        is_number ? scale.number_near(static_cast<double>(code))
                   : std::string(model.category_name(feature, static_cast<std::uint32_t>(code)));
-    probe.set_code(feature, is_number ? code_of(coding, *parse_number(value)) : code);
+    probe.set_code(feature, is_number ? scale.code_for(value) : code);
     result.edits.push_back({feature, value});
   }
   result.new_class =
@@ -88,10 +100,7 @@ Counterfactual spell_out(Probe probe, const CodeEdits& edits, std::uint32_t old_
   return result;
 }
 
-}  // namespace
-
-Explanation explain(const Model& model, Row row) {
-  require_only_tables(model, "An explanation");
+Explanation explain_codes(const Model& model, std::span<const Scale> scales, Row row) {
   Probe probe(model, row);
   Explanation result;
   const Scores scores = probe.scores();
@@ -102,12 +111,33 @@ Explanation explain(const Model& model, Row row) {
   std::erase(rivals, result.winner);
   std::ranges::stable_sort(rivals, std::greater(), [&](std::uint32_t c) { return scores[c]; });
   result.runner_up = rivals[0];
-  result.evidence = gather_evidence(probe, result.winner, result.runner_up);
+  result.evidence = gather_evidence(probe, scales, result.winner, result.runner_up);
 
   constexpr std::size_t most_rivals = 3;
   const CodeEdits edits =
       find_flip(probe, std::span(rivals).first(std::min(most_rivals, rivals.size())));
-  if (!edits.empty()) result.counterfactual = spell_out(probe, edits, result.winner);
+  if (!edits.empty()) result.counterfactual = spell_out(probe, scales, edits, result.winner);
+  return result;
+}
+
+}  // namespace
+
+Explanation explain(const Model& model, Row row) {
+  std::vector<Scale> scales;
+  if (!FrontEnd::of(model)) {
+    require_only_tables(model, "An explanation");
+    for (const NamedFeature& feature : features_of(model)) scales.push_back({feature.coding, {}});
+    return explain_codes(model, scales, row);
+  }
+  const text::MeasureNamer namer(model);
+  for (const Measure& measure : namer.front_end().measures)
+    scales.push_back({{.type = FeatureType::i32}, namer.unit(measure)});
+  const std::vector<std::uint8_t> codes = measure_row(model, row);
+  Explanation result = explain_codes(*without_front_end(model), scales, codes);
+  for (std::size_t m = 0; m < scales.size(); ++m) {
+    const auto code = static_cast<double>(read_feature(codes, 4 * m, FeatureType::i32));
+    result.measures.push_back(fmt::format("{:.4g}", scales[m].unit.value_of(code)));
+  }
   return result;
 }
 

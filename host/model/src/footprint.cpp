@@ -8,8 +8,9 @@
 namespace polycirc::host {
 
 Footprint::Footprint(std::uint32_t row_size, std::uint32_t class_count,
-                     std::span<const EncodedBit> bits)
-    : row_bytes(row_size), classes(class_count) {
+                     std::span<const EncodedBit> bits,
+                     const std::optional<FrontEndCost>& front_end_cost)
+    : row_bytes(row_size), classes(class_count), front_end(front_end_cost) {
   std::map<std::pair<FeatureType, Comparison>, Kind, std::greater<>> by_kind;
   std::set<std::uint32_t> positions;
   for (const EncodedBit& bit : bits) {
@@ -20,18 +21,23 @@ Footprint::Footprint(std::uint32_t row_size, std::uint32_t class_count,
     if (!greater || positions.insert(bit.position).second) ++kind.codes;
     // A threshold's trailing ones make those bits of the code irrelevant.
     const auto steps = static_cast<std::uint64_t>(bit.threshold - lowest(bit.type));
-    ++bits_by_inputs[8 * size_bytes(bit.type) -
-                     (greater ? static_cast<unsigned>(std::countr_one(steps)) : 0)];
+    const unsigned inputs =
+        8 * size_bytes(bit.type) - (greater ? static_cast<unsigned>(std::countr_one(steps)) : 0);
+    // A measure's top bits only repeat its sign, and its thresholds share the test of those below.
+    const unsigned most_for_a_measure = std::abs(bit.threshold) < 256 ? 10 : 16;
+    ++bits_by_inputs[front_end ? std::min(inputs, most_for_a_measure) : inputs];
   }
   for (const auto& entry : by_kind) kinds.push_back(entry.second);
 }
 
 Footprint::Footprint(const Model& model, bool learner)
-    : Footprint(model.row_bytes(), model.class_count(), text::encoded_bits(model)) {
+    : Footprint(model.encoder().row_bytes(), model.class_count(), text::encoded_bits(model),
+                FrontEnd::of(model) ? std::optional(cost_of(FrontEnd::of(model).value()))
+                                    : std::nullopt) {
   const TableNetwork& network = model.network();
   weight_bits = network.parts().weight_bits;
   fan_in = network.fan_in();
-  tables_per_class = network.highest_score() / network.layout().highest_weight();
+  tables_per_class = network.largest_class();
   counter_bits = learner ? model.learning_state().value().format.bits() : 0;
 }
 

@@ -7,6 +7,7 @@
 #include <numeric>
 #include <set>
 
+#include "text/measures.hpp"
 #include "text/source_text.hpp"
 
 namespace polycirc::text {
@@ -100,7 +101,21 @@ std::string row_layout(const Model& model, std::span<const EncodedBit> bits) {
     return out.text();
   }
   std::set<std::uint32_t> read;
-  for (const EncodedBit& bit : bits) read.insert(bit.position);
+  const std::optional<FrontEnd> front_end = FrontEnd::of(model);
+  if (front_end) {
+    out.add("A sample has these channels. A row is {} samples, one after another{}.\n",
+            front_end->framing.capacity,
+            front_end->framing.is_windowed() ? ""
+                                             : ", and then a u32 that says how many of them count");
+    for (const Measure& measure : front_end->measures) {
+      const Series& series = measure.series;
+      read.insert(2U * series.channel);
+      if (series.kind == Series::Kind::sum || series.kind == Series::Kind::difference)
+        read.insert(2U * series.other);
+    }
+  } else {
+    for (const EncodedBit& bit : bits) read.insert(bit.position);
+  }
   const std::vector<std::uint32_t> positions = feature_positions(model);
   out.add("| Byte | Feature | Type | Code | Range | If missing |");
   out.add("|---|---|---|---|---|---|");
@@ -161,6 +176,19 @@ void describe(const Model& model, const std::string& name, std::span<const Encod
       .set("CLASS_CONSTANTS", class_constants(model, upper))
       .set("ROW_LAYOUT", row_layout(model, bits))
       .set("CLASS_LIST", class_list(model));
+  const std::optional<FrontEnd> front_end = FrontEnd::of(model);
+  if (!front_end) return;
+  const Framing& framing = front_end->framing;
+  values.flag("signal")
+      .flag("windowed", framing.is_windowed())
+      .flag("repeats", framing.fitting == Fitting::repeat)
+      .set("FEATURES", framing.capacity * framing.channels + (framing.is_windowed() ? 0 : 1))
+      .set("FRAMING", framing_text(framing))
+      .set("MEASURES", front_end->measures.size())
+      .set("CHANNELS", framing.channels)
+      .set("CAPACITY", framing.capacity)
+      .set("LENGTH", framing.length)
+      .set("HOP", framing.hop);
 }
 
 }  // namespace polycirc::text

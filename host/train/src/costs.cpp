@@ -13,6 +13,10 @@
 namespace polycirc::host {
 namespace {
 
+std::uint32_t input_bytes(const Footprint& n) {
+  return n.front_end ? n.front_end->framing.row_bytes() : n.row_bytes;
+}
+
 std::vector<Cost> costs_on(const Footprint& n, const ProcessorBudget& room) {
   constexpr std::uint64_t code_bytes = std::uint64_t{16} * 1024;
   constexpr std::uint64_t stack_bytes = 1920;
@@ -21,11 +25,16 @@ std::vector<Cost> costs_on(const Footprint& n, const ProcessorBudget& room) {
   };
   const std::uint64_t counters =
       n.counter_bits == 0 ? 0 : CounterFormat(n.counter_bits).bytes_for(n.weights());
-  const std::uint64_t model = n.bits() * (index_bytes(n.row_bytes) + n.feature_bytes()) +
-                              n.pins() * index_bytes(n.bits()) + n.entry_bytes() + counters +
-                              std::uint64_t{4} * n.classes;
+  const FrontEndCost front_end = n.front_end.value_or(FrontEndCost{});
+  // The firmware then has more code, and a row for the stream beside that of a request.
+  const std::uint64_t for_signals =
+      n.front_end ? std::uint64_t{5} * 1024 + front_end.file_bytes : 0;
+  const std::uint64_t stream_bytes = n.front_end ? 256 + front_end.work_bytes + input_bytes(n) : 0;
+  const std::uint64_t model =
+      for_signals + n.bits() * (index_bytes(n.row_bytes) + n.feature_bytes()) +
+      n.pins() * index_bytes(n.bits()) + n.entry_bytes() + counters + std::uint64_t{4} * n.classes;
   const std::uint64_t ram = stack_bytes + Arena::bytes_for<std::uint32_t>(n.classes) + n.bits() +
-                            link::request_buffer_bytes(n.row_bytes) +
+                            link::request_buffer_bytes(input_bytes(n)) + stream_bytes +
                             (counters == 0 ? 0 : counters + n.entry_bytes());
   std::vector<Cost> costs = {{"bytes of flash", code_bytes + model, room.flash_bytes},
                              {"bytes of RAM", ram, room.ram_bytes}};
@@ -51,16 +60,9 @@ std::uint64_t voting_luts(const Footprint& n, const LogicBudget& room) {
   return (n.weights() >> n.fan_in) * (n.layout().weight_bits * tenths + carry_tenths) / 10;
 }
 
-std::uint64_t logic_cells(const Footprint& n, const LogicBudget& room) {
-  // In plain cells, the flip-flop that holds an encoded bit takes a whole cell.
-  const std::uint64_t bits = room.plain_cells ? n.bits() : 0;
-  if (n.counter_bits != 0) return 1200 + bits + 2 * all_score_bits(n) + n.pins() * 9 / 10;
-  return 620 + bits + 6 * all_score_bits(n) + voting_luts(n, room);
-}
-
-/// Of the core that takes a whole row, with its encoder.
-std::uint64_t core_luts(const Footprint& n, const LogicBudget& room) {
-  std::uint64_t luts = 30 + 4 * all_score_bits(n) + voting_luts(n, room);
+/// Of the encoder that makes all its comparisons at once.
+std::uint64_t comparing_luts(const Footprint& n, const LogicBudget& room) {
+  std::uint64_t luts = 0;
   std::uint64_t left = n.pins();
   for (const auto& [inputs, count] : n.bits_by_inputs) {
     const std::uint64_t bits = std::min(count, left);
@@ -69,6 +71,23 @@ std::uint64_t core_luts(const Footprint& n, const LogicBudget& room) {
     luts += bits * ((inputs + room.lut_inputs - 3) / (room.lut_inputs - 1));
   }
   return luts;
+}
+
+std::uint64_t logic_cells(const Footprint& n, const LogicBudget& room) {
+  // In plain cells, the flip-flop that holds an encoded bit takes a whole cell. So do those that
+  // only delay a front end's totals.
+  const std::uint64_t bits = n.front_end ? n.front_end->luts + comparing_luts(n, room) +
+                                               (room.plain_cells ? n.front_end->flip_flops : 0)
+                             : room.plain_cells ? n.bits()
+                                                : 0;
+  if (n.counter_bits != 0) return 1200 + bits + 2 * all_score_bits(n) + n.pins() * 9 / 10;
+  return 620 + bits + 6 * all_score_bits(n) + voting_luts(n, room);
+}
+
+/// Of the core that takes a whole row or a sample, with its encoder.
+std::uint64_t core_luts(const Footprint& n, const LogicBudget& room) {
+  return 30 + 4 * all_score_bits(n) + voting_luts(n, room) + comparing_luts(n, room) +
+         (n.front_end ? n.front_end->luts : 0);
 }
 
 /// In the shape that wastes least. The ninth bit of a byte is not counted on.
@@ -83,10 +102,14 @@ std::uint64_t block_rams(const LogicBudget& room, std::uint64_t words, std::uint
 }
 
 std::vector<Cost> costs_on(const Footprint& n, const LogicBudget& room) {
-  if (n.counter_bits != 0 && n.is_wide()) return {};
+  if ((n.counter_bits != 0 && n.is_wide()) || (n.front_end && n.front_end->is_spectral)) return {};
   const std::uint64_t step_bits = std::bit_width(n.row_bytes) + 2 + 9 * n.feature_bytes();
-  std::uint64_t blocks = block_rams(room, link::request_buffer_bytes(n.row_bytes), 8) +
-                         block_rams(room, n.bits() + 1, step_bits);
+  std::uint64_t blocks = block_rams(room, link::request_buffer_bytes(input_bytes(n)), 8);
+  if (!n.front_end) {
+    blocks += block_rams(room, n.bits() + 1, step_bits);
+  } else if (const Framing& framing = n.front_end->framing; !framing.is_windowed()) {
+    blocks += block_rams(room, framing.capacity, std::uint64_t{8} * framing.sample_bytes());
+  }
   if (n.counter_bits != 0) {
     const unsigned lanes = hw::default_lanes(std::vector(n.classes, n.tables_per_class));
     blocks +=
@@ -141,7 +164,7 @@ void refuse_board(const Budget& board, const Footprint& footprint) {
   throw InputError(
       "{} has no room for even one table for each of {}, with rows of {}. Drop columns with "
       "--ignore, or choose a larger board.",
-      board.name, counted(footprint.classes, "class"), counted(footprint.row_bytes, "byte"));
+      board.name, counted(footprint.classes, "class"), counted(input_bytes(footprint), "byte"));
 }
 
 }  // namespace polycirc::host

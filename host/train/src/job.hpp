@@ -22,7 +22,12 @@ struct Candidate {
   unsigned thresholds = 0;
 };
 
-/// Trains one network on `data`, which it uses up.
+class ExampleSource;
+
+/// Trains one network.
+Training run_plan(const Job& job, const ExampleSource& examples, const Labels& named_labels,
+                  const FittedEncoder& encoder, const TrainingPlan& plan);
+/// The same on `data`, which it uses up.
 Training run_plan(const Job& job, Dataset data, const FittedEncoder& encoder,
                   const TrainingPlan& plan);
 

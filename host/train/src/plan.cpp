@@ -136,8 +136,7 @@ NetworkShape plan_network(const DataShape& shape, const FittedEncoder& encoder,
       logic != nullptr && !options.fit_learner && !options.fan_in) {
     network.fan_in = logic->lut_inputs;
   }
-  const Footprint footprint(encoder.row_bytes(), static_cast<std::uint32_t>(shape.classes),
-                            encoder.bits);
+  const Footprint footprint = encoder.footprint(shape.classes);
   network.tables_per_class = fit_tables_per_class(footprint.with(network), options);
   if (network.tables_per_class == 0) refuse_board(*options.budget, footprint);
   return network;

@@ -13,12 +13,11 @@ namespace {
 class Field {
  public:
   Field(const Job& job, const Dataset& data) : job_(job), options_(job.options) {
-    const auto classes = static_cast<std::uint32_t>(job.classes.size());
+    const std::size_t classes = job.classes.size();
     const unsigned most = plan_thresholds(job.shape, options_);
-    footprints_.try_emplace(most, job.encoder.row_bytes(), classes, job.encoder.bits);
+    footprints_.emplace(most, job.encoder.footprint(classes));
     for (unsigned fewer = most / 2; fewer > 0 && !options_.bits; fewer /= 2) {
-      footprints_.try_emplace(fewer, job.encoder.row_bytes(), classes,
-                              refit_encoder(job.encoder, data, fewer).bits);
+      footprints_.emplace(fewer, refit_encoder(job.encoder, data, fewer).footprint(classes));
     }
   }
 
@@ -125,7 +124,7 @@ class Rounds {
 
 }  // namespace
 
-Search search_within_budget(const Job& job, const Dataset& data, std::span<const Split> splits) {
+Choice search_within_budget(const Job& job, const Dataset& data, std::span<const Split> splits) {
   const Field field(job, data);
   const auto accuracy = [&](const Confusion& result) {
     return job.options.balanced.value_or(false) ? result.balanced_accuracy() : result.accuracy();
@@ -167,7 +166,7 @@ Search search_within_budget(const Job& job, const Dataset& data, std::span<const
       ladder.push_back(rung);
   }
   const std::vector<Confusion> results = rounds.run(ladder, 3 * slowness, 1500);
-  Search search{chosen, results.front(), {}};
+  Choice search{chosen};
   for (std::size_t i = ladder.size(); i-- > 0;) {
     TradeOff& trade_off = search.trade_offs.emplace_back(field.describe(ladder[i]));
     trade_off.accuracy = accuracy(results[i]);

@@ -80,15 +80,12 @@ std::vector<std::string> classes_after(const Model& layout, const Dataset& data)
 }
 
 Job prepare(Dataset& data, const TrainOptions& options, Kernel kernel) {
-  check_budget(options);
   const Model* const layout = options.layout;
-  std::vector<std::string> classes =
-      layout != nullptr ? classes_after(*layout, data) : fit_classes(data);
+  std::vector<std::string> classes = plan_classes(data, options);
   if (options.shape) set_image_shape(data, *options.shape);
   if (layout != nullptr) data.image_shape = layout->image_shape();
   const DataShape shape{data.rows, data.features.size(), classes.size(), data.image_shape};
-  check_shift(shape, options.shift);
-  check_tables(shape, options);
+  check_options(shape, options);
   const unsigned thresholds = plan_thresholds(shape, options);
   return {options, kernel, shape, std::move(classes),
           layout != nullptr ? refit_encoder(layout_of(*layout, data), data, thresholds)
@@ -104,25 +101,30 @@ std::vector<Split> plan_splits(const Dataset& data, const TrainOptions& options)
 
 }  // namespace
 
-Training train(Dataset data, const TrainOptions& options, Kernel kernel) {
-  Job job = prepare(data, options, kernel);
-  const std::vector<Split> splits = plan_splits(data, options);
-  std::optional<Search> search;
-  if (options.searches()) search = search_within_budget(job, data, splits);
-  const unsigned thresholds = plan_thresholds(job.shape, options);
-  const Candidate chosen =
-      search ? search->chosen
-             : Candidate{plan_network(job.shape, job.encoder, options), thresholds};
-  check_size(Footprint(0, static_cast<std::uint32_t>(job.classes.size()), {}).with(chosen.network));
+void check_options(const DataShape& shape, const TrainOptions& options) {
+  check_budget(options);
+  check_shift(shape, options.shift);
+  check_tables(shape, options);
+}
 
-  std::optional<Confusion> validation;
-  if (options.validation_share || options.folds || (data.groups && !search)) {
-    validation = run_trials(job, data, {&chosen, 1}, splits, 1, "validating").front();
-  } else if (search) {
-    validation = search->validation;
-  }
+std::vector<std::string> plan_classes(const Dataset& data, const TrainOptions& options) {
+  return options.layout != nullptr ? classes_after(*options.layout, data) : fit_classes(data);
+}
 
-  if (chosen.thresholds != thresholds)
+Choice choose_shape(const Job& job, const Dataset& data, std::span<const Split> splits) {
+  const TrainOptions& options = job.options;
+  Choice choice = options.searches() ? search_within_budget(job, data, splits)
+                                     : Choice{{plan_network(job.shape, job.encoder, options),
+                                               plan_thresholds(job.shape, options)}};
+  check_size(Footprint(0, static_cast<std::uint32_t>(job.classes.size()), {})
+                 .with(choice.candidate.network));
+  return choice;
+}
+
+Training train_as_chosen(Job& job, Dataset data, const Choice& choice) {
+  const TrainOptions& options = job.options;
+  const Candidate& chosen = choice.candidate;
+  if (chosen.thresholds != plan_thresholds(job.shape, options))
     job.encoder = refit_encoder(job.encoder, data, chosen.thresholds);
   const TrainingPlan plan =
       plan_training(job.shape, job.encoder.bits.size(), chosen.network, options);
@@ -131,11 +133,10 @@ Training train(Dataset data, const TrainOptions& options, Kernel kernel) {
                                   : counted(job.classes.size() * plan.tables_per_class, "table"),
                    counted(job.encoder.bits.size(), "bit"), counted(plan.epochs, "epoch")));
   Training training = run_plan(job, std::move(data), job.encoder, plan);
-  training.validation = std::move(validation);
-  if (!search) return training;
-
-  training.trade_offs = std::move(search->trade_offs);
-  training.bounds = bounds_of(Footprint(*training.model, false), options);
+  training.examples = job.shape.rows;
+  training.validation = choice.validation;
+  training.trade_offs = choice.trade_offs;
+  if (options.searches()) training.bounds = bounds_of(Footprint(*training.model, false), options);
   if (options.code_limits.any()) {
     const std::vector<std::uint8_t> stored = options.code_limits.section();
     const ModelSection section{CodeLimits::tag, stored};
@@ -143,6 +144,16 @@ Training train(Dataset data, const TrainOptions& options, Kernel kernel) {
                       {.learning_state = training.model->learning_state(), .added = {&section, 1}}};
   }
   return training;
+}
+
+Training train(Dataset data, const TrainOptions& options, Kernel kernel) {
+  Job job = prepare(data, options, kernel);
+  const std::vector<Split> splits = plan_splits(data, options);
+  Choice choice = choose_shape(job, data, splits);
+  if (options.validation_share || options.folds || (data.groups && !options.searches()))
+    choice.validation =
+        run_trials(job, data, {&choice.candidate, 1}, splits, 1, "validating").front();
+  return train_as_chosen(job, std::move(data), choice);
 }
 
 }  // namespace polycirc::host

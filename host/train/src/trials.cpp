@@ -1,15 +1,12 @@
 #include "trials.hpp"
 
-#include <atomic>
 #include <mutex>
 
 #include "model/examples.hpp"
 #include "model/lockstep.hpp"
-#include "support/progress.hpp"
-#include "support/team.hpp"
+#include "share_out.hpp"
 
 namespace polycirc::host {
-namespace {
 
 Confusion run_trial(const Job& job, const Dataset& data, const Candidate& candidate,
                     const Split& split, unsigned haste, unsigned threads) {
@@ -25,8 +22,6 @@ Confusion run_trial(const Job& job, const Dataset& data, const Candidate& candid
   return score_on_host(*model, code_examples(*model, data.select(split.held_out), LabelUse::score));
 }
 
-}  // namespace
-
 std::vector<Confusion> run_trials(const Job& job, const Dataset& data,
                                   std::span<const Candidate> candidates,
                                   std::span<const Split> splits, unsigned haste,
@@ -35,24 +30,13 @@ std::vector<Confusion> run_trials(const Job& job, const Dataset& data,
   const unsigned threads = job.options.threads.value_or(available_threads());
   std::vector<Confusion> results(candidates.size(), Confusion(job.classes.size()));
   std::mutex adding;
-  std::atomic<std::size_t> next = 0;
   Progress progress(title, count);
-
-  Team team(static_cast<unsigned>(std::min<std::size_t>(threads, count)));
-  team.run([&](unsigned index) {
-    try {
-      for (std::size_t trial = next++; trial < count; trial = next++) {
-        if (index == 0) progress.update(trial);
-        const Confusion result =
-            run_trial(job, data, candidates[trial / splits.size()], splits[trial % splits.size()],
-                      haste, threads / team.size());
-        const std::scoped_lock lock(adding);
-        results[trial / splits.size()] += result;
-      }
-    } catch (...) {
-      next = count;
-      throw;
-    }
+  const auto threads_each = static_cast<unsigned>(threads / std::min<std::size_t>(threads, count));
+  share_out(count, threads, progress, [&](std::size_t trial) {
+    const Confusion result = run_trial(job, data, candidates[trial / splits.size()],
+                                       splits[trial % splits.size()], haste, threads_each);
+    const std::scoped_lock lock(adding);
+    results[trial / splits.size()] += result;
   });
   return results;
 }

@@ -5,8 +5,11 @@
 
 namespace polycirc::host {
 
-/// Trains each candidate on each split, for one part in `haste` of the usual run, and scores it on
-/// the rows held out. Even the thresholds are chosen without those.
+/// Trains a candidate for one part in `haste` of the usual run, and scores it on the rows held out.
+/// Even the thresholds are chosen without those.
+Confusion run_trial(const Job& job, const Dataset& data, const Candidate& candidate,
+                    const Split& split, unsigned haste, unsigned threads);
+/// The same for each candidate, summed over the splits.
 std::vector<Confusion> run_trials(const Job& job, const Dataset& data,
                                   std::span<const Candidate> candidates,
                                   std::span<const Split> splits, unsigned haste,

@@ -12,6 +12,8 @@
 namespace polycirc::hw {
 
 inline constexpr unsigned max_lanes = 256;
+/// Windows that overlap each have registers of their own.
+inline constexpr unsigned max_open_windows = 64;
 
 struct DesignOptions {
   /// An identifier. Every module and file starts with it, so designs can share a project.
@@ -37,7 +39,8 @@ struct Design {
   std::map<std::string, std::string> files;
   /// The names of those that are synthesisable Verilog.
   std::vector<std::string> sources;
-  /// From a whole row to its result. For a learner, the most that a row can take.
+  /// From a whole row, or the last sample, to its result. For a learner, the most that a row can
+  /// take.
   unsigned latency_clocks = 0;
   /// Between results of the row-wide core, at most.
   unsigned clocks_per_row = 1;
@@ -59,6 +62,9 @@ unsigned default_lanes(std::span<const std::uint32_t> class_sizes);
 
 /// The text of hw/rtl/polycircSUFFIX.v, with `name` for "polycirc" in its modules' names.
 std::string library_module(std::string_view name, std::string_view suffix);
+
+/// Why the model cannot be Verilog, with the remedy, or nothing. `generate` needs it to be nothing.
+std::string_view obstacle_to_verilog(const Model& model);
 
 Design generate(const Model& model, const DesignOptions& options);
 

@@ -5,6 +5,7 @@
 
 #include "polycirc/models/encoder.hpp"
 #include "polycirc/random.hpp"
+#include "polycirc/signal/front_end.hpp"
 
 namespace polycirc::hw {
 
@@ -16,5 +17,9 @@ std::vector<std::uint8_t> probing_row(const Encoder& encoder, Random& random);
 /// bits flipped, and every feature reaches both ends of its type. Features move independently, so
 /// there are only as many rows as the feature with the most thresholds needs.
 std::vector<std::uint8_t> sweeping_rows(const Encoder& encoder, Random& random);
+
+/// Rows, one after another, of signals that are smooth or rough, and faint or at full scale. Most
+/// windows follow on from the one before, and whole recordings have all sorts of length.
+std::vector<std::uint8_t> signal_rows(const Framing& framing, std::size_t count, Random& random);
 
 }  // namespace polycirc::hw

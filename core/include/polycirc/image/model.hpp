@@ -15,7 +15,7 @@ class Model : public Pipeline {
   static Result<Model> open(std::span<const std::uint8_t> bytes);
 
   // A firmware image leaves the description out: there `feature_count` is zero and every name is
-  // empty. Indices must be in range.
+  // empty. Indices must be in range. With a `FrontEnd`, the features are the channels of a sample.
 
   [[nodiscard]] std::uint32_t feature_count() const;
   [[nodiscard]] Feature feature(std::uint32_t index) const;

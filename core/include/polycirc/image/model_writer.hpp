@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "polycirc/image/model.hpp"
+#include "polycirc/signal/front_end.hpp"
 
 namespace polycirc {
 
@@ -28,6 +29,8 @@ struct ModelContents {
   std::span<const std::string_view> class_names = {};
   /// As in `Model`.
   std::span<const std::uint32_t> dropped_columns = {};
+  /// With one, `row_bytes` and `bits` refer to its codes, and the features are its channels.
+  std::optional<FrontEnd> front_end = {};
 };
 
 /// The size of the file.

@@ -29,6 +29,9 @@ inline constexpr std::uint32_t max_score = 0xFFFF;
          checksum_bytes;
 }
 
+/// In the first field of `push`, above the count of samples: the recording ends with these.
+inline constexpr std::uint32_t ends_recording = 1U << 31;
+
 enum class Command : std::uint8_t {
   hello = 0x01,
   classify = 0x02,
@@ -45,6 +48,8 @@ enum class Command : std::uint8_t {
   circuit_load = 0x0C,
   circuit_predict = 0x0D,
   circuit_learn = 0x0E,
+  // For a model that takes samples.
+  push = 0x0F,
 };
 
 enum class Outcome : std::uint8_t {
@@ -78,6 +83,8 @@ struct Greeting {
   static constexpr std::uint8_t built_to_learn = 1U << 2;
   /// It learns with head starts, and `head_starts_id` travels too.
   static constexpr std::uint8_t balances = 1U << 3;
+  /// Its present model takes samples by `push`.
+  static constexpr std::uint8_t streams = 1U << 4;
 
   [[nodiscard]] constexpr bool can(std::uint8_t ability) const {
     return (abilities & ability) != 0;

@@ -63,6 +63,8 @@ class TableNetwork {
   /// A class is fed by `class_size` tables from here on. For `class_count()` it is `table_count()`.
   [[nodiscard]] std::uint32_t first_table(std::uint32_t class_index) const;
   [[nodiscard]] std::uint32_t class_size(std::uint32_t class_index) const;
+  /// The most tables that feed a class.
+  [[nodiscard]] std::uint32_t largest_class() const;
   /// That any class could have.
   [[nodiscard]] std::uint32_t highest_score() const;
   /// The bits that hold that, and the highest class index.

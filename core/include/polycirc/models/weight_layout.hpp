@@ -11,6 +11,9 @@ namespace polycirc {
 /// A processor adds many lanes at once. It deals a word's lanes out to a few sums, its *phases*, so
 /// that each lane has empty ones above it to carry into.
 struct WeightLayout {
+  /// Those of core's own kernels.
+  static constexpr unsigned usual_phases = 4;
+
   unsigned weight_bits = 0;
   std::uint32_t classes = 0;
 

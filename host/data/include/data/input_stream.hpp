@@ -14,6 +14,8 @@ namespace polycirc::host {
 class InputStream {
  public:
   explicit InputStream(const std::string& path);
+  /// Bytes that are in memory, such as a member of an archive.
+  InputStream(std::string name, std::string bytes);
 
   /// For messages.
   [[nodiscard]] const std::string& name() const { return name_; }

@@ -31,6 +31,9 @@ class DeviceClient : public Requester {
   [[nodiscard]] const link::Greeting& greeting() const { return greeting_; }
 
   Answer classify(Row row);
+  /// Sends samples that follow so many others of their recording. Gives the answer that the last of
+  /// them completes, or nothing if the line lost a reply, and the recording has to begin again.
+  std::optional<Answer> push(Row samples, std::uint32_t position, bool ends);
   /// The row is learnt exactly once. The answer is absent if the line lost it.
   std::optional<Answer> learn(Row row, std::uint32_t label);
   std::vector<std::int8_t> read_counters(std::uint32_t count);

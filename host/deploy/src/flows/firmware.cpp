@@ -148,19 +148,28 @@ Firmware build_firmware(const Model& model, const Board& board, bool learner) {
   if (learner) require_learning_state(model);
   check_fits_protocol(model, board);
   const StoredModel stripped = device_model(model, learner);
-  const std::uint64_t counter_bytes = LearningRunner::bytes_needed(*stripped);
+  const std::uint64_t counter_bytes =
+      LearningRunner::bytes_needed(*stripped) + firmware::stream_bytes(*stripped);
+  const bool takes_samples = FrontEnd::of(model).has_value();
+  const std::string fit_advice =
+      fmt::format("Train with --fit {}{}.", board.name, learner ? " --learner" : "");
   const TemporaryFolder folder;
   const FirmwareJob job{
       .project = "firmware",
       .settings = {"-DPOLYCIRC_MODEL=" + (folder.path() / "model.pcirc").string(),
                    fmt::format("-DPOLYCIRC_LEARNER={}", learner),
+                   fmt::format("-DPOLYCIRC_SAMPLES={}", takes_samples),
                    fmt::format("-DPOLYCIRC_COUNTER_BYTES={}", counter_bytes)},
       .scratch_bytes = aligned(firmware::scratch_bytes(*stripped)),
       .model_bytes = stripped->bytes().size(),
-      .advice_for_flash = fmt::format("Train with fewer --tables or a lower --fan-in{}.",
-                                      learner ? ", or with --no-counters" : ""),
-      .advice_for_ram = learner ? "Train with --counter-bits 4, fewer --tables or a lower --fan-in."
-                                : "Train with fewer columns (--ignore) or fewer --bits."};
+      .advice_for_flash = takes_samples
+                              ? fit_advice
+                              : fmt::format("Train with fewer --tables or a lower --fan-in{}.",
+                                            learner ? ", or with --no-counters" : ""),
+      .advice_for_ram = takes_samples ? fit_advice
+                        : learner
+                            ? "Train with --counter-bits 4, fewer --tables or a lower --fan-in."
+                            : "Train with fewer columns (--ignore) or fewer --bits."};
   check_fits(
       {.files = {}, .flash_bytes = job.model_bytes, .ram_bytes = job.scratch_bytes + counter_bytes},
       board, job, "more than ");

@@ -10,6 +10,8 @@
 namespace polycirc::host {
 
 hw::Design generate_verilog(const Model& model, const hw::DesignOptions& options) {
+  if (const std::string_view obstacle = hw::obstacle_to_verilog(model); !obstacle.empty())
+    throw InputError("{}.", obstacle);
   if (options.learner) require_learning_state(model);
   if (options.learner && model.network().is_wide()) {
     throw InputError(

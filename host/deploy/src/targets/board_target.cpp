@@ -4,6 +4,7 @@
 #include "deploy/device_client.hpp"
 #include "deploy/verilog.hpp"
 #include "model/host_target.hpp"
+#include "stream_shape.hpp"
 #include "support/error.hpp"
 #include "support/progress.hpp"
 
@@ -33,7 +34,7 @@ class BoardTarget : public Target {
     Answers answers;
     for (std::size_t row = 0; row < rows.size(); ++row) {
       const std::optional<DeviceClient::Answer> answer =
-          labels.empty() ? device_.classify(rows[row]) : device_.learn(rows[row], labels[row]);
+          labels.empty() ? classify(rows[row]) : device_.learn(rows[row], labels[row]);
       answers.classes.push_back(answer ? answer->class_index : Answers::lost);
       if (answer) {
         answers.scores.insert(answers.scores.end(), answer->scores.begin(), answer->scores.end());
@@ -52,10 +53,30 @@ class BoardTarget : public Target {
   [[nodiscard]] RowCost cost() const override { return cost_; }
 
  private:
+  /// A device that streams is sent only the samples that it lacks.
+  DeviceClient::Answer classify(Row row) {
+    if (!device_.greeting().can(link::Greeting::streams)) return device_.classify(row);
+    const sim::StreamShape shape = stream_shape(model_);
+    for (;; last_row_.clear()) {
+      if (!sim::follows(shape, last_row_, row)) position_ = 0;
+      const Row samples = sim::samples_for(shape, last_row_, row);
+      const std::optional<DeviceClient::Answer> answer =
+          device_.push(samples, position_, shape.hop == 0);
+      if (!answer && position_ == 0)
+        throw Failure("{} refuses to begin a recording.", device_.name());
+      if (!answer) continue;
+      position_ += static_cast<std::uint32_t>(samples.size() / shape.bytes);
+      last_row_.assign(row.begin(), row.end());
+      return *answer;
+    }
+  }
+
   const Model& model_;
   std::unique_ptr<Connection> connection_;
   DeviceClient device_;
   RowCost cost_;
+  std::vector<std::uint8_t> last_row_;
+  std::uint32_t position_ = 0;
 };
 
 }  // namespace

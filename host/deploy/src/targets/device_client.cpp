@@ -59,6 +59,14 @@ DeviceClient::Answer DeviceClient::classify(Row row) {
   return read_answer(exchange(link::Command::classify, row));
 }
 
+std::optional<DeviceClient::Answer> DeviceClient::push(Row samples, std::uint32_t position,
+                                                       bool ends) {
+  const Reply reply = exchange(
+      link::Command::push, with_argument(position | (ends ? link::ends_recording : 0), samples));
+  if (reply.outcome == link::Outcome::out_of_range && reply.after_repeat) return std::nullopt;
+  return read_answer(reply);
+}
+
 std::optional<DeviceClient::Answer> DeviceClient::learn(Row row, std::uint32_t label) {
   const Reply reply =
       exchange(link::Command::learn, with_argument(greeting_.next_lesson | label << 16, row));

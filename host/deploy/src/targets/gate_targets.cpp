@@ -5,6 +5,7 @@
 #include "polycirc/random.hpp"
 #include "sim/session.hpp"
 #include "sim/uart_line.hpp"
+#include "stream_shape.hpp"
 #include "support/error.hpp"
 
 namespace polycirc::host {
@@ -14,6 +15,8 @@ class StreamGates : public Target {
  public:
   StreamGates(const Model& model, Gates gates)
       : network_(model.network()),
+        shape_(stream_shape(model)),
+        takes_samples_(FrontEnd::of(model).has_value()),
         patience_clocks_(10'000 + std::uint64_t{8} * model.row_bytes() +
                          model.encoder().bit_count() + network_.entry_count()),
         core_(std::move(gates), "aclk") {
@@ -26,12 +29,18 @@ class StreamGates : public Target {
   Answers run(RowSpan rows, std::span<const std::uint32_t> labels) override {
     const Nets& input = core_.pin("s_axis_tdata");
     Answers answers;
-    std::size_t sent_bytes = 0;
+    // The core that takes bytes is sent each row as it is.
+    const sim::StreamShape shape =
+        input.size() == 8 ? sim::StreamShape{1, rows.row_bytes, rows.row_bytes} : shape_;
+    std::vector<Row> each(rows.size());
+    for (std::size_t row = 0; row < each.size(); ++row) each[row] = rows[row];
+    const std::vector<sim::Transfer> transfers = sim::transfers_for(shape, each);
+    std::size_t sent = 0;
     for (std::uint64_t last_answer = core_.clock(); answers.classes.size() < rows.size();) {
-      if (get("s_axis_tvalid") == 0 && sent_bytes < rows.bytes.size() && willing()) {
-        core_.set(input, rows.bytes.subspan(sent_bytes));
-        if (!labels.empty())
-          set("s_axis_tuser", sim::learn_bit | labels[sent_bytes / rows.row_bytes]);
+      if (get("s_axis_tvalid") == 0 && sent < transfers.size() && willing()) {
+        core_.set(input, transfers[sent].data);
+        if (takes_samples_ && input.size() > 8) set("s_axis_tlast", transfers[sent].last ? 1 : 0);
+        if (!labels.empty()) set("s_axis_tuser", sim::learn_bit | labels[transfers[sent].row]);
         set("s_axis_tvalid", 1);
       }
       set("m_axis_tready", willing() ? 1 : 0);
@@ -42,7 +51,7 @@ class StreamGates : public Target {
       }
       tick(last_answer);
       if (!taken) continue;
-      sent_bytes += input.size() / 8;
+      ++sent;
       set("s_axis_tvalid", 0);
     }
     if (!labels.empty()) set("s_axis_tuser", 0);
@@ -84,6 +93,8 @@ class StreamGates : public Target {
   }
 
   const TableNetwork& network_;
+  sim::StreamShape shape_;
+  bool takes_samples_;
   std::uint64_t patience_clocks_;
   GateSimulator core_;
   Random random_{1};

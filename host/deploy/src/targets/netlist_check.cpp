@@ -13,7 +13,13 @@ namespace {
 
 /// A wrong bit shows only in a row where some table's vote hangs on it, and a wrong entry only in a
 /// row that addresses it, so one sweep is too few. These take seconds.
-constexpr std::size_t core_rows = 2048;
+std::size_t core_rows(const Model& model) {
+  constexpr std::size_t samples = 16'384;
+  const std::optional<FrontEnd> front_end = FrontEnd::of(model);
+  return front_end ? std::clamp<std::size_t>(samples / front_end->framing.capacity, 16, 2048)
+                   : 2048;
+}
+
 constexpr std::size_t board_clocks = 8'000'000;
 
 std::size_t board_rows(const Model& model, const Board& board) {
@@ -21,7 +27,8 @@ std::size_t board_rows(const Model& model, const Board& board) {
   const std::size_t line_bits =
       10 * (framing_bytes + model.row_bytes() + 2 * std::size_t{model.class_count()});
   return std::clamp<std::size_t>(
-      board_clocks * board.baud / std::get<Fpga>(board.chip).clock_hz / line_bits, 16, 256);
+      board_clocks * board.baud / std::get<Fpga>(board.chip).clock_hz / line_bits,
+      FrontEnd::of(model) ? 2 : 16, 256);
 }
 
 }  // namespace
@@ -30,6 +37,8 @@ std::size_t check_against_host(const Model& model, bool learner, const std::stri
                                std::unique_ptr<Target> target, std::size_t least_rows) {
   Random random(model.structure_id());
   Rows rows{.bytes = {}, .row_bytes = model.row_bytes()};
+  if (const std::optional<FrontEnd> front_end = FrontEnd::of(model))
+    rows.bytes = hw::signal_rows(front_end->framing, least_rows, random);
   while (rows.view().size() < least_rows) {
     const std::vector<std::uint8_t> sweep = hw::sweeping_rows(model.encoder(), random);
     rows.bytes.insert(rows.bytes.end(), sweep.begin(), sweep.end());
@@ -52,7 +61,7 @@ FpgaJob fpga_job(const Model& model, const Board& board, const hw::DesignOptions
       .check_core =
           [&model, options](Gates gates) {
             return check_against_host(model, options.learner, "the core",
-                                      open_stream_gates(model, std::move(gates)), core_rows);
+                                      open_stream_gates(model, std::move(gates)), core_rows(model));
           },
       .check_board =
           [&model, &board, options](const hw::Design& design, Gates gates) {

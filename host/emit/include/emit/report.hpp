@@ -29,6 +29,8 @@ struct ReportFacts {
   std::string_view scored_on;
   std::vector<BoardCosts> costs;
   std::span<const TradeOff> trade_offs = {};
+  /// For a model that takes samples, a row of each class, or nothing in its place.
+  std::span<const std::vector<std::uint8_t>> specimens = {};
 };
 
 /// One page of HTML that has no script, and loads nothing.

@@ -11,6 +11,7 @@ namespace {
 constexpr std::size_t classifying_frames = 32;
 constexpr std::size_t wide_frames = 64;
 constexpr std::size_t learning_frames = 48;
+constexpr std::size_t measuring_frames = 160;
 constexpr std::size_t reading_frames = 82;
 /// What calls them in a sketch, and an interrupt on top of them.
 constexpr std::size_t sketch_frames = 40;
@@ -27,8 +28,7 @@ std::size_t class_name_bytes(const Model& model) {
   return bytes;
 }
 
-std::size_t wide_stack(const Model& model, const CodePlan& plan) {
-  const Footprint footprint(model, false);
+std::size_t wide_stack(const Footprint& footprint, const CodePlan& plan) {
   std::size_t codes = 0;
   for (const Footprint::Kind& kind : footprint.kinds)
     codes += reads_row_directly(footprint) ? 0 : kind.codes;
@@ -46,9 +46,12 @@ void set_avr_ram(const Model& model, const RamUse& use, text::Templates& values)
   const std::size_t bits = model.encoder().bit_count();
   const std::size_t bit_bytes = bits <= few_bits ? bits : (bits + 7) / 8;
   const std::size_t scores = sizeof(std::uint16_t) * model.class_count();
+  const std::optional<FrontEndCost>& front_end = use.footprint.front_end;
+  const std::size_t measuring = front_end ? front_end->work_bytes + measuring_frames : 0;
   const std::size_t classifying_stack =
-      model.network().is_wide() ? wide_stack(model, use.plan) : bit_bytes + classifying_frames;
-  const std::size_t learning_stack = bit_bytes + scores + learning_frames;
+      measuring + (model.network().is_wide() ? wide_stack(use.footprint, use.plan)
+                                             : bit_bytes + classifying_frames);
+  const std::size_t learning_stack = measuring + bit_bytes + scores + learning_frames;
   const std::size_t model_stack =
       std::max(use.state_bytes > 0 ? learning_stack : 0, classifying_stack);
   const std::size_t model_globals = row + use.state_bytes + class_name_bytes(model);

@@ -7,6 +7,7 @@ namespace polycirc::host {
 
 /// What the RAM that an export needs depends on, besides the model.
 struct RamUse {
+  const Footprint& footprint;
   CodePlan plan;
   /// Zero unless it learns.
   std::size_t state_bytes = 0;

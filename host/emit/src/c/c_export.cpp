@@ -41,16 +41,20 @@ text::Templates describe_model(const Model& model, const CExportOptions& options
   text::Lines names;
   names.add_list("      ", literals);
 
-  const CodePlan plan = plan_code(Footprint(model, false), options.limits);
+  const Footprint footprint(model, false);
+  const CodePlan plan = plan_code(footprint, options.limits);
   if (const std::vector<Cost> costs = options.limits.judge(plan.cost); strain(costs) > 1) {
     throw InputError("on {}, this model's C needs {}. Allow that, or train it to your budget.",
                      describe(options.limits.processor), needs_text(costs));
   }
-  CSource source{model, options, plan, {embedded::emit, "host/emit/templates/c/"}};
+  // The sketch for samples takes them from sensors, and not from a line of text.
+  const bool reads_text = for_arduino && !FrontEnd::of(model);
+  CSource source{model, options, footprint, plan, {embedded::emit, "host/emit/templates/c/"}};
   text::Templates& values = source.values;
   text::describe(model, options.name, text::encoded_bits(model), values);
   values.flag("learner", options.learner)
       .flag("arduino", for_arduino)
+      .flag("reads_text", reads_text)
       .set("PROCESSOR", describe(options.limits.processor))
       .set("FLASH_BOUND", with_commas(plan.cost.flash_bytes))
       .set("RAM_BOUND", with_commas(plan.cost.ram_bytes))
@@ -63,35 +67,40 @@ text::Templates describe_model(const Model& model, const CExportOptions& options
   set_features(model, values);
   set_fields(model, values);
   set_avr_ram(model,
-              {.plan = plan,
+              {.footprint = footprint,
+               .plan = plan,
                .state_bytes = options.learner ? set_learner(model, values) : 0,
-               .word_bytes = for_arduino ? set_words(model, values) : 0},
+               .word_bytes = reads_text ? set_words(model, values) : 0},
               values);
   return values;
 }
 
-FileSet c_files(const text::Templates& values, const std::string& folder, const std::string& name) {
+FileSet c_files(const Model& model, const text::Templates& values, const std::string& folder,
+                const std::string& name) {
   return {{folder + name + ".h", values.fill("model.h")},
           {folder + name + ".c", values.fill("model.c")},
           {folder + name + "_fields.c", values.fill("fields.c")},
           {folder + name + "_reals.c", values.fill("reals.c")},
-          {name + ".md", values.fill("page.md")}};
+          {name + ".md", values.fill(FrontEnd::of(model) ? "stream_page.md" : "page.md")}};
 }
 
 }  // namespace
 
 FileSet export_c(const Model& model, const CExportOptions& options) {
-  return c_files(describe_model(model, options, /*for_arduino=*/false), "", options.name);
+  return c_files(model, describe_model(model, options, /*for_arduino=*/false), "", options.name);
 }
 
 FileSet export_arduino(const Model& model, const CExportOptions& options) {
   const text::Templates values = describe_model(model, options, /*for_arduino=*/true);
-  FileSet files = c_files(values, "src/", options.name);
-  for (const char* part : {"decimal.c", "cells.c", "read_row.c"})
-    files["src/" + options.name + "_reals.c"] += values.fill(part);
+  FileSet files = c_files(model, values, "src/", options.name);
   files["library.properties"] = values.fill("library.properties");
   files["library.json"] = values.fill("library.json");
-  files["examples/Classify/Classify.ino"] = values.fill("sketch.ino");
+  const bool samples = FrontEnd::of(model).has_value();
+  files["examples/Classify/Classify.ino"] =
+      values.fill(samples ? "stream_sketch.ino" : "sketch.ino");
+  if (samples) return files;
+  for (const char* part : {"decimal.c", "cells.c", "read_row.c"})
+    files["src/" + options.name + "_reals.c"] += values.fill(part);
   return files;
 }
 

@@ -15,6 +15,7 @@ namespace polycirc::host {
 struct CSource {
   const Model& model;
   const CExportOptions& options;
+  Footprint footprint;
   CodePlan plan;
   text::Templates values;
 

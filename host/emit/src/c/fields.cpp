@@ -55,11 +55,18 @@ void set_fields(const Model& model, text::Templates& values) {
   text::Lines ints;
   Statements statements;
 
+  // A sample is made as a row of its channels is, and then unpacked.
+  const bool is_sample = FrontEnd::of(model).has_value();
+  const std::string before = is_sample ? fmt::format("  uint8_t row[{}];\n", 2 * count) : "";
+  const std::string after = is_sample ? "  unpack(sample, row);" : "";
+  text::Lines sensors;
+
   constexpr std::uint32_t most_fields = 1024;
   if (model.image_shape() == ImageShape{} && count <= most_fields) {
     const std::vector<std::string> fields = text::distinct_members(names, "feature");
     for (std::uint32_t f = 0; f < count; ++f) {
       floats.add("  float {}; /* {} */", fields[f], text::comment_text(names[f]));
+      sensors.add("  readings->{} = analogRead(A0);", fields[f]);
       ints.add("  {} {};", int_type(model.feature(f)), fields[f]);
       statements.add(model.feature(f), std::to_string(f), std::to_string(positions[f]), fields[f],
                      "  ");
@@ -67,6 +74,7 @@ void set_fields(const Model& model, text::Templates& values) {
   } else {
     floats.add("  float values[{}];", count);
     ints.add("  int32_t values[{}];", count);
+    sensors.add("  for (float &value : readings->values) value = analogRead(A0);");
     const Feature first = model.feature(0);
     bool uniform = true;
     for (std::uint32_t f = 1; f < count && uniform; ++f)
@@ -84,8 +92,11 @@ void set_fields(const Model& model, text::Templates& values) {
   }
   values.set("FLOAT_FIELDS", floats.text())
       .set("INT_FIELDS", ints.text())
-      .set("PUT_FLOATS", statements.floats.text())
-      .set("PUT_INTS", statements.ints.text());
+      .set("ONE", is_sample ? "sample" : "row")
+      .set("ONE_TYPE", is_sample ? "int16_t" : "uint8_t")
+      .set("READ_SENSORS", sensors.text())
+      .set("PUT_FLOATS", before + statements.floats.text() + after)
+      .set("PUT_INTS", before + statements.ints.text() + after);
 }
 
 }  // namespace polycirc::host

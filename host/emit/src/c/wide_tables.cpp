@@ -31,7 +31,7 @@ class WideTables {
         values_(source.values),
         plan_(source.plan),
         network_(source.model.network()),
-        footprint_(source.model, false),
+        footprint_(source.footprint),
         layout_(network_.layout()),
         group_(std::min(layout_.capacity(plan_.phases), network_.table_count())),
         bits_(text::encoded_bits(source.model)) {}
@@ -244,7 +244,7 @@ class WideTables {
   text::Templates& values_;
   const CodePlan& plan_;
   const TableNetwork& network_;
-  Footprint footprint_;
+  const Footprint& footprint_;
   WeightLayout layout_;
   /// The tables that are added between emptyings of the sums.
   std::uint32_t group_;

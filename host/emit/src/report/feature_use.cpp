@@ -4,6 +4,7 @@
 #include "sections.hpp"
 #include "support/text.hpp"
 #include "text/description.hpp"
+#include "text/measures.hpp"
 #include "text/source_text.hpp"
 
 namespace polycirc::host {
@@ -17,7 +18,7 @@ struct FeatureUse {
 /// The features that the tables of classes [first, end) read, with the most read first.
 std::vector<FeatureUse> feature_use(const Model& model, std::uint32_t first, std::uint32_t end) {
   const TableNetwork& network = model.network();
-  const std::vector<std::uint32_t> positions = text::feature_positions(model);
+  const std::vector<std::uint32_t> positions = text::code_positions(model);
   std::map<std::uint32_t, std::uint32_t> by_feature;
   for (std::uint32_t table = network.first_table(first);
        table < network.first_table(end - 1) + network.class_size(end - 1); ++table) {
@@ -61,13 +62,13 @@ std::string pixel_pictures(const Model& model, std::span<const FeatureUse> uses)
 std::string feature_bars(const Model& model, std::span<const FeatureUse> uses) {
   constexpr std::size_t most_bars = 40;
   const double pins = 1.0 * model.network().table_count() * model.network().fan_in();
+  const std::vector<std::string> names = text::code_names(model);
   text::Lines html;
-  html.add(R"(<div class="wide"><table>)");
+  html.add(R"(<div class="wide uses"><table>)");
   for (const FeatureUse& use : uses.first(std::min(uses.size(), most_bars))) {
     html.add(
         R"(<tr><th>{}</th><td>{}</td><td><div class="bar" style="width:{:.1f}rem"></div></td></tr>)",
-        html_text(model.feature_name(use.feature)), percent(use.pins / pins),
-        24.0 * use.pins / uses[0].pins);
+        html_text(names[use.feature]), percent(use.pins / pins), 24.0 * use.pins / uses[0].pins);
   }
   html.add("</table></div>");
   if (uses.size() > most_bars)
@@ -83,7 +84,8 @@ std::string feature_section(const Model& model) {
   return fmt::format(
       "<p>The tables read {} of {}. {} <code>polycirc explain</code> shows what decides one "
       "row.</p>\n{}",
-      with_commas(uses.size()), counted(model.feature_count(), images ? "pixel" : "feature"),
+      with_commas(uses.size()),
+      counted(text::code_positions(model).size(), images ? "pixel" : "feature"),
       images ? "A stronger colour is more pins." : "Each bar is a share of their pins.",
       images ? pixel_pictures(model, uses) : feature_bars(model, uses));
 }

@@ -4,6 +4,7 @@
 #include "sections.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
+#include "text/measures.hpp"
 #include "text/templates.hpp"
 
 namespace polycirc::host {
@@ -37,6 +38,13 @@ std::string report_page(const ReportFacts& facts) {
       .set("CONFUSION", confusion_section(model, facts.confusion))
       .set("USE", feature_section(model))
       .set("COSTS", cost_section(facts.costs));
+  if (const std::optional<FrontEnd> front_end = FrontEnd::of(model)) {
+    page.flag("signal")
+        .set("ROWS", counted(facts.rows, "example"))
+        .set("FEATURES", counted(model.feature_count(), "channel"))
+        .set("FRAMING", text::framing_text(front_end->framing))
+        .set("SPECIMENS", specimen_section(model, facts.specimens));
+  }
   return page.flag("untested", facts.scored_on == "training")
       .flag("wide", model.network().is_wide())
       .flag("budget", !facts.trade_offs.empty())

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "model/confusion.hpp"
@@ -23,6 +24,9 @@ enum class LabelUse {
   teach,
 };
 
+/// A class for each row. `place_of` a row is for messages.
+std::vector<std::uint32_t> code_labels(const Model& model, const Labels& labels, LabelUse use,
+                                       const std::function<std::string(std::size_t)>& place_of);
 /// The features of `data` are the model's.
 Examples code_examples(const Model& model, const Dataset& data, LabelUse use);
 Examples load_examples(const Model& model, const DataRequest& request, LabelUse use);

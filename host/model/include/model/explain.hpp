@@ -44,6 +44,8 @@ struct Explanation {
   std::vector<Evidence> evidence;
   /// Absent if the search found none.
   std::optional<Counterfactual> counterfactual;
+  /// For a model that takes samples, the features are its measures, and these are their values.
+  std::vector<std::string> measures;
 };
 
 Explanation explain(const Model& model, Row row);

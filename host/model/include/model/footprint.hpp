@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "model/front_end_cost.hpp"
 #include "polycirc/image/model.hpp"
 
 namespace polycirc::host {
@@ -33,7 +34,8 @@ struct Footprint : NetworkShape {
   };
 
   /// It has no shape yet.
-  Footprint(std::uint32_t row_size, std::uint32_t class_count, std::span<const EncodedBit> bits);
+  Footprint(std::uint32_t row_size, std::uint32_t class_count, std::span<const EncodedBit> bits,
+            const std::optional<FrontEndCost>& front_end_cost = {});
   Footprint(const Model& model, bool learner);
 
   [[nodiscard]] Footprint with(const NetworkShape& shape) const;
@@ -55,8 +57,10 @@ struct Footprint : NetworkShape {
     return std::uint64_t{tables_per_class} * layout().highest_weight();
   }
 
+  /// Of what the encoder reads.
   std::uint32_t row_bytes;
   std::uint32_t classes;
+  std::optional<FrontEndCost> front_end;
   /// The widest first.
   std::vector<Kind> kinds;
   /// How many bits depend on so many bits of their feature's code. The most come first.

@@ -16,21 +16,27 @@ namespace polycirc::host {
 struct RowSpan {
   std::span<const std::uint8_t> bytes;
   std::size_t row_bytes = 1;
+  /// Where each row starts, for windows that share their samples. Otherwise it is empty.
+  std::span<const std::size_t> starts = {};
 
-  [[nodiscard]] std::size_t size() const { return bytes.size() / row_bytes; }
+  [[nodiscard]] std::size_t size() const {
+    return starts.empty() ? bytes.size() / row_bytes : starts.size();
+  }
   [[nodiscard]] Row operator[](std::size_t row) const {
-    return bytes.subspan(row * row_bytes, row_bytes);
+    return bytes.subspan(starts.empty() ? row * row_bytes : starts[row], row_bytes);
   }
   [[nodiscard]] RowSpan slice(std::size_t first, std::size_t count) const {
-    return {bytes.subspan(first * row_bytes, count * row_bytes), row_bytes};
+    if (!starts.empty() && count > 0) return {bytes, row_bytes, starts.subspan(first, count)};
+    return {bytes.subspan(count == 0 ? 0 : first * row_bytes, count * row_bytes), row_bytes};
   }
 };
 
 struct Rows {
   std::vector<std::uint8_t> bytes;
   std::size_t row_bytes = 1;
+  std::vector<std::size_t> starts = {};
 
-  [[nodiscard]] RowSpan view() const { return {bytes, row_bytes}; }
+  [[nodiscard]] RowSpan view() const { return {bytes, row_bytes, starts}; }
 };
 
 /// A feature with its names, as training makes it and a model stores it.

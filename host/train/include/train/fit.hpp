@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "data/dataset.hpp"
+#include "model/footprint.hpp"
 #include "model/rows.hpp"
 #include "train/pixels.hpp"
 
@@ -23,8 +24,13 @@ struct FittedEncoder {
   std::vector<std::uint32_t> dropped_columns = {};
   /// For images.
   std::optional<PixelCoding> pixels = {};
+  /// If the features are its measures.
+  std::optional<FrontEndCost> front_end = {};
 
   [[nodiscard]] std::uint32_t row_bytes() const;
+  [[nodiscard]] Footprint footprint(std::size_t classes) const {
+    return {row_bytes(), static_cast<std::uint32_t>(classes), bits, front_end};
+  }
 };
 
 /// Chooses how to code each column. Those that can tell nothing are removed from `data`, with a

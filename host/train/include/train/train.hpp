@@ -17,6 +17,10 @@ struct Training {
   /// Under a budget: the bounds on the model, and the choice among its neighbours.
   Bounds bounds = {};
   std::vector<TradeOff> trade_offs = {};
+  /// The rows, or the windows.
+  std::size_t examples = 0;
+  /// From recordings, a row of each class. It is empty for one that has none.
+  std::vector<std::vector<std::uint8_t>> specimens = {};
 };
 
 /// Fits an encoder and trains a table network. The result depends only on the data and the options.

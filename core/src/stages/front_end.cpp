@@ -1,0 +1,132 @@
+#include "polycirc/signal/front_end.hpp"
+
+#include <type_traits>
+
+#include "image/sections.hpp"
+#include "polycirc/limits.hpp"
+#include "stages/stage.hpp"
+
+namespace polycirc {
+namespace {
+
+static_assert(sizeof(Framing) == 28 && std::has_unique_object_representations_v<Framing>);
+static_assert(sizeof(Measure) == 28 && std::has_unique_object_representations_v<Measure>);
+
+/// A section is aligned, as its file is.
+template <class T>
+std::span<const T> read_records(detail::Reader& in, std::uint32_t count) {
+  const detail::Bytes bytes = in.array(count, sizeof(T));
+  return {reinterpret_cast<const T*>(bytes.data()), bytes.size() / sizeof(T)};
+}
+
+template <class T>
+void write_records(std::span<const T> records, detail::Writer& out) {
+  out.bytes({reinterpret_cast<const std::uint8_t*>(records.data()), records.size_bytes()});
+  out.align();
+}
+
+std::optional<FrontEnd> read_front_end(detail::Bytes section) {
+  detail::Reader in(section);
+  const std::span<const Framing> framing = read_records<Framing>(in, 1);
+  Spectrogram shape{.frame_bits = in.word(), .frames = in.word(), .band_bits = in.word()};
+  if (std::max(shape.frame_bits, shape.band_bits) > FrontEnd::max_frame_bits) return std::nullopt;
+  if (shape.frame_bits != 0) {
+    shape.edges = read_records<std::uint16_t>(in, shape.bands() + 2);
+    shape.sines = read_records<std::uint16_t>(in, shape.frame_size() / 4 + 1);
+  }
+  const std::span<const Measure> measures = read_records<Measure>(in, in.word());
+  if (!in.finished()) return std::nullopt;
+  return FrontEnd{framing[0], shape, measures};
+}
+
+bool is_sound(const Framing& framing) {
+  return framing.channels > 0 && framing.capacity > 0 && framing.length > 0 &&
+         (!framing.is_windowed() || framing.length == framing.capacity) &&
+         (framing.rate_samples == 0) == (framing.rate_seconds == 0);
+}
+
+bool is_sound(const Spectrogram& shape) {
+  if (shape.frame_bits == 0) return shape.frames == 0 && shape.band_bits == 0;
+  if (shape.frame_bits > FrontEnd::max_frame_bits || shape.frame_bits < 2 ||
+      shape.band_bits > shape.frame_bits - 2 || shape.frames == 0 ||
+      shape.frames > std::min(FrontEnd::max_length, FrontEnd::max_values >> shape.band_bits) ||
+      shape.edges.size() != shape.bands() + 2 || shape.sines.size() != shape.frame_size() / 4 + 1)
+    return false;
+  for (std::size_t i = 1; i < shape.edges.size(); ++i) {
+    if (shape.edges[i] <= shape.edges[i - 1]) return false;
+  }
+  for (const std::uint16_t sine : shape.sines) {
+    if (sine > 1U << 15) return false;
+  }
+  return shape.edges.back() <= shape.frame_size() / 2;
+}
+
+bool is_sound(const Measure& measure, const FrontEnd& front_end) {
+  const Series& series = measure.series;
+  const Filter& filter = measure.filter;
+  const std::uint32_t length = front_end.length_of(series);
+  const std::uint32_t others = series.is_spectral() ? front_end.spectrogram.bands()
+                               : series.kind == Series::Kind::channel ? 1
+                                                                      : front_end.framing.channels;
+  return series.channel < front_end.framing.channels && series.other < others &&
+         filter.gain() > 0 && filter.span() <= length && filter.step_bits < 16 &&
+         measure.count > 0 && measure.is_bounded() &&
+         std::uint32_t{measure.first} + measure.count <= filter.responses(length);
+}
+
+}  // namespace
+
+std::optional<FrontEnd> FrontEnd::of(const Pipeline& model) {
+  return read_front_end(detail::find_section(model.bytes(), detail::front_end_tag));
+}
+
+Status FrontEnd::check() const {
+  if (framing.channels > max_channels || framing.length > max_length || framing.hop > max_values ||
+      std::uint64_t{framing.capacity} * framing.channels > max_values ||
+      measures.size() > limits::features)
+    return Status::past_limit;
+  if (framing.fitting > Fitting::repeat) return Status::newer_format;
+  if (!is_sound(framing) || !is_sound(spectrogram) || measures.empty()) return Status::malformed;
+  for (const Measure& measure : measures) {
+    if (measure.series.kind > Series::Kind::cepstrum || measure.pool > Pool::crossings)
+      return Status::newer_format;
+    if (!is_sound(measure, *this)) return Status::malformed;
+  }
+  return Status::ok;
+}
+
+namespace detail {
+
+void write_front_end(const FrontEnd& front_end, Writer& out) {
+  const Spectrogram& shape = front_end.spectrogram;
+  write_records<Framing>({&front_end.framing, 1}, out);
+  for (const std::uint32_t field : {shape.frame_bits, shape.frames, shape.band_bits})
+    out.word(field);
+  write_records(shape.edges, out);
+  write_records(shape.sines, out);
+  out.word(front_end.measures.size());
+  write_records(front_end.measures, out);
+}
+
+Status open_front_end(Bytes section, Opening& opening) {
+  const std::optional<FrontEnd> front_end = read_front_end(section);
+  if (!front_end) return Status::malformed;
+  if (const Status status = front_end->check(); status != Status::ok) return status;
+  opening.row_bytes = front_end->framing.row_bytes();
+  opening.code_bytes = 4 * static_cast<std::uint32_t>(front_end->measures.size());
+  opening.scratch_bytes += opening.code_bytes + 4 * front_end->work_words();
+  return Status::ok;
+}
+
+void run_front_end(Signals& signals) {
+  const FrontEnd front_end = *FrontEnd::of(signals.model);
+  const std::span codes(reinterpret_cast<std::int32_t*>(signals.scratch),
+                        front_end.measures.size());
+  const std::span work(codes.data() + codes.size(), front_end.work_words());
+  front_end.run(signals.codes, work, codes);
+  signals.codes = {signals.scratch, codes.size_bytes()};
+  signals.scratch += codes.size_bytes() + work.size_bytes();
+}
+
+}  // namespace detail
+}  // namespace polycirc

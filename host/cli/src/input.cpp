@@ -1,0 +1,64 @@
+#include "input.hpp"
+
+#include "model/signals.hpp"
+#include "support/error.hpp"
+#include "text/description.hpp"
+#include "text/measures.hpp"
+
+namespace polycirc::host::cli {
+
+RecordingRequest InputOptions::recording_request() const {
+  return {.data = data, .layout = layout, .windowed = window.has_value()};
+}
+
+RecordingRequest request_for(const Model& model, const InputOptions& options, bool needs_labels) {
+  RecordingRequest request{.data = options.data,
+                           .layout = recording_layout(model),
+                           .windowed = FrontEnd::of(model).value().framing.is_windowed(),
+                           .needs_labels = needs_labels,
+                           .channels = text::feature_names(model),
+                           .label_name = std::string(model.label_name())};
+  if (options.layout.channel_axis) request.layout.channel_axis = options.layout.channel_axis;
+  const std::optional<double> given = options.layout.rate_hz;
+  std::optional<double>& trained = request.layout.rate_hz;
+  if (given && trained && !rates_agree(*given, *trained)) {
+    throw InputError(
+        "--rate is {:g} Hz, and the model was trained at {:g} Hz. Resample the data, or train at "
+        "this rate.",
+        *given, *trained);
+  }
+  if (!trained) trained = given;
+  return request;
+}
+
+bool takes_recordings(const Model& model, const InputOptions& options) {
+  if (FrontEnd::of(model)) return true;
+  if (options.hop || options.layout.rate_hz || !options.data.group.empty() ||
+      holds_recordings(options.recording_request())) {
+    throw InputError(
+        "the model takes rows of features, and {} with these flags is recordings. Give it rows, or "
+        "train a model on recordings.",
+        options.data.path);
+  }
+  return false;
+}
+
+Input load_input(const Model& model, const InputOptions& options, LabelUse use) {
+  if (!takes_recordings(model, options)) return {load_examples(model, options.data, use)};
+  Recordings recordings = load_recordings(request_for(model, options, use != LabelUse::none));
+  Framing framing = FrontEnd::of(model).value().framing;
+  const std::optional<double> rate = recordings.layout.rate_hz;
+  if ((options.window || options.hop) &&
+      (!framing.is_windowed() ||
+       (options.window && options.window->samples(rate, "--window") != framing.length))) {
+    throw InputError("the model takes {}. Leave out --window{}.", text::framing_text(framing),
+                     framing.is_windowed() ? "" : " and --hop");
+  }
+  if (options.hop) framing.hop = options.hop->samples(rate, "--hop");
+  std::vector<Window> windows = windows_of(framing, recordings, options.data.max_rows);
+  Examples examples = code_examples(model, recordings, windows, use);
+  for (Recording& recording : recordings.all) recording.values = {};
+  return {std::move(examples), std::move(recordings), std::move(windows)};
+}
+
+}  // namespace polycirc::host::cli

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "data/recording_files.hpp"
+#include "model/examples.hpp"
+
+namespace polycirc::host::cli {
+
+/// DATA, and the flags that say how to read it.
+struct InputOptions {
+  DataRequest data;
+  RecordingLayout layout;
+  std::optional<Extent> window;
+  std::optional<Extent> hop;
+
+  /// For training, which has no model to say what the data is.
+  [[nodiscard]] RecordingRequest recording_request() const;
+};
+
+/// What a model is to answer.
+struct Input : Examples {
+  /// Where each row came from, if the model takes samples. Their values are gone.
+  Recordings recordings = {};
+  std::vector<Window> windows = {};
+};
+
+/// False for a model of rows, and then it refuses what is plainly recordings.
+bool takes_recordings(const Model& model, const InputOptions& options);
+/// Reads rows or recordings, whichever the model takes.
+Input load_input(const Model& model, const InputOptions& options, LabelUse use);
+/// The request for recordings that have a model's channels.
+RecordingRequest request_for(const Model& model, const InputOptions& options, bool needs_labels);
+
+}  // namespace polycirc::host::cli

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "data/recordings.hpp"
+
+// The target polycirc_recording_files, which the Python module does without.
+
+namespace polycirc::host {
+
+struct RecordingRequest {
+  /// Its `max_rows` and `types` are not the reader's to apply.
+  DataRequest data;
+  /// From --rate and --channels, or else from the model.
+  RecordingLayout layout = {};
+  /// With --window, a text file is a log.
+  bool windowed = false;
+  bool needs_labels = true;
+  /// If not empty, the result has just these channels, in this order: those of a model.
+  std::vector<std::string> channels = {};
+  /// The model's, for a log that has no --label.
+  std::string label_name = {};
+};
+
+/// Whether `train` should read this as recordings, and not as rows. Standard input is not read.
+bool holds_recordings(const RecordingRequest& request);
+
+/// The result has at least one channel and one recording, and no recording is empty.
+Recordings load_recordings(const RecordingRequest& request);
+
+/// Warns if rows look like the samples of a log, and names --window.
+void warn_if_log(const Dataset& data);
+
+}  // namespace polycirc::host

@@ -1,0 +1,349 @@
+#include <algorithm>
+#include <cmath>
+
+#include "../../src/column_plan.hpp"
+#include "../../src/data_rows.hpp"
+#include "../../src/mark_reader.hpp"
+#include "clock.hpp"
+#include "formats.hpp"
+#include "parts.hpp"
+#include "support/progress.hpp"
+
+namespace polycirc::host {
+namespace {
+
+/// A column that may be a channel or a clock.
+struct LogColumn {
+  std::size_t index = 0;
+  Column values;
+  bool holds_dates = false;
+  /// By --keep or by the model's names. It is a channel, whatever it looks like.
+  bool is_wanted = false;
+};
+
+/// A sample has numbers, so this is a header even if it recurs.
+bool is_all_words(const Record& record) {
+  for (std::size_t c = 0; c < record.size(); ++c) {
+    if (is_missing(record[c]) || parse_any_number(record[c])) return false;
+  }
+  return true;
+}
+
+class LogReader {
+ public:
+  LogReader(InputStream& in, const RecordingRequest& request, bool is_labelled_by_path)
+      : request_(request), rows_(in, request.data), log_{in.name(), {}, {}} {
+    DataRequest settled = request.data;
+    if (rows_.has_short_header() || (!settled.has_header && is_all_words(rows_.sample()[0])))
+      settled.has_header = true;
+    plan_ = plan_flagged_columns(rows_.sample(), log_.source, settled);
+    sample_ = rows_.sample().subspan(plan_.has_header ? 1 : 0);
+    // A separator at the end of each line makes a column with nothing in it.
+    std::erase_if(plan_.features, [&](std::size_t c) {
+      return position_in(plan_.names[c]) && count_cells(c, std::ranges::empty) == sample_.size();
+    });
+    shares_names_ = shares_names();
+    find_label_and_group(is_labelled_by_path);
+  }
+
+  Recordings read() && {
+    read_rows();
+    if (lines_.empty()) return std::move(log_);
+    choose_channels();
+    find_rate();
+    cut();
+    return std::move(log_);
+  }
+
+ private:
+  template <class Test>
+  [[nodiscard]] std::size_t count_cells(std::size_t column, Test test) const {
+    return static_cast<std::size_t>(std::ranges::count_if(
+        sample_, [&](const Record& row) { return static_cast<bool>(test(row[column])); }));
+  }
+
+  /// Whether the model's names for columns, such as "column 3", mean the same here.
+  [[nodiscard]] bool shares_names() const {
+    const std::vector<std::string>& wanted = request_.channels;
+    if (wanted.empty() || !are_unnamed(wanted)) return plan_.has_header;
+    return !plan_.has_header && find_name(plan_.names, wanted.back());
+  }
+
+  [[nodiscard]] bool is_models(std::size_t column) const {
+    return shares_names_ && find_name(request_.channels, plan_.names[column]);
+  }
+
+  void take(std::optional<std::size_t>& role, std::string_view name) {
+    const std::optional<std::size_t> column = find_name(plan_.names, name);
+    if (role || !column || (position_in(name) && !shares_names_)) return;
+    if (!is_models(*column) && std::erase(plan_.features, *column) != 0) role = column;
+  }
+
+  /// Whether the last column is there for a label, though nothing names it so.
+  [[nodiscard]] bool ends_in_label() const {
+    if (plan_.features.size() < 2) return false;
+    const std::size_t last = plan_.features.back();
+    const auto is_measured = [](std::string_view cell) {
+      const std::optional<double> number = parse_any_number(cell);
+      return (number && *number != std::floor(*number)) || parse_date_time(cell);
+    };
+    if (count_cells(last, is_measured) != 0 || is_named_for_time(plan_.names[last])) return false;
+    std::size_t changes = 0;
+    for (std::size_t r = 1; r < sample_.size(); ++r)
+      changes += sample_[r][last] != sample_[r - 1][last] ? 1U : 0U;
+    if (2 * changes > sample_.size()) return false;
+    if (request_.channels.empty()) return request_.needs_labels;
+    if (shares_names_) return false;
+    Column first(plan_.names[plan_.features[0]]);
+    for (const Record& row : sample_) first.add_cell(row[plan_.features[0]]);
+    const bool has_clock = first.has_words() || Clock::in(first, false, true);
+    return plan_.features.size() == request_.channels.size() + (has_clock ? 2 : 1);
+  }
+
+  void find_label_and_group(bool is_labelled_by_path) {
+    take(plan_.group, request_.layout.group_column);
+    take(plan_.label, request_.label_name);
+    for (const std::string_view name : usual_label_names) take(plan_.label, name);
+    if (!plan_.label && !is_labelled_by_path && ends_in_label()) {
+      plan_.label = plan_.features.back();
+      plan_.features.pop_back();
+    }
+    if (!plan_.label && !is_labelled_by_path && request_.needs_labels) {
+      throw InputError(
+          "{} has no label column{}. Name it with --label, or give a folder that has a file for "
+          "each label.",
+          log_.source, request_.label_name.empty() ? "" : " " + in_quotes(request_.label_name));
+    }
+    if (plan_.group) log_.layout.group_column = plan_.names[*plan_.group];
+  }
+
+  void read_rows() {
+    if (request_.channels.empty() && plan_.features.size() > max_channels + 1)
+      check_size(log_.source, plan_.features.size(), 0);
+    for (const std::size_t c : plan_.features) {
+      const std::string& name = plan_.names[c];
+      columns_.push_back({c, Column(name), 2 * count_cells(c, parse_date_time) > sample_.size(),
+                          plan_.trusted.contains(name) || (plan_.has_header && is_models(c))});
+    }
+    MarkReader marks(request_.data.decimal_mark, rows_.separator());
+    for (const Record& record : sample_) add_row(record, marks);
+    for (Record record; rows_.next(record);) add_row(record, marks);
+    marks.finish(log_.source);
+    // Some programs end every line twice.
+    const auto spaced = static_cast<std::size_t>(std::ranges::count(blanks_, 1));
+    const auto close = static_cast<std::size_t>(std::ranges::count(blanks_, 0));
+    usual_blanks_ = spaced > 1 && close <= 1 + spaced / 10 ? 1 : 0;
+  }
+
+  void add_row(const Record& record, MarkReader& marks) {
+    // A device prints its header again when it restarts.
+    const auto is_name = [&](const LogColumn& c) {
+      return record[c.index] == rows_.sample()[0][c.index];
+    };
+    const bool is_header = plan_.has_header && !columns_.empty() &&
+                           !parse_number(rows_.sample()[0][columns_.back().index]) &&
+                           std::ranges::all_of(columns_, is_name);
+    const bool follows_header = std::exchange(after_header_, is_header);
+    if (is_header) return;
+    check_size(log_.source, 1, (lines_.size() + 1) * columns_.size());
+    lines_.push_back(record.line());
+    blanks_.push_back(follows_header ? 2 : record.blanks_before());
+    for (LogColumn& column : columns_) {
+      const std::string_view cell = record[column.index];
+      if (const auto seconds = column.holds_dates ? parse_date_time(cell) : std::nullopt) {
+        column.values.add_number(*seconds);
+      } else {
+        marks.add(cell, column.values, record.line());
+      }
+    }
+    if (plan_.label) labels_.rows.push_back(labels_.names.add(record[*plan_.label]));
+    if (plan_.group) groups_.rows.push_back(groups_.names.add(record[*plan_.group]));
+  }
+
+  [[nodiscard]] std::string place(std::size_t row) const {
+    return fmt::format("{}, line {}", log_.source, lines_[row]);
+  }
+
+  /// False for a column of words or of nothing. A few words among numbers are refused.
+  [[nodiscard]] bool holds_numbers(const LogColumn& column) const {
+    const Column& values = column.values;
+    std::vector<std::size_t> words;
+    std::size_t numbers = 0;
+    for (std::size_t row = 0; row < values.size(); ++row) {
+      if (values.is_word(row)) words.push_back(row);
+      numbers += std::isnan(values.number(row)) ? 0U : 1U;
+    }
+    if (numbers <= words.size() && !column.is_wanted) return false;
+    if (words.empty()) return true;
+    throw InputError("{}: {} in {} is not a number. Correct it, or leave the cell empty.",
+                     place(words[0]), in_quotes(values.text(words[0]).value_or("")),
+                     in_quotes(values.name()));
+  }
+
+  void choose_channels() {
+    const bool by_name = !request_.channels.empty() && shares_names_;
+    for (const LogColumn& column : columns_) {
+      const Column& values = column.values;
+      const bool is_first = &column == columns_.data();
+      const std::optional<Clock> clock =
+          column.is_wanted ? std::nullopt : Clock::in(values, column.holds_dates, is_first);
+      if (clock && (!clock_ || merit(*clock) > merit(*clock_))) clock_ = clock;
+      if (clock || column.holds_dates || (by_name && !is_models(column.index))) continue;
+      if (holds_numbers(column)) {
+        channels_.push_back(&values);
+        log_.channels.push_back(values.name());
+        if (!column.is_wanted && is_named_for_time(values.name())) {
+          note(fmt::format(
+              "{}: {} does not rise as time does, so it is a channel. --ignore leaves it out.",
+              log_.source, in_quotes(values.name())));
+        }
+      } else {
+        note(fmt::format("{}: {} does not hold numbers, and is left out.", log_.source,
+                         in_quotes(values.name())));
+      }
+    }
+    if (const auto lacking = std::ranges::find_if(
+            request_.channels, [&](const auto& name) { return !find_name(log_.channels, name); });
+        by_name && lacking != request_.channels.end()) {
+      throw InputError("{} lacks the model's channel {}. Add that column; the file has {}",
+                       log_.source, in_quotes(*lacking), some_names(plan_.names));
+    }
+    if (!plan_.has_header && !are_unnamed(request_.channels))
+      note(fmt::format("{} has no header, so its channels are taken in the model's order.",
+                       log_.source));
+    if (channels_.empty()) {
+      throw InputError(
+          "{} has no column of numbers to be a channel. Check --ignore and --separator, or name "
+          "one with --keep.",
+          log_.source);
+    }
+  }
+
+  /// Time is better than a count, and a fine clock than a coarse one.
+  static std::tuple<bool, std::size_t, bool> merit(const Clock& clock) {
+    return {clock.stated_unit() || clock.guess_unit({}), clock.ticks(),
+            clock.stated_unit().has_value()};
+  }
+
+  void find_rate() {
+    if (!clock_) return;
+    const std::string name = in_quotes(clock_->column().name());
+    const std::optional<double> stated = clock_->stated_unit();
+    unit_ = stated ? stated : clock_->guess_unit(request_.layout.rate_hz);
+    if (!unit_) {
+      if (request_.channels.empty())
+        note(fmt::format("{}: {} counts the samples, and is no channel.", log_.source, name));
+      return;
+    }
+    // Rounded, so that 50 Hz is not 49.99999999.
+    const double rate_hz = 1 / (clock_->mean_step() * *unit_);
+    log_.layout.rate_hz = parse_number(fmt::format("{:.5g}", rate_hz));
+    if (!stated && !request_.layout.rate_hz) {
+      note(
+          fmt::format("{}: {} is taken as time in {}, which gives {:.5g} Hz. If that is wrong, use "
+                      "--rate or --keep.",
+                      log_.source, name, unit_name(*unit_), rate_hz));
+    }
+  }
+
+  /// The name of a column that has no value in this row, or null.
+  [[nodiscard]] const std::string* missing_in(std::size_t row) const {
+    for (const Column* channel : channels_) {
+      if (!std::isfinite(channel->number(row))) return &channel->name();
+    }
+    if (clock_ && !std::isfinite(clock_->column().number(row))) return &clock_->column().name();
+    if (!request_.needs_labels) return nullptr;
+    if (plan_.label && word_at(labels_, row).empty()) return &plan_.names[*plan_.label];
+    return plan_.group && is_missing(word_at(groups_, row)) ? &plan_.names[*plan_.group] : nullptr;
+  }
+
+  static const std::string& word_at(const Labels& labels, std::size_t row) {
+    return labels.names.words()[labels.rows[row]];
+  }
+
+  void cut() {
+    std::vector<std::size_t> incomplete;
+    std::vector<std::size_t> gaps;
+    std::size_t first = 0;
+    for (std::size_t row = 0; row < lines_.size(); ++row) {
+      const auto changes = [row](const Labels& l) {
+        return !l.rows.empty() && l.rows[row] != l.rows[row - 1];
+      };
+      if (missing_in(row) != nullptr) {
+        incomplete.push_back(row);
+        add_recording(std::exchange(first, row + 1), row);
+      } else if (row > first) {
+        const bool is_new = changes(labels_) || changes(groups_);
+        const bool is_gap = blanks_[row] > usual_blanks_ || (clock_ && clock_->jumps_at(row));
+        if (is_gap && !is_new) gaps.push_back(row);
+        if (is_gap || is_new) add_recording(std::exchange(first, row), row);
+      }
+    }
+    add_recording(first, lines_.size());
+    if (!gaps.empty()) {
+      note(fmt::format(
+          "{} is cut at {}, where a line is blank or time jumps. The first is before line {}.",
+          log_.source, counted(gaps.size(), "gap"), lines_[gaps[0]]));
+    }
+    if (!incomplete.empty()) {
+      warn(
+          fmt::format("{}: {} has no value. Left out {} with a missing value, each as a gap. Fill "
+                      "them in, or --ignore the column.",
+                      place(incomplete[0]), in_quotes(*missing_in(incomplete[0])),
+                      counted(incomplete.size(), "line")));
+    }
+  }
+
+  void add_recording(std::size_t first, std::size_t end) {
+    if (first == end) return;
+    Recording& recording = log_.all.emplace_back(Recording{{}, place(first), log_.source, first});
+    recording.values.reserve((end - first) * channels_.size());
+    for (std::size_t row = first; row < end; ++row) {
+      for (const Column* channel : channels_) recording.values.push_back(channel->number(row));
+    }
+    if (plan_.label) {
+      const std::string& label = word_at(labels_, first);
+      if (label.find_first_of("\r\n") != std::string::npos)
+        throw InputError("{}: the label holds a line break. Correct it.", place(first));
+      add_label(log_.labels, plan_.names[*plan_.label], label);
+    }
+    if (plan_.group) add_label(log_.groups, plan_.names[*plan_.group], word_at(groups_, first));
+    if (!clock_ || !unit_) return;
+    recording.start_seconds = clock_->column().number(first) * *unit_;
+    if (const std::optional<double> step = clock_->mean_step(first, end - 1)) {
+      const double rate_hz = 1 / (*step * *unit_);
+      if (!first_rate_)
+        first_rate_ = {fmt::format("the recording from line {}", lines_[first]), rate_hz};
+      check_rate(recording.place, rate_hz, first_rate_->first, first_rate_->second);
+    }
+  }
+
+  const RecordingRequest& request_;
+  DataRows rows_;
+  Recordings log_;
+  ColumnPlan plan_;
+  std::span<const Record> sample_;
+  bool shares_names_ = false;
+
+  // Each of these has an entry for each row.
+  std::vector<std::uint64_t> lines_;
+  std::vector<std::uint64_t> blanks_;
+  Labels labels_;
+  Labels groups_;
+
+  std::vector<LogColumn> columns_;
+  bool after_header_ = false;
+  std::uint64_t usual_blanks_ = 0;
+  std::vector<const Column*> channels_;
+  std::optional<Clock> clock_;
+  std::optional<double> unit_;
+  std::optional<std::pair<std::string, double>> first_rate_;
+};
+
+}  // namespace
+
+Recordings read_log(InputStream& in, const RecordingRequest& request, bool is_labelled_by_path) {
+  return LogReader(in, request, is_labelled_by_path).read();
+}
+
+}  // namespace polycirc::host

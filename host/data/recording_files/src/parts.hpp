@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "data/recordings.hpp"
+
+// The rules that all formats share.
+
+namespace polycirc::host {
+
+void check_size(const std::string& source, std::uint64_t channels, std::uint64_t samples);
+
+std::vector<std::string> positional_names(std::size_t count);
+bool are_unnamed(std::span<const std::string> names);
+/// As it is spelt, or else in any letter case.
+std::optional<std::size_t> find_name(std::span<const std::string> names, std::string_view name);
+
+/// Leaves just the channels of `owner`, in its order: by name, or by position if either has none.
+void match_channels(Recordings& recordings, std::span<const std::string> wanted,
+                    const std::string& owner);
+
+void keep_channels(Recordings& recordings, std::span<const std::size_t> chosen);
+
+/// Refuses rates that differ. `owner` has the rate that is wanted.
+void check_rate(const std::string& place, double rate_hz, const std::string& owner,
+                double wanted_hz);
+
+/// Adds a whole example, less the NaN that pads its end. Any other NaN is refused.
+void add_case(Recordings& recordings, std::vector<double> values, std::string place);
+
+void add_label(std::optional<Labels>& labels, std::string_view column_name, std::string_view label);
+
+}  // namespace polycirc::host

@@ -1,0 +1,123 @@
+#include <algorithm>
+#include <cmath>
+
+#include "../../src/text_stream.hpp"
+#include "formats.hpp"
+#include "parts.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+// The format of aeon and sktime: tags that start with @, and then a case a line. Colons part its
+// channels and its label, and commas a channel's samples.
+
+namespace polycirc::host {
+namespace {
+
+/// Without its ending. It lasts until the next call.
+std::optional<std::string_view> next_line(TextStream& in) {
+  constexpr std::size_t longest = std::size_t{64} << 20;
+  for (std::size_t wanted = 1 << 12; wanted <= longest; wanted *= 2) {
+    const std::string_view text = in.peek(wanted);
+    if (text.empty()) return std::nullopt;
+    const auto end = static_cast<std::size_t>(
+        std::ranges::find_if(text, [](char c) { return c == '\r' || c == '\n'; }) - text.begin());
+    // One byte more is needed to tell CR from CR LF.
+    if (end + 1 >= text.size() && text.size() >= wanted) continue;
+    in.consume(std::min(end + (text.substr(end).starts_with("\r\n") ? 2 : 1), text.size()));
+    return text.substr(0, end);
+  }
+  throw InputError("{} has a line of over {} MiB. Split that case.", in.name(), longest >> 20);
+}
+
+std::vector<std::string_view> split_at(std::string_view text, char separator) {
+  std::vector<std::string_view> parts;
+  for (std::size_t start = 0; start <= text.size();) {
+    const std::size_t end = std::min(text.find(separator, start), text.size());
+    parts.push_back(trimmed(text.substr(start, end - start)));
+    start = end + 1;
+  }
+  return parts;
+}
+
+struct TsHeader {
+  bool has_labels = false;
+  bool has_ended = false;
+
+  void read(std::string_view line, const std::string& place) {
+    std::string spaced(line);
+    std::ranges::replace(spaced, '\t', ' ');
+    std::vector<std::string_view> words = split_at(spaced, ' ');
+    std::erase(words, "");
+    const std::string tag = lower_case(words.at(0));
+    const bool is_true = words.size() > 1 && lower_case(words[1]) == "true";
+    if (!tag.starts_with('@'))
+      throw InputError("{}: a case comes before the line @data. Add the file's header.", place);
+    if (tag == "@timestamps" && is_true) {
+      throw InputError(
+          "{}: cases with timestamps are not read. Resample them to a steady rate, and save the "
+          "values alone.",
+          place);
+    }
+    has_labels = has_labels || (is_true && (tag == "@classlabel" || tag == "@targetlabel"));
+    has_ended = tag == "@data";
+  }
+};
+
+/// A channel that ends early is padded with NaN.
+std::vector<double> interleave(std::span<const std::string_view> channels,
+                               const std::string& place) {
+  std::vector<double> values;
+  for (std::size_t c = 0; c < channels.size(); ++c) {
+    const std::vector<std::string_view> cells = split_at(channels[c], ',');
+    check_size(place, channels.size(), cells.size());
+    values.resize(std::max(values.size(), cells.size() * channels.size()), std::nan(""));
+    for (std::size_t s = 0; s < cells.size(); ++s) {
+      const std::optional<double> value = parse_number(cells[s]);
+      if (!value && !is_missing(cells[s]))
+        throw InputError("{}: {} is not a number. Correct it.", place, in_quotes(cells[s]));
+      if (value) values[s * channels.size() + c] = *value;
+    }
+  }
+  return values;
+}
+
+}  // namespace
+
+bool is_ts(InputStream& in) {
+  const std::string start = "\n" + lower_case(in.peek(1 << 16).substr(0, 1 << 16));
+  return start.find("\n@problemname") != std::string::npos;
+}
+
+Recordings read_ts(InputStream& in) {
+  TextStream text(in);
+  Recordings cases{in.name(), {}, {}};
+  TsHeader header;
+  std::uint64_t number = 0;
+  while (const std::optional<std::string_view> whole_line = next_line(text)) {
+    const std::string place = fmt::format("{}, line {}", in.name(), ++number);
+    const std::string_view line = trimmed(*whole_line);
+    if (line.empty() || line.starts_with('#') || line.starts_with('%')) continue;
+    if (!header.has_ended) {
+      header.read(line, place);
+      continue;
+    }
+    std::vector<std::string_view> channels = split_at(line, ':');
+    if (header.has_labels) {
+      const std::string_view label = channels.back();
+      if (channels.size() == 1 || label.empty() || label.find(',') != std::string_view::npos)
+        throw InputError("{}: the case has no label. Add one, after a colon.", place);
+      add_label(cases.labels, "label", label);
+      channels.pop_back();
+    }
+    check_size(place, channels.size(), 0);
+    if (cases.all.empty()) cases.channels = positional_names(channels.size());
+    if (channels.size() != cases.channels.size()) {
+      throw InputError("{}: the case has {}, but the first has {}. Complete it, or remove it.",
+                       place, counted(channels.size(), "channel"), cases.channels.size());
+    }
+    add_case(cases, interleave(channels, place), place);
+  }
+  return cases;
+}
+
+}  // namespace polycirc::host

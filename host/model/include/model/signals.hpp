@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "data/recordings.hpp"
+#include "model/examples.hpp"
+#include "model/stored_model.hpp"
+#include "polycirc/signal/front_end.hpp"
+
+// What a model with a front end makes of recordings.
+
+namespace polycirc::host {
+
+/// A recording's codes, a sample after another. It warns if many lie beyond their channel's range.
+std::vector<std::vector<std::int16_t>> code_recordings(const Recordings& recordings,
+                                                       std::span<const Feature> channels);
+/// Fills a row with the samples of one window or one whole recording, as a `SampleStream` would.
+void write_row(const Framing& framing, std::span<const std::int16_t> samples,
+               std::span<std::uint8_t> row);
+
+/// The model's windows, or its whole recordings, up to `most` of them.
+std::vector<Window> windows_of(const Framing& framing, const Recordings& recordings,
+                               std::optional<std::size_t> most = {});
+/// The labels and the groups of windows, as rows with no features.
+Dataset describe_windows(const Recordings& recordings, std::span<const Window> windows);
+/// The recordings have the model's channels.
+Examples code_examples(const Model& model, const Recordings& recordings,
+                       std::span<const Window> windows, LabelUse use);
+
+/// How the recordings lay that a model was trained on.
+RecordingLayout recording_layout(const Model& model);
+inline constexpr std::string_view recording_layout_tag = "reco";
+std::vector<std::uint8_t> recording_layout_section(const RecordingLayout& layout);
+
+/// The contents of a model from its encoder on, with no description of its rows or classes. They
+/// refer to `bits`.
+ModelContents tables_of(const Model& model, std::span<const EncodedBit> bits);
+/// The same model, but that its rows are its front end's codes, named as measures.
+StoredModel without_front_end(const Model& model);
+/// Those codes, as such a row.
+std::vector<std::uint8_t> measure_row(const Model& model, Row row);
+
+}  // namespace polycirc::host

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "corpus.hpp"
+
+namespace polycirc::host {
+
+/// The kinds of measure in a bank.
+struct Blend {
+  /// Neither is `automatic`, which stands for none.
+  FeatureKind in_time = FeatureKind::automatic;
+  FeatureKind in_frequency = FeatureKind::automatic;
+  Fitting fitting = Fitting::stretch;
+
+  friend constexpr auto operator<=>(const Blend&, const Blend&) = default;
+};
+
+/// A front end that owns its arrays. Its measures are in order, so that they share their work.
+struct Bank {
+  Framing framing;
+  /// But for its arrays.
+  Spectrogram spectrogram = {};
+  std::vector<std::uint16_t> edges = {};
+  std::vector<std::uint16_t> sines = {};
+  std::vector<Measure> measures = {};
+
+  [[nodiscard]] FrontEnd view() const;
+  /// With just these, which rise, and without a spectrogram that none of them reads.
+  [[nodiscard]] Bank select(std::span<const std::uint32_t> chosen) const;
+};
+
+enum class BankStyle : std::uint8_t {
+  /// Filters of every shape, for a model that reads them all.
+  rich,
+  /// Short filters, each with many measures, from which to choose a few.
+  lean,
+  /// The same with no overlap between a filter's runs, which takes the fewest registers.
+  for_logic,
+};
+
+/// Draws about so many measures at random. Their cuts come from the corpus's responses.
+Bank draw_bank(const Corpus& corpus, const Blend& blend, BankStyle style, std::size_t measures,
+               std::uint64_t seed);
+
+/// Why that kind cannot be had of such examples, or nothing.
+std::string_view obstacle_to(FeatureKind kind, const Framing& framing);
+
+}  // namespace polycirc::host

@@ -1,0 +1,91 @@
+#include "channel_scale.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "polycirc/random.hpp"
+#include "support/progress.hpp"
+#include "support/text.hpp"
+
+namespace polycirc::host {
+namespace {
+
+/// A recording that saturates still has its shape, and one that rounds to zero has none. So the
+/// scale gets finer while it would flatten many recordings. One class may be flat, since that tells
+/// it apart.
+int with_faint_ones_in_view(const Recordings& recordings, std::size_t channel, int exponent) {
+  constexpr double fewest_codes = 4;
+  const Labels& labels = recordings.labels.value();
+  std::vector<double> peaks(recordings.all.size());
+  for (std::size_t r = 0; r < peaks.size(); ++r) {
+    const std::vector<double>& values = recordings.all[r].values;
+    for (std::size_t i = channel; i < values.size(); i += recordings.channels.size())
+      peaks[r] = std::max(peaks[r], std::abs(values[i]));
+  }
+  for (int finer = exponent;; ++finer) {
+    std::vector<std::size_t> flat(labels.names.words().size());
+    std::size_t all_flat = 0;
+    for (std::size_t r = 0; r < peaks.size(); ++r) {
+      if (peaks[r] == 0 || std::ldexp(peaks[r], finer) >= fewest_codes) continue;
+      ++flat[labels.rows[r]];
+      ++all_flat;
+    }
+    if (20 * (all_flat - std::ranges::max(flat)) > peaks.size()) continue;
+    if (finer > exponent) {
+      note(
+          fmt::format("The recordings of {} differ in strength by more than 16 bits can hold, so "
+                      "the strongest saturate.",
+                      in_quotes(recordings.channels[channel])));
+    }
+    return finer;
+  }
+}
+
+}  // namespace
+
+Feature fit_channel(const Recordings& recordings, std::size_t channel) {
+  constexpr std::size_t most_values = 1U << 18;
+  std::size_t total = 0;
+  for (std::size_t r = 0; r < recordings.all.size(); ++r) total += recordings.length_of(r);
+  std::vector<double> values;
+  Random random(0);
+  for (const Recording& recording : recordings.all) {
+    for (std::size_t i = channel; i < recording.values.size(); i += recordings.channels.size()) {
+      if (random.below(static_cast<std::uint32_t>(total)) < most_values)
+        values.push_back(recording.values[i]);
+    }
+  }
+  std::ranges::sort(values);
+  // A few wild values saturate, rather than cost the rest their precision.
+  const std::size_t tail = values.size() / 2000;
+  const double bulk = values[values.size() - 1 - tail] / 2 - values[tail] / 2;
+  const double low = std::max(values.front(), values[tail] - 8 * bulk);
+  const double high = std::min(values.back(), values[values.size() - 1 - tail] + 8 * bulk);
+  const auto exponent_for = [](double reach) { return reach > 0 ? 14 - std::ilogb(reach) : 0; };
+  const auto on_grid = [&](int exponent) {
+    return std::ranges::all_of(values, [&](double value) {
+      return std::ldexp(value, exponent) == std::floor(std::ldexp(value, exponent));
+    });
+  };
+
+  Feature coding{.type = FeatureType::i16};
+  // The most negative code has no positive twin, so it must not count as a step further.
+  int exponent = exponent_for(std::max(-low * (1 - 0x1p-16), high));
+  const int centred = std::min(exponent_for(high / 2 - low / 2) - 1, exponent + 36);
+  if (high > low && centred > exponent + 2 && !on_grid(exponent)) {
+    exponent = centred;
+    coding.offset = std::llround(std::ldexp(low / 2 + high / 2, exponent));
+  } else if (!on_grid(exponent)) {
+    --exponent;  // leaves room for what training has not met
+  } else if (exponent >= 0 && exponent <= 7 && on_grid(0)) {
+    exponent = 0;
+  } else if (exponent > 15 && exponent <= 22 && on_grid(15)) {
+    exponent = 15;
+  }
+  if (coding.offset == 0 && !on_grid(exponent))
+    exponent = with_faint_ones_in_view(recordings, channel, exponent);
+  coding.exponent = static_cast<std::int16_t>(exponent);
+  return coding;
+}
+
+}  // namespace polycirc::host

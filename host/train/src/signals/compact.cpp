@@ -1,0 +1,84 @@
+#include "compact.hpp"
+
+#include <numeric>
+
+#include "../choice.hpp"
+#include "selection.hpp"
+#include "train/costs.hpp"
+
+namespace polycirc::host {
+namespace {
+
+std::size_t most_measures(const SignalJob& job) {
+  const TrainOptions& options = job.options;
+  if (!options.tables) return 128;
+  return std::clamp<std::size_t>(options.is_wide() ? *options.tables : *options.tables / 6, 4, 256);
+}
+
+Dataset as_columns(const SignalJob& job, const Measured& measured,
+                   std::span<const std::uint32_t> chosen) {
+  Dataset data;
+  data.source = job.corpus.examples.source;
+  data.rows = measured.codes.rows();
+  data.labels = labels_for_codes(job, measured, measured.all_rows());
+  for (const std::uint32_t m : chosen) {
+    Column& column = data.features.emplace_back(std::string());
+    for (std::size_t row = 0; row < data.rows; ++row) column.add_number(measured.codes[row][m]);
+  }
+  return data;
+}
+
+Job job_with_bits(const SignalJob& job, const Bank& bank, const Dataset& data) {
+  Job coded = job_for_codes(job, bank, data.rows);
+  coded.encoder = refit_encoder(coded.encoder, data, plan_thresholds(coded.shape, job.options));
+  return coded;
+}
+
+Candidate usual_shape(const Job& job) {
+  const TrainOptions& options = job.options;
+  const unsigned thresholds = plan_thresholds(job.shape, options);
+  if (!options.searches()) return {plan_network(job.shape, job.encoder, options), thresholds};
+  const bool wide = options.is_wide() || options.code_limits.any();
+  NetworkShape network{
+      .weight_bits =
+          wide ? options.weight_bits.value_or(std::min(3U, options.counter_bits.value_or(3))) : 0,
+      .fan_in = options.fan_in.value_or(4),
+      .tables_per_class = plan_tables_per_class(job.shape, wide, options)};
+  network.tables_per_class = std::max(
+      1U, fit_tables_per_class(job.encoder.footprint(job.classes.size()).with(network), options));
+  return {network, thresholds};
+}
+
+}  // namespace
+
+Confusion try_compact(const SignalJob& job, const Measured& measured, const Split& rows,
+                      const std::optional<Candidate>& shape, unsigned haste, unsigned threads) {
+  const std::vector<std::uint32_t> chosen =
+      choose_measures(job, measured, rows.training, most_measures(job));
+  const Dataset data = as_columns(job, measured, chosen);
+  const Job coded = job_with_bits(job, measured.bank.select(chosen), data);
+  return run_trial(coded, data, shape ? *shape : usual_shape(coded), rows, haste, threads);
+}
+
+CompactTraining train_compact(const SignalJob& job, const Measured& measured,
+                              std::span<const Split> splits) {
+  const Bank bank =
+      measured.bank.select(choose_measures(job, measured, measured.all_rows(), most_measures(job)));
+  // Enough for a few copies, and no more than fit in memory as columns, with those of two trials.
+  const Measured few(job, bank, std::clamp<std::size_t>(job.labels.size(), 24'000, 150'000));
+  note_if_sampled(job, few);
+  std::vector<std::uint32_t> all(bank.measures.size());
+  std::iota(all.begin(), all.end(), 0U);
+  Dataset data = as_columns(job, few, all);
+  std::vector<Split> row_splits(splits.size());
+  std::ranges::transform(splits, row_splits.begin(),
+                         [&](const Split& split) { return few.rows_of(split); });
+
+  Job coded = job_with_bits(job, bank, data);
+  const Choice choice = choose_shape(coded, data, row_splits);
+  Training training = train_as_chosen(coded, std::move(data), choice);
+  training.model = with_front_end(job, bank, *training.model);
+  return {std::move(training), choice.candidate};
+}
+
+}  // namespace polycirc::host

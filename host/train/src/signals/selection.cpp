@@ -1,0 +1,209 @@
+#include "selection.hpp"
+
+#include <cmath>
+#include <numeric>
+
+#include "support/error.hpp"
+#include "support/interrupt.hpp"
+#include "train/costs.hpp"
+
+namespace polycirc::host {
+namespace {
+
+/// Forward selection for least squares: from the measures' ranks, to each class's indicator. It
+/// keeps what is left of every column, and of its bearing on each class, once the chosen are
+/// accounted for.
+class Residuals {
+ public:
+  Residuals(const SignalJob& job, const Measured& measured, std::span<const std::uint32_t> all_rows)
+      : classes_(job.classes.size()) {
+    constexpr std::size_t most_rows = 3000;
+    std::vector<std::uint32_t> rows(all_rows.begin(), all_rows.end());
+    Random(job.options.seed).shuffle(std::span(rows));
+    rows.resize(rows_ = std::min(rows.size(), most_rows));
+    std::vector<double> class_sizes(classes_);
+    for (const std::uint32_t row : rows) ++class_sizes[measured.labels[row]];
+
+    ranks_.resize(measured.codes.columns * rows_);
+    for (std::size_t m = 0; m < measured.codes.columns; ++m) {
+      throw_if_interrupted();
+      add_ranks(measured.codes, rows, m);
+      std::vector<double> by_class(classes_);
+      for (std::size_t i = 0; i < rows_; ++i) by_class[measured.labels[rows[i]]] += column(m)[i];
+      means_.push_back(std::accumulate(by_class.begin(), by_class.end(), 0.0) /
+                       static_cast<double>(rows_));
+      for (std::size_t c = 0; c < classes_; ++c)
+        bearings_.push_back((by_class[c] - means_[m] * class_sizes[c]) /
+                            std::sqrt(class_sizes[c] + 1));
+      // The ridge keeps a column that is nearly used up from seeming to explain much.
+      variances_.push_back(covariance(m, m) + 10 * static_cast<double>(rows_));
+    }
+  }
+
+  [[nodiscard]] double gain(std::size_t m) const {
+    const double* const bearing = &bearings_[m * classes_];
+    return std::inner_product(bearing, bearing + classes_, bearing, 0.0) / variances_[m];
+  }
+
+  /// A step of Cholesky's factorisation.
+  void account_for(std::size_t chosen) {
+    const double norm = std::sqrt(variances_[chosen]);
+    std::vector<double> factor(variances_.size());
+    for (std::size_t m = 0; m < factor.size(); ++m) factor[m] = covariance(m, chosen);
+    for (const std::vector<double>& earlier : factors_) {
+      for (std::size_t m = 0; m < factor.size(); ++m) factor[m] -= earlier[m] * earlier[chosen];
+    }
+    for (std::size_t m = 0; m < factor.size(); ++m) {
+      factor[m] /= norm;
+      if (m == chosen) continue;
+      variances_[m] -= factor[m] * factor[m];
+      for (std::size_t c = 0; c < classes_; ++c)
+        bearings_[m * classes_ + c] -= factor[m] * bearings_[chosen * classes_ + c] / norm;
+    }
+    factors_.push_back(std::move(factor));
+  }
+
+ private:
+  [[nodiscard]] const std::int16_t* column(std::size_t m) const { return &ranks_[m * rows_]; }
+
+  /// Among the first rows, which are a random sample.
+  void add_ranks(const CodeMatrix& codes, std::span<const std::uint32_t> rows, std::size_t m) {
+    std::array<std::int32_t, 64> marks = {};
+    for (std::size_t i = 0; i < marks.size(); ++i) marks.at(i) = codes[rows[i % rows_]][m];
+    std::ranges::sort(marks);
+    for (std::size_t i = 0; i < rows_; ++i) {
+      const std::int32_t code = codes[rows[i]][m];
+      std::size_t rank = 0;
+      for (std::size_t step = marks.size() / 2; step > 0; step /= 2)
+        rank += marks[rank + step - 1] < code ? step : 0;
+      ranks_[m * rows_ + i] = static_cast<std::int16_t>(rank);
+    }
+  }
+
+  [[nodiscard]] double covariance(std::size_t a, std::size_t b) const {
+    return std::inner_product(column(a), column(a) + rows_, column(b), std::int32_t{0}) -
+           means_[a] * means_[b] * static_cast<double>(rows_);
+  }
+
+  std::size_t classes_;
+  std::size_t rows_ = 0;
+  std::vector<std::int16_t> ranks_;
+  std::vector<double> means_;
+  std::vector<double> variances_;
+  std::vector<double> bearings_;
+  std::vector<std::vector<double>> factors_;
+};
+
+/// A front end with as many tables as it takes to make use of it.
+Footprint with_tables(const SignalJob& job, const Bank& bank) {
+  const TrainOptions& options = job.options;
+  const auto measures = static_cast<std::uint32_t>(bank.measures.size());
+  const auto classes = static_cast<std::uint32_t>(job.classes.size());
+  constexpr std::uint32_t thresholds = 7;
+  std::vector<EncodedBit> bits(std::size_t{thresholds} * measures);
+  for (std::uint32_t i = 0; i < bits.size(); ++i) bits[i] = {i / thresholds * 4, FeatureType::i32};
+  const bool wide = options.is_wide() || options.code_limits.any();
+  const std::uint32_t share = measures + 1;
+  Footprint footprint =
+      Footprint(4 * measures, classes, bits, cost_of(bank.view()))
+          .with({.weight_bits = wide ? options.weight_bits.value_or(3) : 0,
+                 .fan_in = options.fan_in.value_or(4),
+                 .tables_per_class = wide ? share : (6 * share + classes - 1) / classes});
+  if (options.fit_learner)
+    footprint.counter_bits = plan_counter_bits(footprint.weight_bits, options);
+  return footprint;
+}
+
+double strain_of(const Footprint& footprint, const TrainOptions& options) {
+  return std::max(strain(costs_in_limits(footprint, options)),
+                  options.budget ? strain(costs_on_board(footprint, *options.budget)) : 0);
+}
+
+/// The part of the budget that this takes. With none, it prefers what is quick.
+double share_of(const FrontEndCost& cost, const TrainOptions& options) {
+  const CodeLimits& limits = options.code_limits;
+  const CodeCost& code = cost.on(limits.processor);
+  const auto part = [](std::uint64_t needed, std::uint64_t room) {
+    return static_cast<double>(needed) / static_cast<double>(room);
+  };
+  const auto* const logic =
+      options.budget ? std::get_if<LogicBudget>(&options.budget->room) : nullptr;
+  return part(code.instructions, limits.instructions.value_or(10'000'000)) +
+         (limits.flash_bytes ? part(code.flash_bytes, *limits.flash_bytes) : 0) +
+         (options.luts ? part(cost.luts, *options.luts) : 0) +
+         (logic != nullptr ? part(cost.luts + cost.flip_flops, logic->logic_cells) : 0);
+}
+
+/// The smallest model that the bank allows.
+Footprint least_of(const SignalJob& job, const Bank& bank) {
+  std::optional<Footprint> least;
+  double lowest = 0;
+  for (std::uint32_t m = 0; m < bank.measures.size() && (!least || lowest > 1); ++m) {
+    const Footprint footprint = with_tables(job, bank.select({&m, 1}));
+    const double share = strain_of(footprint, job.options);
+    if (least && share >= lowest) continue;
+    least = footprint;
+    lowest = share;
+  }
+  return least.value();
+}
+
+[[noreturn]] void refuse_signals(const SignalJob& job, const Footprint& least) {
+  const std::vector<Cost> costs = costs_in_limits(least, job.options);
+  if (strain(costs) <= 1) refuse_board(job.options.budget.value(), least);
+  throw InputError("no model of these recordings fits that budget. The least that would do is {}.",
+                   needs_text(costs));
+}
+
+}  // namespace
+
+bool fits_any_measure(const SignalJob& job, const Bank& bank) {
+  return strain_of(least_of(job, bank), job.options) <= 1;
+}
+
+std::vector<std::uint32_t> choose_measures(const SignalJob& job, const Measured& measured,
+                                           std::span<const std::uint32_t> rows, std::size_t most) {
+  const Bank& bank = measured.bank;
+  const FrontEnd front_end = bank.view();
+  Residuals residuals(job, measured, rows);
+  struct Entry {
+    std::uint32_t measure;
+    Sharing sharing;
+    double price;
+  };
+  const auto price_of = [&](std::uint32_t m, Sharing sharing) {
+    constexpr double for_its_tables = 0.01;
+    return for_its_tables + share_of(cost_of(front_end, bank.measures[m], sharing), job.options);
+  };
+  std::vector<Entry> left(bank.measures.size());
+  for (std::uint32_t m = 0; m < left.size(); ++m)
+    left[m] = {m, Sharing::nothing, price_of(m, Sharing::nothing)};
+
+  std::vector<std::uint32_t> chosen;
+  while (chosen.size() < most && !left.empty()) {
+    throw_if_interrupted();
+    const auto best = std::ranges::max_element(
+        left, {}, [&](const Entry& entry) { return residuals.gain(entry.measure) / entry.price; });
+    const Entry entry = *best;
+    left.erase(best);
+    std::vector<std::uint32_t> more = chosen;
+    more.insert(std::ranges::lower_bound(more, entry.measure), entry.measure);
+    if (strain_of(with_tables(job, bank.select(more)), job.options) > 1) {
+      if (!chosen.empty())
+        std::erase_if(left, [&](const Entry& other) { return other.price >= entry.price; });
+      continue;
+    }
+    chosen = std::move(more);
+    residuals.account_for(entry.measure);
+    for (Entry& other : left) {
+      const Sharing sharing =
+          sharing_between(bank.measures[entry.measure], bank.measures[other.measure]);
+      if (sharing > other.sharing)
+        other = {other.measure, sharing, price_of(other.measure, sharing)};
+    }
+  }
+  if (chosen.empty()) refuse_signals(job, least_of(job, bank));
+  return chosen;
+}
+
+}  // namespace polycirc::host

@@ -1,0 +1,226 @@
+#include "train/signals.hpp"
+
+#include <cmath>
+
+#include "../choice.hpp"
+#include "committee.hpp"
+#include "compact.hpp"
+#include "contest.hpp"
+#include "hw/design.hpp"
+#include "model/classes.hpp"
+#include "selection.hpp"
+#include "support/error.hpp"
+#include "support/progress.hpp"
+#include "support/text.hpp"
+#include "text/measures.hpp"
+#include "train/costs.hpp"
+
+namespace polycirc::host {
+namespace {
+
+constexpr std::array<std::string_view, 5> kind_words = {"auto", "raw", "filters", "spectrum",
+                                                        "speech"};
+
+std::string_view word_for(FeatureKind kind) {
+  return kind_words.at(static_cast<std::size_t>(kind));
+}
+
+std::string describe(const Blend& blend) {
+  using enum FeatureKind;
+  return fmt::format("{}{}{}{}", blend.in_time == automatic ? "" : word_for(blend.in_time),
+                     blend.in_time != automatic && blend.in_frequency != automatic ? " and " : "",
+                     blend.in_frequency == automatic ? "" : word_for(blend.in_frequency),
+                     blend.fitting == Fitting::repeat ? ", repeating short recordings" : "");
+}
+
+bool is_for_logic(const TrainOptions& options) {
+  return options.luts ||
+         (options.budget && std::holds_alternative<LogicBudget>(options.budget->room));
+}
+
+/// Those that the options allow, with the most promising first.
+std::vector<Blend> possible_blends(const Corpus& corpus, FeatureKind asked,
+                                   const TrainOptions& options) {
+  using enum FeatureKind;
+  if (const std::string_view need = obstacle_to(asked, corpus.framing); !need.empty())
+    throw InputError("--features {} needs {}. Or choose filters.", word_for(asked), need);
+  if (is_for_logic(options) && corpus.framing.open_windows() > hw::max_open_windows)
+    throw InputError("in Verilog, at most {} windows may overlap. Use a longer --hop.",
+                     hw::max_open_windows);
+  if (asked == spectrum || asked == speech) {
+    if (!is_for_logic(options)) return {{.in_frequency = asked}};
+    throw InputError(
+        "--features {} needs an FFT, which the Verilog does not have. Choose filters or raw.",
+        word_for(asked));
+  }
+  std::vector<Blend> blends = {{asked == raw ? raw : filters}};
+  if (!corpus.has_equal_lengths) blends.push_back({blends[0].in_time, automatic, Fitting::repeat});
+  if (asked != automatic) return blends;
+  const std::size_t in_time = blends.size();
+  blends.push_back({raw});
+  for (const FeatureKind kind : {spectrum, speech}) {
+    constexpr double lowest_audio_hz = 4000;
+    if (is_for_logic(options) || !obstacle_to(kind, corpus.framing).empty() ||
+        (kind == speech && text::rate_hz(corpus.framing) < lowest_audio_hz))
+      continue;
+    blends.push_back({.in_frequency = kind});
+    blends.push_back({filters, kind, blends[in_time - 1].fitting});
+  }
+  return blends;
+}
+
+BankStyle style_for(const TrainOptions& options) {
+  return is_for_logic(options) ? BankStyle::for_logic : BankStyle::lean;
+}
+
+/// Of one matrix of codes: 400 MB.
+constexpr std::size_t most_cells = 100'000'000;
+
+/// As many of the rows `wanted` as memory allows, and about ten seconds of measuring.
+Measured measure_bank(const SignalJob& job, const Blend& blend, BankStyle style,
+                      std::size_t measures, std::size_t wanted) {
+  constexpr std::uint64_t most_instructions = 200'000'000'000;
+  constexpr std::size_t fewest = 500;
+  Bank bank = draw_bank(job.corpus, blend, style, measures, job.options.seed);
+  const std::uint64_t each = cost_of(bank.view()).on(Processor::thumb2).instructions;
+  const std::size_t affordable =
+      std::min<std::size_t>(most_cells / bank.measures.size(), most_instructions / each);
+  return {job, std::move(bank), std::min(wanted, std::max(affordable, fewest))};
+}
+
+/// A small bank of each blend is tried. One displaces an earlier only by more than chance would.
+Blend choose_blend(const SignalJob& job, const Contest& contest, std::span<const Blend> blends,
+                   bool is_compact) {
+  if (blends.size() == 1) return blends[0];
+  std::optional<Blend> best;
+  double fewest_errors = 0;
+  for (const Blend& blend : blends) {
+    const Measured measured =
+        measure_bank(job, blend, is_compact ? style_for(job.options) : BankStyle::rich, 1000,
+                     std::min<std::size_t>(job.labels.size(), 2500));
+    if (is_compact && !fits_any_measure(job, measured.bank)) continue;
+    const Confusion result =
+        contest.run(measured, Scoring::enough, "trying " + describe(blend),
+                    [&](const Split& rows, unsigned threads) {
+                      return is_compact ? try_compact(job, measured, rows, {}, 8, threads)
+                                        : try_committee(job, measured, rows, 6, threads);
+                    });
+    const double errors = contest.errors(result);
+    if (best && errors >= fewest_errors - std::sqrt(fewest_errors) / 2) continue;
+    best = blend;
+    fewest_errors = errors;
+    if (errors == 0) break;
+  }
+  return best.value_or(blends[0]);
+}
+
+Scoring final_scoring(const TrainOptions& options) {
+  return options.validation_share || options.folds ? Scoring::all : Scoring::enough;
+}
+
+Measured measure_to_choose(const SignalJob& job, const Blend& blend) {
+  return measure_bank(job, blend, style_for(job.options), 3000,
+                      std::max<std::size_t>(job.labels.size(), 4000));
+}
+
+Training finish_compact(const SignalJob& job, const Contest& contest, const Measured& measured) {
+  CompactTraining result = train_compact(job, measured, contest.splits());
+  // A search sees measures that were chosen on all the rows, so its own figure would flatter.
+  const Scoring scoring = final_scoring(job.options);
+  result.training.validation =
+      contest.run(measured, scoring, "validating", [&](const Split& rows, unsigned threads) {
+        return try_compact(job, measured, rows, result.shape, scoring == Scoring::all ? 1 : 3,
+                           threads);
+      });
+  if (job.options.searches())
+    result.training.bounds = bounds_of(Footprint(*result.training.model, false), job.options);
+  return std::move(result.training);
+}
+
+/// With nothing to limit its size, a model is a committee unless a compact one clearly does as
+/// well.
+Training train_freely(const SignalJob& job, const Contest& contest, const Blend& blend) {
+  TrainOptions small = job.options;
+  small.wide = true;
+  small.tables = 64;
+  small.fan_in = 4;
+  const SignalJob compact_job{job.corpus, small, job.kernel, job.classes, job.labels};
+  const Measured lean = measure_to_choose(job, blend);
+  const Confusion compact =
+      contest.run(lean, Scoring::copies_too, "trying a compact model",
+                  [&](const Split& rows, unsigned threads) {
+                    return try_compact(compact_job, lean, rows, {}, 4, threads);
+                  });
+  if (contest.errors(compact) == 0) return finish_compact(compact_job, contest, lean);
+
+  // Copies gain more than further measures do.
+  const std::size_t windows = job.labels.size();
+  const Measured rich = measure_bank(
+      job, blend, BankStyle::rich, std::clamp<std::size_t>(most_cells / (3 * windows), 1000, 6000),
+      std::max<std::size_t>(4 * windows, 6000));
+  const Scoring scoring = final_scoring(job.options);
+  const Confusion committee =
+      contest.run(rich, scoring, "validating", [&](const Split& rows, unsigned threads) {
+        return try_committee(job, rich, rows, scoring == Scoring::all ? 1 : 2, threads);
+      });
+  constexpr std::size_t telling_rows = 1000;
+  if (committee.rows() >= telling_rows && contest.merit(compact) >= contest.merit(committee))
+    return finish_compact(compact_job, contest, lean);
+
+  note_if_sampled(job, rich);
+  Training training = train_committee(job, rich, rich.all_rows(), 1, contest.threads());
+  training.model = with_front_end(job, rich.bank, *training.model);
+  training.validation = committee;
+  return training;
+}
+
+/// The row of a class's middle window, since a recording's first moments are seldom typical.
+std::vector<std::uint8_t> specimen_of(const SignalJob& job, std::uint32_t label) {
+  std::ptrdiff_t skipped = std::ranges::count(job.labels, label) / 2;
+  for (std::uint32_t w = 0; w < job.labels.size(); ++w) {
+    if (job.labels[w] != label || skipped-- != 0) continue;
+    std::vector<std::uint8_t> row(job.corpus.framing.row_bytes());
+    job.corpus.write({w}, row);
+    return row;
+  }
+  return {};
+}
+
+}  // namespace
+
+FeatureKind parse_feature_kind(std::string_view word) {
+  const auto* const found = std::ranges::find(kind_words, word);
+  if (found == kind_words.end())
+    throw InputError("--features must be auto, raw, filters, spectrum or speech, not {}.",
+                     in_quotes(word));
+  return static_cast<FeatureKind>(found - kind_words.begin());
+}
+
+Training train(Recordings recordings, const SignalOptions& signal, const TrainOptions& options,
+               Kernel kernel) {
+  if (options.shape)
+    throw InputError("--shape is for images, and these are recordings. Leave it out.");
+  const Corpus corpus(recordings, signal, options);
+  recordings = {};  // four times the size of their codes
+  note(fmt::format("Its {} are {}.", counted(corpus.windows.size(), "example"),
+                   text::framing_text(corpus.framing)));
+  SignalJob job{corpus, options, kernel, plan_classes(corpus.examples, options), {}};
+  job.labels = class_indices(corpus.examples.labels.value(), job.classes);
+  check_options({job.labels.size(), corpus.channels.size(), job.classes.size()}, options);
+
+  const std::vector<Blend> blends = possible_blends(corpus, signal.features, options);
+  const Contest contest(job);
+  const bool is_compact = options.budget || options.searches() || options.tables ||
+                          options.fan_in || options.is_wide() || options.bits;
+  const Blend blend = choose_blend(job, contest, blends, is_compact);
+  if (blends.size() > 1) note(fmt::format("Validation chose {}.", describe(blend)));
+  Training training = is_compact ? finish_compact(job, contest, measure_to_choose(job, blend))
+                                 : train_freely(job, contest, blend);
+
+  training.examples = job.labels.size();
+  for (std::uint32_t c = 0; c < job.classes.size(); ++c)
+    training.specimens.push_back(specimen_of(job, c));
+  return training;
+}
+
+}  // namespace polycirc::host

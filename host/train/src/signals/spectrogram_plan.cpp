@@ -1,0 +1,52 @@
+#include "spectrogram_plan.hpp"
+
+#include <cmath>
+#include <numbers>
+
+#include "text/measures.hpp"
+
+namespace polycirc::host {
+namespace {
+
+/// Edges that are evenly spaced in pitch (O'Shaughnessy's mel scale), and at least a bin apart.
+std::vector<std::uint16_t> mel_edges(const Spectrogram& shape, double rate_hz) {
+  const double top = std::min(rate_hz / 2, 8000.0);
+  std::vector<std::uint16_t> edges(shape.bands() + 2);
+  for (std::size_t b = 1; b < edges.size(); ++b) {
+    const double hz =
+        700 * (std::pow(1 + top / 700, static_cast<double>(b) / (shape.bands() + 1)) - 1);
+    edges[b] = static_cast<std::uint16_t>(
+        std::max<long>(edges[b - 1] + 1, std::lround(hz * shape.frame_size() / rate_hz)));
+  }
+  return edges;
+}
+
+}  // namespace
+
+void plan_spectrogram(FeatureKind kind, Bank& bank) {
+  const std::uint32_t length = bank.framing.length;
+  const double rate = text::rate_hz(bank.framing).value_or(0);
+  const auto bits_below = [](double size) {
+    return static_cast<std::uint32_t>(std::ilogb(std::max(size, 16.0)));
+  };
+  Spectrogram& shape = bank.spectrogram;
+  const bool is_speech = kind == FeatureKind::speech;
+  // Speech changes about every 30 ms. A spectrum wants fine bands, and a few frames to average.
+  shape.frame_bits = is_speech ? std::min({bits_below(rate / 24), bits_below(length / 2.0), 11U})
+                               : std::min(bits_below(length / 2.0), length >= 8192 ? 9U : 8U);
+  shape.band_bits = std::min(shape.frame_bits - 2, is_speech ? 5U : 7U);
+  shape.frames = std::clamp(2 * length / shape.frame_size() - 1, 2U, is_speech ? 48U : 64U);
+  if (is_speech) {
+    bank.edges = mel_edges(shape, rate);
+  } else {
+    for (std::uint32_t b = 0; b < shape.bands() + 2; ++b)
+      bank.edges.push_back(
+          static_cast<std::uint16_t>(b * shape.frame_size() / 2 / (shape.bands() + 1)));
+  }
+  for (std::uint32_t i = 0; i <= shape.frame_size() / 4; ++i) {
+    bank.sines.push_back(static_cast<std::uint16_t>(
+        std::lround(32768 * std::sin(2 * std::numbers::pi * i / shape.frame_size()))));
+  }
+}
+
+}  // namespace polycirc::host
