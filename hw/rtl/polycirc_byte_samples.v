@@ -49,6 +49,7 @@ module polycirc_byte_samples #(
       sample_q      <= m_axis_tlast ? {COUNT_BITS{1'b0}} : sample_q + 1'b1;
     end
     if (!aresetn) {m_axis_tvalid, byte_q, sample_q} <= {(1 + BYTE_BITS + COUNT_BITS) {1'b0}};
+    if (!aresetn) bytes_q <= 0;  // for the reason that the front end's delays are reset
   end
 endmodule
 

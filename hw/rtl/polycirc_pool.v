@@ -1,4 +1,4 @@
-// One measure: it pools a filter's responses to the samples FIRST, FIRST + STEP ... LAST of a window.
+// One measure: it pools a filter's responses at samples FIRST, FIRST + STEP ... LAST of a window.
 //
 // Windows that overlap are pooled side by side. Register k belongs to the window that began k hops
 // ago, so as each hop starts, every register takes over from the one before it.
@@ -20,6 +20,8 @@ module polycirc_pool #(
     parameter PHASE_BITS    = 1
 ) (
     input  wire                     aclk,
+    // Only for the reason that the delays have one.
+    input  wire                     aresetn,
     input  wire                     pool_i,
     input  wire [   PHASE_BITS-1:0] phase_i,
     input  wire [RESPONSE_BITS-1:0] response_i,
@@ -68,7 +70,10 @@ module polycirc_pool #(
       wire displaces = starts || ((term ^ SIGN) > (code ^ SIGN)) == (KIND == 2);
       wire [BITS-1:0] pooled = KIND != 2 && KIND != 3 ? sum : displaces ? term : code;
 
-      always @(posedge aclk) if (pool_i) state_q <= pools ? {above_i, pooled} : held;
+      always @(posedge aclk) begin
+        if (!aresetn) state_q <= {(BITS + 1) {1'b0}};
+        else if (pool_i) state_q <= pools ? {above_i, pooled} : held;
+      end
     end
   endgenerate
 

@@ -81,7 +81,8 @@ class MeasureLogic {
       out_.add("  {}_delay #(.BITS({}), .DEPTH({})) line_{}_every_{} (", name_, line.bits,
                line.depth, id, apart);
       out_.add(
-          "      .aclk(aclk), .shift_i(add{}), .value_i(total_{}_q[{}:0]), .values_o({})\n  );",
+          "      .aclk(aclk), .aresetn(aresetn), .shift_i(add{}), .value_i(total_{}_q[{}:0]), "
+          ".values_o({})\n  );",
           apart == 1 ? "" : fmt::format(" && add_phase[{}:0] == 0", std::countr_zero(apart) - 1),
           id, line.bits - 1, earlier);
       out_.add("  wire unused_{0} = &{{1'b0, {0}}};", earlier);
@@ -128,7 +129,7 @@ class MeasureLogic {
              first + (measure.count - 1U) * step, step);
     out_.add("      .WINDOW(WINDOW), .HOP(HOP), .PHASE_BITS(PHASE_BITS)\n  ) measure_{} (", m);
     const std::string response = fmt::format("response_{}_q", filter_id);
-    out_.add("      .aclk(aclk), .pool_i(pool), .phase_i(pool_phase), .response_i({}),", response);
+    out_.add("      .aclk(aclk), .aresetn(aresetn), .pool_i(pool), .phase_i(pool_phase), .response_i({}),", response);
     out_.add("      .above_i({}),",
              measure.pool < Pool::above
                  ? "1'b0"

@@ -11,9 +11,11 @@
 #include "host/deploy/src/targets/gate_targets.hpp"
 #include "hw/src/logic.hpp"
 #include "hw/vectors.hpp"
+#include "model/lockstep.hpp"
 #include "sim/session.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/sandbox.hpp"
+#include "tests/support/signal_models.hpp"
 
 namespace polycirc::test {
 namespace {
@@ -194,6 +196,14 @@ void check_memories(const std::string& family) {
 TEST_CASE("on every family, the netlists of the byte core and the bus agree with the host",
           "[slow]") {
   check_top_levels(GENERATE("ice40", "ecp5", "xc7"));
+}
+
+TEST_CASE("a front end's registers wait through stalls in a Xilinx netlist", "[slow]") {
+  const StoredModel model = signal_model({.framing = {.channels = 5, .capacity = 12, .hop = 2, .length = 12}, .measures = 4, .most_taps = 2});
+  const host::Synthesised netlist = synthesise(host::generate_verilog(*model, {}), "xc7", "classifier_bytes");
+  host::Lockstep lockstep(*model, false, "bytes", host::open_stream_gates(*model, netlist.gates()));
+  lockstep.classify(probing_rows(*model, 20).view(), [](auto...) {});
+  CHECK_NOTHROW(lockstep.require_agreement());
 }
 
 TEST_CASE("on every family, the netlist makes every type's comparisons rightly and in few LUTs",
