@@ -110,6 +110,12 @@ void add_pool(const FrontEnd& front_end, const Measure& measure, FrontEndCost& c
   add(pool_calls.at(static_cast<std::size_t>(measure.pool)), measure.count, cost);
   const std::uint64_t open = front_end.framing.open_windows();
   const std::uint64_t response = 17 + std::bit_width(measure.filter.gain()) - measure.filter.shift;
+  if (measure.count == 1 && measure.pool == Pool::sum) {
+    // A single response is only held, and handed on at each hop.
+    cost.luts += 6 * open + (front_end.framing.hop == 1 ? 0 : (open - 1) * response);
+    cost.flip_flops += open * response;
+    return;
+  }
   const std::uint64_t tally = std::bit_width(measure.count);
   const bool counts = measure.pool >= Pool::above;
   const bool sums = measure.pool <= Pool::absolute_sum;
