@@ -81,7 +81,8 @@ TEST_CASE("raw samples tell apart what only a place in time shows") {
   const host::Training training = host::train(spikes(1), {.features = FeatureKind::raw},
                                               {.epochs = 6, .tables = 24, .folds = 2});
   CHECK(accuracy_on(*training.model, spikes(2)) == 1);
-  for (const Measure& measure : FrontEnd::of(*training.model).value().measures)
+  const FrontEnd front_end = FrontEnd::of(*training.model).value();
+  for (const Measure& measure : front_end.measures)
     CHECK((measure.count == 1 && measure.filter == Filter{}));
 }
 
