@@ -129,7 +129,10 @@ class MeasureLogic {
              first + (measure.count - 1U) * step, step);
     out_.add("      .WINDOW(WINDOW), .HOP(HOP), .PHASE_BITS(PHASE_BITS)\n  ) measure_{} (", m);
     const std::string response = fmt::format("response_{}_q", filter_id);
-    out_.add("      .aclk(aclk), .aresetn(aresetn), .pool_i(pool), .phase_i(pool_phase), .response_i({}),", response);
+    out_.add(
+        "      .aclk(aclk), .aresetn(aresetn), .pool_i(pool), .phase_i(pool_phase), "
+        ".response_i({}),",
+        response);
     out_.add("      .above_i({}),",
              measure.pool < Pool::above
                  ? "1'b0"

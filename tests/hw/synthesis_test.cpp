@@ -199,8 +199,12 @@ TEST_CASE("on every family, the netlists of the byte core and the bus agree with
 }
 
 TEST_CASE("a front end's registers wait through stalls in a Xilinx netlist", "[slow]") {
-  const StoredModel model = signal_model({.framing = {.channels = 5, .capacity = 12, .hop = 2, .length = 12}, .measures = 4, .most_taps = 2});
-  const host::Synthesised netlist = synthesise(host::generate_verilog(*model, {}), "xc7", "classifier_bytes");
+  const StoredModel model =
+      signal_model({.framing = {.channels = 5, .capacity = 12, .hop = 2, .length = 12},
+                    .measures = 4,
+                    .most_taps = 2});
+  const host::Synthesised netlist =
+      synthesise(host::generate_verilog(*model, {}), "xc7", "classifier_bytes");
   host::Lockstep lockstep(*model, false, "bytes", host::open_stream_gates(*model, netlist.gates()));
   lockstep.classify(probing_rows(*model, 20).view(), [](auto...) {});
   CHECK_NOTHROW(lockstep.require_agreement());
