@@ -206,7 +206,7 @@ TEST_CASE("a front end's registers wait through stalls in a Xilinx netlist", "[s
   const host::Synthesised netlist =
       synthesise(host::generate_verilog(*model, {}), "xc7", "classifier_bytes");
   host::Lockstep lockstep(*model, false, "bytes", host::open_stream_gates(*model, netlist.gates()));
-  lockstep.classify(probing_rows(*model, 20).view(), [](auto...) {});
+  lockstep.classify(probing_rows(*model, 20).view(), [](const auto&...) {});
   CHECK_NOTHROW(lockstep.require_agreement());
 }
 

@@ -112,7 +112,8 @@ class LogReader {
       throw InputError(
           "{} has no label column{}. Name it with --label, or give a folder that has a file for "
           "each label.",
-          log_.source, request_.label_name.empty() ? "" : " " + in_quotes(request_.label_name));
+          log_.source,
+          request_.label_name.empty() ? "" : fmt::format(" {}", in_quotes(request_.label_name)));
     }
     if (plan_.group) log_.layout.group_column = plan_.names[*plan_.group];
   }

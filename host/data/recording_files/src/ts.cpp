@@ -84,7 +84,7 @@ std::vector<double> interleave(std::span<const std::string_view> channels,
 }  // namespace
 
 bool is_ts(InputStream& in) {
-  const std::string start = "\n" + lower_case(in.peek(1 << 16).substr(0, 1 << 16));
+  const std::string start = fmt::format("\n{}", lower_case(in.peek(1 << 16).substr(0, 1 << 16)));
   return start.find("\n@problemname") != std::string::npos;
 }
 
