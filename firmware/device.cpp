@@ -108,6 +108,8 @@ Outcome Device::greet(Reply& reply) {
     greeting.classes = static_cast<std::uint16_t>(model_->class_count());
     greeting.row_bytes = model_->row_bytes();
     greeting.structure_id = structure_id_;
+    if (built_with_heads && model_->result_count() > model_->class_count())
+      greeting.abilities |= link::Greeting::gives_probabilities;
   }
   if (built_for_samples && stream_) greeting.abilities |= link::Greeting::streams;
   if (learns()) {
@@ -166,7 +168,7 @@ Outcome Device::learn(FieldReader& fields, Reply& reply) {
   if (!fields.ok() || fields.rest().size() != model_->row_bytes()) {
     return Outcome::wrong_length;
   }
-  if (label >= model_->class_count()) return Outcome::out_of_range;
+  if (label >= model_->label_count()) return Outcome::out_of_range;
   if (lesson != next_lesson_) return Outcome::wrong_lesson;
   ++next_lesson_;
   return answer(fields.rest(), label, reply);
@@ -184,7 +186,7 @@ Outcome Device::read_counters(FieldReader& fields, Reply& reply) {
   if (!has_counters(first, count)) return Outcome::out_of_range;
   auto& out = reply.begin();
   for (std::uint32_t i = 0; i < count; ++i) {
-    out.byte(static_cast<std::uint8_t>(learner_->optimiser().counter(first + i)));
+    out.byte(static_cast<std::uint8_t>(learner_->counter(first + i)));
   }
   return Outcome::ok;
 }
@@ -195,7 +197,7 @@ Outcome Device::write_counters(FieldReader& fields) {
   if (!fields.ok() || count == 0 || count > link::max_chunk) return Outcome::wrong_length;
   if (!has_counters(index, count)) return Outcome::out_of_range;
   for (const std::uint8_t value : fields.rest()) {
-    learner_->optimiser().set_counter(index++, static_cast<std::int8_t>(value));
+    learner_->set_counter(index++, static_cast<std::int8_t>(value));
   }
   return Outcome::ok;
 }

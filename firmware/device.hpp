@@ -20,6 +20,12 @@ inline constexpr bool built_for_samples = false;
 #else
 inline constexpr bool built_for_samples = true;
 #endif
+/// And for the heads.
+#ifdef POLYCIRC_NO_HEADS
+inline constexpr bool built_with_heads = false;
+#else
+inline constexpr bool built_with_heads = true;
+#endif
 
 /// The device's end of the serial protocol. It answers through `platform::send`.
 class Device {

@@ -20,17 +20,20 @@ bool Device::use_stored_record() {
 }
 
 Outcome Device::save() {
-  const Bytes counters = learner_->optimiser().counters();
+  const auto [alarm, counters] = learner_->learnt();
   const std::optional<Store::Record> old = store_.current();
   // So a repeated request costs the flash nothing.
-  if (old && std::ranges::equal(old->counters, counters)) return Outcome::ok;
+  if (old && old->counters.size() == alarm.size() + counters.size() &&
+      std::ranges::equal(old->counters.first(alarm.size()), alarm) &&
+      std::ranges::equal(old->counters.last(counters.size()), counters))
+    return Outcome::ok;
 
   const Bytes model = model_->bytes().data() == built_in_model_.data() ? Bytes{} : model_->bytes();
   loading_bytes_ = 0;
-  const std::size_t size = model.size() + counters.size();
+  const std::size_t size = model.size() + alarm.size() + counters.size();
   if (size > Store::capacity_bytes()) return Outcome::too_large;
-  if (!store_.begin(size) || !store_.append(model) || !store_.append(counters) ||
-      !store_.commit(model.size())) {
+  if (!store_.begin(size) || !store_.append(model) || !store_.append(alarm) ||
+      !store_.append(counters) || !store_.commit(model.size())) {
     return Outcome::flash_failed;
   }
   // A loaded model is used in place, and the next save erases the slot that it was in.

@@ -1,5 +1,5 @@
 find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(pybind11 CONFIG REQUIRED)
 pybind11_add_module(_native NO_EXTRAS native.cpp)
-target_link_libraries(_native PRIVATE polycirc_train)
+target_link_libraries(_native PRIVATE polycirc_emit polycirc_train)
 install(TARGETS _native DESTINATION polycirc COMPONENT python)

@@ -4,7 +4,8 @@
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
-#include "model/examples.hpp"
+#include "emit/export.hpp"
+#include "model/heads.hpp"
 #include "model/lockstep.hpp"
 #include "model/signals.hpp"
 #include "support/progress.hpp"
@@ -20,6 +21,8 @@ using host::Dataset;
 using host::StoredModel;
 using Names = std::vector<std::string>;
 using Indices = std::vector<std::uint32_t>;
+/// The distinct labels, each row's place among them, and each row's weight or none.
+using GivenLabels = std::optional<std::tuple<Names, Indices, std::vector<double>>>;
 
 /// Lets other Python threads run while it lives, and passes on messages and Ctrl-C.
 class Unlocked : public host::Listener {
@@ -94,12 +97,14 @@ host::Recordings to_recordings(const py::list& cases) {
   return recordings;
 }
 
-host::Labels to_labels(std::size_t rows, const Names& classes, const Indices& indices) {
+std::optional<host::Labels> to_labels(std::size_t rows, const GivenLabels& given) {
+  if (!given) return std::nullopt;
+  const auto& [names, indices, weights] = *given;
   if (indices.size() != rows) throw host::InputError("X and y differ in length.");
-  host::Labels labels{.column_name = "label", .names = {}, .rows = {}};
-  for (const std::string& name : classes) labels.names.add(name);
+  host::Labels labels{.column_name = "label", .names = {}, .rows = {}, .weights = weights};
+  for (const std::string& name : names) labels.names.add(name);
   for (const std::uint32_t label : indices)
-    labels.rows.push_back(labels.names.add(classes.at(label)));
+    labels.rows.push_back(labels.names.add(names.at(label)));
   return labels;
 }
 
@@ -114,19 +119,18 @@ void require_one_window_each(const host::Recordings& recordings, std::size_t len
 }
 
 /// `given` is columns, or for a model that takes samples, cases.
-host::Examples to_examples(const Model& model, const py::list& given,
-                           const std::optional<Indices>& labels) {
-  const host::LabelUse use = labels ? host::LabelUse::teach : host::LabelUse::none;
+host::Examples to_examples(const Model& model, const py::list& given, const GivenLabels& labels,
+                           host::LabelUse use) {
   const std::optional<FrontEnd> front_end = FrontEnd::of(model);
   if (!front_end) {
     Dataset data = to_dataset(given);
-    if (labels) data.labels = to_labels(data.rows, text::class_names(model), *labels);
+    data.labels = to_labels(data.rows, labels);
     const Unlocked unlocked;
     host::keep_feature_columns(model, data);
     return host::code_examples(model, data, use);
   }
   host::Recordings recordings = to_recordings(given);
-  if (labels) recordings.labels = to_labels(given.size(), text::class_names(model), *labels);
+  recordings.labels = to_labels(given.size(), labels);
   const Unlocked unlocked;
   const Framing& framing = front_end->framing;
   if (recordings.channels.size() != framing.channels) {
@@ -144,29 +148,39 @@ std::optional<T> setting(const py::handle& value, std::string_view name, host::R
   return static_cast<T>(range.parse(py::str(value).cast<std::string>(), name));
 }
 
-host::TrainOptions to_options(const py::dict& given) {
+/// An estimator has only the parameters of its task.
+host::TrainOptions to_options(const py::dict& settings) {
+  const auto given = [&](const char* name) -> py::object { return settings.attr("get")(name); };
   const auto get = [&](const char* name, host::Range range) {
-    return setting<std::uint32_t>(given[name], name, range);
+    return setting<std::uint32_t>(given(name), name, range);
+  };
+  const auto rate = [&](const char* name) -> std::optional<double> {
+    if (given(name).is_none()) return std::nullopt;
+    return host::allowed::rate(py::str(given(name)).cast<std::string>(), name);
   };
   host::TrainOptions options{
-      .seed = setting<std::uint64_t>(given["random_state"], "random_state", host::allowed::seed)
+      .seed = setting<std::uint64_t>(given("random_state"), "random_state", host::allowed::seed)
                   .value(),
       .epochs = get("epochs", host::allowed::epochs),
       .tables = get("tables", host::allowed::tables),
       .fan_in = get("fan_in", host::allowed::fan_in),
-      .wide = given["wide"].cast<bool>(),
+      .wide = given("wide").cast<bool>(),
       .weight_bits = get("weight_bits", host::allowed::weight_bits),
       .bits = get("bits", host::allowed::bits),
       .shift = get("shift", host::allowed::shift).value_or(0),
-      .balanced = !given["class_weight"].is_none(),
+      .balanced = !given("class_weight").is_none(),
       .threads = get("n_jobs", host::allowed::threads),
       .counter_bits = get("counter_bits", host::allowed::counter_bits),
       .margin = get("margin", host::allowed::margin),
       .code_limits = {.flash_bytes = get("flash", host::allowed_limit),
                       .ram_bytes = get("ram", host::allowed_limit),
                       .instructions = get("instructions", host::allowed_limit)},
-      .luts = get("luts", host::allowed_limit)};
-  if (const auto sides = given["shape"].cast<std::optional<std::pair<py::object, py::object>>>()) {
+      .luts = get("luts", host::allowed_limit),
+      .task = host::parse_task(given("task").cast<std::string>()),
+      .unknown_rate = rate("unknown"),
+      .false_alarm_rate = rate("false_alarms"),
+      .memory_rows = get("memory", host::allowed::memory_rows)};
+  if (const auto sides = given("shape").cast<std::optional<std::pair<py::object, py::object>>>()) {
     constexpr host::Range side{1, limits::features};
     options.shape = {setting<std::uint32_t>(sides->first, "shape", side).value_or(0),
                      setting<std::uint32_t>(sides->second, "shape", side).value_or(0)};
@@ -183,26 +197,31 @@ py::tuple to_result(host::Training training) {
     found["instructions_per_row"] = code->instructions;
   }
   if (training.bounds.luts) found["luts"] = *training.bounds.luts;
-  if (training.validation) found["validation_accuracy"] = training.validation->accuracy();
+  if (const std::optional<host::Scorecard>& card = training.validation)
+    found[card->task() == Task::regress ? "validation_r2" : "validation_accuracy"] =
+        card->merit(false);
   return py::make_tuple(std::move(training.model), found);
 }
 
-py::tuple train(const py::list& columns, const Names& names, const Names& classes,
-                const Indices& labels, const py::dict& settings) {
+py::tuple train(const py::list& columns, const Names& names, const GivenLabels& labels,
+                const py::dict& settings) {
   const host::TrainOptions options = to_options(settings);
   Dataset data = to_dataset(columns, names);
-  data.labels = to_labels(data.rows, classes, labels);
+  data.labels = to_labels(data.rows, labels);
   return to_result([&] {
     const Unlocked unlocked;
     return host::train(std::move(data), options);
   }());
 }
 
-py::tuple train_on_cases(const py::list& cases, const Names& classes, const Indices& labels,
+py::tuple train_on_cases(const py::list& cases, const GivenLabels& labels,
                          const py::dict& settings) {
-  const host::TrainOptions options = to_options(settings);
+  host::TrainOptions options = to_options(settings);
+  // Windows have only the labels that they meet, and a class may have no cases.
+  if (labels && options.task == Task::classify && std::get<Names>(*labels).size() > 1)
+    options.classes = host::in_natural_order(std::get<Names>(*labels));
   host::Recordings recordings = to_recordings(cases);
-  recordings.labels = to_labels(cases.size(), classes, labels);
+  recordings.labels = to_labels(cases.size(), labels);
   if (!settings["rate"].is_none())
     recordings.layout.rate_hz = host::parse_rate(py::str(settings["rate"]), "rate");
   host::SignalOptions signal{
@@ -219,7 +238,7 @@ py::tuple train_on_cases(const py::list& cases, const Names& classes, const Indi
 }
 
 host::Answers classify(const Model& model, const py::list& given) {
-  const host::Examples examples = to_examples(model, given, {});
+  const host::Examples examples = to_examples(model, given, {}, host::LabelUse::none);
   const Unlocked unlocked;
   host::Answers all;
   host::Lockstep(model, false)
@@ -230,15 +249,30 @@ host::Answers classify(const Model& model, const py::list& given) {
   return all;
 }
 
-StoredModel learn(const StoredModel& model, const py::list& columns, const Indices& labels,
+StoredModel learn(const StoredModel& model, const py::list& columns, const GivenLabels& labels,
                   const py::object& random_state) {
   const auto seed =
       setting<std::uint64_t>(random_state, "random_state", host::allowed::seed).value();
-  const host::Examples examples = to_examples(*model, columns, labels);
+  const host::Examples examples = to_examples(*model, columns, labels, host::LabelUse::teach);
   const Unlocked unlocked;
   host::require_learning_state(*model);
   return host::with_counters(
       *model, host::Lockstep(*model, true).learn(examples.rows.view(), examples.labels, 1, seed));
+}
+
+Names emit(const StoredModel& model, const std::string& format, const std::string& folder,
+           const std::string& name, bool learner) {
+  const Unlocked unlocked;
+  host::check_can_write_folder(folder);
+  const host::FileSet files =
+      host::export_model(*model, format,
+                         {.name = host::identifier_for(name, "model", format), .learner = learner},
+                         host::CodeLimits::of(*model))
+          .files;
+  host::write_files(folder, files);
+  Names written;
+  for (const auto& file : files) written.push_back(file.first);
+  return written;
 }
 
 py::array to_array(const Indices& values) {
@@ -261,6 +295,25 @@ PYBIND11_MODULE(_native, module) {
       .def_static("load", [](const std::string& path) { return StoredModel::load(path); })
       .def("save", [](const StoredModel& model, const std::string& path) { model.save(path); })
       .def("learn", learn)
+      .def("emit", emit)
+      .def("giving_probabilities",
+           [](const StoredModel& model) { return host::giving_probabilities(*model); })
+      .def_property_readonly(
+          "task", [](const StoredModel& model) { return text::task_name(model->task()); })
+      .def_property_readonly(
+          "declines",
+          [](const StoredModel& model) {
+            return head_of<DecisionHead>(*model).value_or(DecisionHead{}).least_score > 0;
+          })
+      .def_property_readonly("threshold",
+                             [](const StoredModel& model) {
+                               return head_of<AlarmHead>(*model).value().state.threshold();
+                             })
+      .def_property_readonly("scale",
+                             [](const StoredModel& model) {
+                               const NumberHead head = head_of<NumberHead>(*model).value();
+                               return std::pair(head.offset, head.exponent);
+                             })
       .def("classify",
            [](const StoredModel& model, const py::list& columns) {
              const host::Answers answers = classify(*model, columns);

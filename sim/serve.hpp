@@ -21,12 +21,13 @@ struct Job {
 
 struct Result {
   Answer answer{};
-  std::vector<std::uint32_t> scores = std::vector<std::uint32_t>(CLASSIFIER_CLASSES);
+  std::vector<std::uint32_t> scores = std::vector<std::uint32_t>(CLASSIFIER_RESULTS);
 };
 
 /// No sound core is silent for longer, whatever its size.
-inline constexpr std::uint64_t patience_clocks =
-    10'000 + CLASSIFIER_COUNTERS + std::uint64_t{4} * CLASSIFIER_ROW_BYTES;
+inline constexpr std::uint64_t patience_clocks = 10'000 + CLASSIFIER_COUNTERS +
+                                                 std::uint64_t{64} * CLASSIFIER_RESULTS +
+                                                 std::uint64_t{4} * CLASSIFIER_ROW_BYTES;
 
 /// Ends the session with a message, after the bench has saved its trace.
 template <class Bench>

@@ -48,7 +48,7 @@ class SystemcBench : public sc_core::sc_module {
       answer.class_index = classifier_axil_run(this, jobs[i].row.data(), jobs[i].lesson);
       answer.clock = clock();
       answer.clocks_taken = CLASSIFIER_READ(this, CLASSIFIER_REG_CLOCKS);
-      for (std::uint32_t c = 0; c < CLASSIFIER_CLASSES; ++c) {
+      for (std::uint32_t c = 0; c < CLASSIFIER_RESULTS; ++c) {
         results[i].scores[c] = classifier_axil_score(this, c);
       }
     }

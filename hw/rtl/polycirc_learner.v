@@ -4,6 +4,9 @@
 // MARGIN votes, the counters that the row addresses go up by one in the label's tables and down by
 // one in the rival's. What counts there is a class's standing: its score plus its head start.
 //
+// With only one class, a weight is the top WEIGHT_BITS of its counter, and a rule outside says
+// whether to raise, to lower, or to do both in turn.
+//
 // Table t is in bank t % LANES, at slot t / LANES. A walk over a class's tables visits one slot of
 // every bank each clock, through these stages:
 //
@@ -16,13 +19,17 @@ module polycirc_learner #(
     parameter TABLES        = 4,
     parameter FAN_IN        = 2,
     parameter COUNTER_BITS  = 8,
+    parameter WEIGHT_BITS   = 1,
+    parameter LABELS        = CLASSES,
+    // Raising goes to rule_entry_i of every table, and not to the row's entries.
+    parameter FORGETS       = 0,
     parameter MARGIN        = 1,
     parameter SCORE_BITS    = 2,
     parameter STANDING_BITS = SCORE_BITS,
     parameter LANE_BITS     = 1,
     parameter SLOT_BITS     = 1,
     parameter LANES         = 1 << LANE_BITS,
-    parameter CLASS_BITS    = $clog2(CLASSES),
+    parameter CLASS_BITS    = CLASSES == 1 ? 1 : $clog2(CLASSES),
     parameter TABLE_BITS    = SLOT_BITS + LANE_BITS
 ) (
     input  wire                          aclk,
@@ -56,6 +63,14 @@ module polycirc_learner #(
     output wire [         SLOT_BITS-1:0] wiring_slot_o,
     input  wire [      LANES*FAN_IN-1:0] wiring_entries_i,
 
+    // The rule, if there is only one class. It chooses among the lanes of rule_slot_o.
+    output wire                          rule_learns_o,
+    input  wire                          rule_raise_i,
+    input  wire                          rule_lower_i,
+    input  wire [            FAN_IN-1:0] rule_entry_i,
+    output wire [         SLOT_BITS-1:0] rule_slot_o,
+    input  wire [             LANES-1:0] rule_lanes_i,
+
     // The banks.
     output reg  [         SLOT_BITS-1:0] bank_slot_o,
     output reg  [      LANES*FAN_IN-1:0] bank_entries_o,
@@ -73,8 +88,8 @@ module polycirc_learner #(
   localparam [LANES-1:0] ALL_LANES = {LANES{1'b1}};
   localparam [LANES-1:0] LANE_0 = 1;
 
-  wire                  learn = s_axis_tuser[16] && s_axis_tuser[15:0] < CLASSES[15:0];
-  wire [CLASS_BITS-1:0] label = s_axis_tuser[CLASS_BITS-1:0];
+  wire                  learn = s_axis_tuser[16] && {1'b0, s_axis_tuser[15:0]} < LABELS[16:0];
+  wire [CLASS_BITS-1:0] label = CLASSES == 1 ? {CLASS_BITS{1'b0}} : s_axis_tuser[CLASS_BITS-1:0];
   wire [TABLE_BITS-1:0] state_table = state_address_i[FAN_IN+:TABLE_BITS];
   wire                  state_exists = state_address_i < (TABLES << FAN_IN);
 
@@ -85,6 +100,7 @@ module polycirc_learner #(
   reg                  starting_q;  // at the class's first slot
   reg [ SLOT_BITS-1:0] next_slot_q;
   reg [           4:1] busy_q;  // for each stage
+  reg                  raised_q;  // for this row
 
   reg [   CLASS_BITS-1:0] rival_q;
   reg [STANDING_BITS-1:0] rival_standing_q;
@@ -96,6 +112,9 @@ module polycirc_learner #(
   // The slots at a class's two ends may be shared with its neighbours.
   wire [LANES-1:0] lanes = (starting_q ? ALL_LANES << wiring_first_table_i[LANE_BITS-1:0] : ALL_LANES)
                          & (ending ? ALL_LANES >> ~wiring_last_table_i[LANE_BITS-1:0] : ALL_LANES);
+
+  assign rule_slot_o   = slot;
+  assign rule_learns_o = learn;
 
   wire walking = state_q == SCORE || state_q == RAISE || state_q == LOWER;
   wire drained = busy_q == 4'd0;
@@ -113,7 +132,8 @@ module polycirc_learner #(
 
     case (state_q)
       IDLE: begin
-        class_q <= {CLASS_BITS{1'b0}};
+        class_q  <= {CLASS_BITS{1'b0}};
+        raised_q <= 1'b0;
         if (state_valid_i) state_q <= ACCESS;
         else if (s_axis_tvalid && (!m_axis_tvalid || m_axis_tready)) state_q <= SCORE;
       end
@@ -124,12 +144,15 @@ module polycirc_learner #(
       end
       DECIDE: begin
         class_q <= label;
-        if (drained) state_q <= leads ? FINISH_ROW : RAISE;
+        if (drained && CLASSES > 1) state_q <= leads ? FINISH_ROW : RAISE;
+        else if (drained) state_q <= rule_raise_i && !raised_q ? RAISE : rule_lower_i ? LOWER : FINISH_ROW;
       end
       RAISE:
       if (ending) begin
-        class_q <= rival_q;
-        state_q <= LOWER;
+        class_q  <= rival_q;
+        raised_q <= 1'b1;
+        // One class may lower what it has just raised, so it lets the stages drain first.
+        state_q  <= CLASSES > 1 ? LOWER : DECIDE;
       end
       LOWER: if (ending) state_q <= FINISH_ROW;
       FINISH_ROW:
@@ -171,11 +194,12 @@ module polycirc_learner #(
       lanes1_q <= state_exists ? LANE_0 << state_table[LANE_BITS-1:0] : {LANES{1'b0}};
     end else begin
       slot1_q  <= slot;
-      lanes1_q <= lanes;
+      lanes1_q <= state_q == SCORE ? lanes : lanes & rule_lanes_i;
     end
     if (busy_q[1]) begin
       bank_slot_o    <= slot1_q;
-      bank_entries_o <= job1_q == ACCESS ? {LANES{state_address_i[FAN_IN-1:0]}} : wiring_entries_i;
+      bank_entries_o <= job1_q == ACCESS ? {LANES{state_address_i[FAN_IN-1:0]}}
+                      : job1_q == RAISE && FORGETS != 0 ? {LANES{rule_entry_i}} : wiring_entries_i;
     end
 
     bank_value_o <= fits ? state_wdata_i[COUNTER_BITS-1:0]
@@ -190,6 +214,7 @@ module polycirc_learner #(
   assign bank_lower_o = active & {LANES{job3_q == LOWER}};
   assign bank_store_o = active & {LANES{job3_q == ACCESS && state_write_i}};
 
+  localparam [WEIGHT_BITS-1:0] SIGN = 1 << (WEIGHT_BITS - 1);
   reg [SCORE_BITS-1:0] votes, vote, score_q;
   reg [COUNTER_BITS-1:0] counter, chosen;
   integer lane;
@@ -199,7 +224,7 @@ module polycirc_learner #(
     chosen = {COUNTER_BITS{1'b0}};
     for (lane = 0; lane < LANES; lane = lane + 1) begin
       counter = bank_counters_i[lane*COUNTER_BITS+:COUNTER_BITS];
-      vote[0] = lanes3_q[lane] && !counter[COUNTER_BITS-1];
+      vote[WEIGHT_BITS-1:0] = (counter[COUNTER_BITS-1-:WEIGHT_BITS] ^ SIGN) & {WEIGHT_BITS{lanes3_q[lane]}};
       votes   = votes + vote;
       chosen  = chosen | (counter & {COUNTER_BITS{lanes3_q[lane]}});
     end
@@ -232,7 +257,8 @@ module polycirc_learner #(
       has_rival_q <= 1'b0;
     end else if (busy_q[4] && ending_stage_q[4]) begin
       scored_q <= scored_q + 1'b1;
-      scores_o <= {score_q, scores_o[CLASSES*SCORE_BITS-1:SCORE_BITS]};
+      scores_o <= scores_o >> SCORE_BITS;
+      scores_o[LAST_CLASS*SCORE_BITS+:SCORE_BITS] <= score_q;
       if (scored_q == {CLASS_BITS{1'b0}} || score_q > best_score_q) begin
         class_o      <= scored_q;
         best_score_q <= score_q;

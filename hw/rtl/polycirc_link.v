@@ -8,6 +8,8 @@ module polycirc_link #(
     parameter [31:0] STRUCTURE_ID = 0,
     parameter        ROW_BYTES    = 1,
     parameter        CLASSES      = 2,
+    parameter        RESULTS      = CLASSES,  // twice as many with probabilities
+    parameter        LABELS       = CLASSES,
     // Zeros for a core that does not learn.
     parameter        COUNTERS     = 0,
     parameter        COUNTER_BITS = 0,
@@ -36,7 +38,7 @@ module polycirc_link #(
     output wire [              16:0] lesson_o,
     output wire                      byte_valid_o,
     input  wire                      byte_ready_i,
-    input  wire [(CLASSES+1)*16-1:0] result_i,
+    input  wire [(RESULTS+1)*16-1:0] result_i,
     input  wire                      result_valid_i,
 
     output wire                      state_valid_o,
@@ -56,7 +58,7 @@ module polycirc_link #(
   // Sizes in bytes. A frame is a header, an argument for some commands, data and a CRC.
   localparam HEADER = 2, ARGUMENT = 4, CRC = 4, CHUNK = 64;
   localparam LONGEST = HEADER + ARGUMENT + (ROW_BYTES > CHUNK ? ROW_BYTES : CHUNK) + CRC;
-  localparam REPLY_HEADER = 3, LONGEST_GREETING = 23, ANSWER = 4 + 2 * (CLASSES + 1);
+  localparam REPLY_HEADER = 3, LONGEST_GREETING = 23, ANSWER = 4 + 2 * (RESULTS + 1);
   localparam GREETING = LONGEST_GREETING - (BALANCES ? 0 : 4);
   localparam INDEX_BITS = $clog2(LONGEST + REPLY_HEADER + ANSWER);
   localparam BUFFER_BITS = $clog2(LONGEST);
@@ -108,7 +110,7 @@ module polycirc_link #(
       if (is(end_q, HEADER + ROW_BYTES)) verdict = OK;
     end else if (learning) begin
       if (!is(end_q, HEADER + ARGUMENT + ROW_BYTES)) verdict = WRONG_LENGTH;
-      else if (argument_q[31:16] >= CLASSES[15:0]) verdict = OUT_OF_RANGE;
+      else if ({1'b0, argument_q[31:16]} >= LABELS[16:0]) verdict = OUT_OF_RANGE;
       else verdict = argument_q[15:0] == lessons_q ? OK : WRONG_LESSON;
     end else if (reading) begin
       if (is(end_q, HEADER + ARGUMENT + 1)) verdict = in_range ? OK : OUT_OF_RANGE;
@@ -146,7 +148,7 @@ module polycirc_link #(
   wire [8*(REPLY_HEADER+ANSWER)-1:0] answer = {result_i, clocks, header};
   wire [8*(REPLY_HEADER+LONGEST_GREETING)-1:0] greeting = {
     BALANCE_ID, MARGIN[31:0], COUNTER_BITS[7:0], lessons_q, STRUCTURE_ID, ROW_BYTES[31:0],
-    CLASSES[15:0], 4'd0, BALANCES, 2'd0, LEARNS, VERSION, header
+    CLASSES[15:0], 2'd0, RESULTS > CLASSES, 1'b0, BALANCES, 2'd0, LEARNS, VERSION, header
   };
 
   reg last_byte;

@@ -9,6 +9,7 @@ module polycirc_registers #(
     parameter [31:0] STRUCTURE_ID = 0,
     parameter        ROW_BYTES    = 1,
     parameter        CLASSES      = 2,
+    parameter        RESULTS      = CLASSES,  // twice as many with probabilities
     parameter        FIELD_BITS   = 16,
     // Zero for a core that does not learn.
     parameter        COUNTERS     = 0
@@ -40,7 +41,7 @@ module polycirc_registers #(
     output reg  [                      16:0] lesson_o,
     output wire                              byte_valid_o,
     input  wire                              byte_ready_i,
-    input  wire [(CLASSES+1)*FIELD_BITS-1:0] result_i,
+    input  wire [(RESULTS+1)*FIELD_BITS-1:0] result_i,
     input  wire                              result_valid_i,
 
     output wire                              state_valid_o,
@@ -109,7 +110,7 @@ module polycirc_registers #(
       COUNTER_INDEX: value = state_address_o;
       CLOCKS:        value = clocks;
       default: begin
-        readable = field <= CLASSES[13:0];
+        readable = field <= RESULTS[13:0];
         if (readable) value[FIELD_BITS-1:0] = result_i[field*FIELD_BITS+:FIELD_BITS];
       end
     endcase

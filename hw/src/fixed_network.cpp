@@ -27,6 +27,10 @@ unsigned adder_layers(const TableNetwork& network) {
   return bits_for((network.layout().weight_bits == 1 ? full_adders_for(tables) : tables) - 1);
 }
 
+unsigned knock_out_rounds(const TableNetwork& network) {
+  return network.class_count() == 1 ? 0 : network.class_bits();
+}
+
 /// Halving the table pin by pin synthesises several times faster than indexing it.
 void add_table_function(unsigned pins, text::Lines& body) {
   body.add("  function automatic table{}(input [{}:0] entries, input [{}:0] address);", pins,
@@ -304,7 +308,7 @@ class StagePlan {
 }  // namespace
 
 unsigned deepest_pipeline(const TableNetwork& network) {
-  return 1 + adder_layers(network) + network.class_bits();
+  return 1 + adder_layers(network) + knock_out_rounds(network);
 }
 
 void add_fixed_network(Generation& generation) {
@@ -314,15 +318,15 @@ void add_fixed_network(Generation& generation) {
   generation.design.latency_clocks = stages;
   generation.count_apart("tables", "_tables");
   generation.count_apart("votes", "_votes");
-  generation.count_apart("winner", "_argmax");
+  if (network.class_count() > 1) generation.count_apart("winner", "_argmax");
 
   StagePlan plan(deepest_pipeline(network), stages);
   const StagePlan::Part tables = plan.take(1);
   const StagePlan::Part votes = plan.take(adder_layers(network));
-  const StagePlan::Part argmax = plan.take(network.class_bits());
+  const StagePlan::Part argmax = plan.take(knock_out_rounds(network));
   add_tables(generation, tables.registered[0]);
   add_votes(generation, votes.registered);
-  add_argmax(generation, argmax.registered);
+  if (network.class_count() > 1) add_argmax(generation, argmax.registered);
   generation.add_library_module("_flow");
 
   const std::uint64_t width = vote_bits(network);
@@ -343,9 +347,14 @@ void add_fixed_network(Generation& generation) {
     body.add("  {}_votes class{} (\n      {}.votes_i(votes[{}+:{}]), .score_o(counts[{}+:{}]));",
              name, c, votes.connections, c * width, width, c * score_bits, score_bits);
   }
-  body.add(
-      "\n  {}_argmax argmax (\n      {}.scores_i(counts), .scores_o(scores), .winner_o(winner));\n",
-      name, argmax.connections);
+  if (network.class_count() == 1) {
+    body.add("\n  assign {{winner, scores}} = {{1'b0, counts}};\n");
+  } else {
+    body.add(
+        "\n  {}_argmax argmax (\n      {}.scores_i(counts), .scores_o(scores), "
+        ".winner_o(winner));\n",
+        name, argmax.connections);
+  }
   body.add("{}", generation.result_assignments());
   generation.add_module(
       "_network",

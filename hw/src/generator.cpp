@@ -23,7 +23,9 @@ Generation::Generation(const Model& source, const DesignOptions& chosen)
       .set("SCORE_BITS", network.score_bits())
       .set("FIELD_BITS", design.field_bits)
       .set("RESULT_BITS", design.field_bits * (network.class_count() + 1))
-      .set("COUNTERS", options.learner ? network.entry_count() : 0);
+      .set("RESULTS", model.result_count())
+      .set("LABELS", model.label_count())
+      .set("COUNTERS", options.learner ? model.counter_count() : 0);
 }
 
 text::Templates Generation::taking(const TopLevel& top) const {

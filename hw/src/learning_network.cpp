@@ -6,6 +6,7 @@
 
 #include "generator.hpp"
 #include "polycirc/models/counter_optimiser.hpp"
+#include "polycirc/stages/heads.hpp"
 
 namespace polycirc::hw {
 namespace {
@@ -34,6 +35,8 @@ unsigned most_clocks(std::span<const std::uint32_t> class_sizes, unsigned lanes)
     total += visits.emplace_back((first + size - 1) / lanes - first / lanes + 1);
     first += size;
   }
+  // One class may be walked twice more, and waits for the stages to drain in between.
+  if (visits.size() == 1) visits.push_back(visits[0] + 5);
   std::sort(visits.rbegin(), visits.rend());
   return total + visits[0] + visits[1];
 }
@@ -47,7 +50,8 @@ void add_slot(const Generation& g, const Banks& banks, std::uint32_t slot, text:
       body.add("    {}'d0{}", g.network.fan_in(), comma);
       continue;
     }
-    const std::vector<std::uint32_t>& pins = g.logic.tables[table].pins;
+    const std::vector<std::uint32_t>& pins =
+        g.logic.tables[std::size_t{table} * g.network.layout().weight_bits].pins;
     body.add("    bits_i[{}]{}  // table {}", fmt::join(pins.rbegin(), pins.rend(), "], bits_i["),
              comma, table);
   }
@@ -186,6 +190,8 @@ void add_learning_network(Generation& generation) {
   generation.count_apart("counters", "_bank");
   generation.design.memory_bits = std::uint64_t{network.entry_count()} * state.format.bits();
   generation.values.set("COUNTER_BITS", state.format.bits())
+      .set("WEIGHT_BITS", network.layout().weight_bits)
+      .set("WEIGHTS", network.weight_count())
       .set("MARGIN", state.margin)
       .set("STANDING_BITS", standing_bits(generation))
       .set("BALANCE_ID", fmt::format("{:08X}", state.head_starts_id()))
@@ -198,6 +204,13 @@ void add_learning_network(Generation& generation) {
   add_wiring(generation, banks);
   generation.add_library_module("_bank");
   generation.add_library_module("_learner");
+  if (const auto alarm = head_of<AlarmHead>(generation.model)) {
+    const std::span first = head_bytes(alarm->state);
+    generation.values.set("FIRST_STATE",
+                          fmt::format("{:02x}", fmt::join(first.rbegin(), first.rend(), "")));
+    generation.add_library_module("_alarm_rule");
+  }
+  if (generation.model.task() == Task::regress) generation.add_library_module("_number_rule");
   text::Lines instances;
   for (unsigned lane = 0; lane < banks.lanes; ++lane)
     instances.add("{}", add_bank(generation, banks, lane));

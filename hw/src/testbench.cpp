@@ -32,7 +32,7 @@ std::string vector_file(const Generation& g, unsigned count) {
     // The bench sends all of a row's samples.
     if (front_end && !front_end->framing.is_windowed())
       write_feature(row, row.size() - 4, FeatureType::u32, front_end->framing.capacity);
-    const std::uint32_t label = random.below(g.network.class_count());
+    const std::uint32_t label = random_label(g.model, random);
     const bool learn = g.options.learner && random.below(4) != 0;
     const Answer answer = learn               ? *learner->learn(row, label)
                           : g.options.learner ? *learner->run(row)

@@ -53,6 +53,11 @@ std::vector<std::uint8_t> sweeping_rows(const Encoder& encoder, Random& random) 
   return rows;
 }
 
+std::uint32_t random_label(const Model& model, Random& random) {
+  return random.below(model.task() == Task::regress ? model.highest_score() + 1
+                                                    : model.label_count());
+}
+
 std::vector<std::uint8_t> signal_rows(const Framing& framing, std::size_t count, Random& random) {
   const auto within = [&](unsigned bits) {
     return std::int64_t{random.below(2U << bits)} - (std::int64_t{1} << bits);

@@ -1,8 +1,16 @@
-"""Classifiers that are boolean circuits, for scikit-learn."""
+"""Classifiers, regressors and anomaly detectors that are boolean circuits, for scikit-learn."""
 
 from importlib.metadata import version
 
+from ._anomaly import PolycircAnomalyDetector
+from ._checks import expected_failed_checks
 from ._classifier import PolycircClassifier
+from ._regressor import PolycircRegressor
 
-__all__ = ["PolycircClassifier"]
+__all__ = [
+    "PolycircAnomalyDetector",
+    "PolycircClassifier",
+    "PolycircRegressor",
+    "expected_failed_checks",
+]
 __version__ = version("polycirc")

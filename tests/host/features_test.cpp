@@ -16,7 +16,7 @@ const double missing = std::nan("");
 host::NumberFit fit(const std::vector<double>& values, unsigned count = 15) {
   host::Column column("x");
   for (const double value : values) column.add_number(value);
-  return host::fit_numbers(column, count);
+  return host::fit_numbers(column, {count});
 }
 
 /// How many of the thresholds a value passes.

@@ -125,7 +125,7 @@ TEST_CASE(
     REQUIRE(answer.class_index == lenses.step(InputBits(bits), labels[r]));
     REQUIRE(to_vector(answer.scores) == scores);
   }
-  CHECK(to_vector(runner.optimiser().counters()) == to_vector(lenses.optimiser().counters()));
+  CHECK(to_vector(runner.learnt()[1]) == to_vector(lenses.optimiser().counters()));
   CHECK(runner.learn(rows.view()[0], 3).status() == Status::invalid_argument);
   CHECK(runner.run({}).status() == Status::size_mismatch);
   Arena none;

@@ -10,7 +10,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from polycirc import PolycircClassifier
+from polycirc import (
+    PolycircAnomalyDetector,
+    PolycircClassifier,
+    PolycircRegressor,
+    expected_failed_checks,
+)
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -41,10 +46,8 @@ def read(path):
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
 @parametrize_with_checks(
-    [PolycircClassifier(**SMALL)],
-    expected_failed_checks=lambda _: {
-        "check_class_weight_classifiers": "there is no weight for each class"
-    },
+    [PolycircClassifier(**SMALL), PolycircRegressor(tables=32), PolycircAnomalyDetector(tables=60)],
+    expected_failed_checks=expected_failed_checks,
 )
 def test_scikit_learns_own_checks(estimator, check):
     check(estimator)

@@ -125,7 +125,7 @@ host::Rows probing_rows(const Model& model, std::size_t count) {
 std::vector<std::uint32_t> random_labels(const Model& model, std::size_t count) {
   Random random(count);
   std::vector<std::uint32_t> labels(count);
-  for (std::uint32_t& label : labels) label = random.below(model.class_count());
+  for (std::uint32_t& label : labels) label = hw::random_label(model, random);
   return labels;
 }
 

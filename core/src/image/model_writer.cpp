@@ -1,5 +1,7 @@
 #include "polycirc/image/model_writer.hpp"
 
+#include <algorithm>
+
 #include "image/sections.hpp"
 
 namespace polycirc {
@@ -30,6 +32,11 @@ Result<std::size_t> serialise(const ModelContents& contents, std::span<std::uint
     out.section(Tag::wide, [&] { out.word(contents.network.parts().weight_bits); });
   write_tables(contents.network.parts().entries, contents.learning_state, out);
 
+  for (const ModelSection& section : contents.others) {
+    if (section.tag.size() != 4) return Status::invalid_argument;
+    out.section(detail::tag_of(section.tag.data()), [&] { out.bytes(section.contents); });
+  }
+
   if (!contents.features.empty()) {
     out.section(Tag::features, [&] {
       detail::FeaturesSection::write(contents.features, contents.image_shape, out);
@@ -58,9 +65,16 @@ Result<std::size_t> serialise(const Model& model, const ModelEdit& edit,
   if (!edit.entries.empty() && edit.entries.size() != old_entries.size()) {
     return Status::size_mismatch;
   }
+  for (const ModelSection& section : edit.added) {
+    if (section.tag.size() != 4) return Status::invalid_argument;
+  }
   Writer out(bytes);
   for (detail::Reader in(detail::sections_of(model.bytes())); !in.finished();) {
     const detail::Section section = detail::next_section(in);
+    if (std::ranges::any_of(edit.added, [&](const ModelSection& added) {
+          return detail::tag_of(added.tag.data()) == section.tag;
+        }))
+      continue;
     if (section.tag == Tag::tables) {
       write_tables(edit.entries.empty() ? old_entries : edit.entries, edit.learning_state, out);
     } else if (section.tag != Tag::learning && section.tag != Tag::balance &&
@@ -69,7 +83,7 @@ Result<std::size_t> serialise(const Model& model, const ModelEdit& edit,
     }
   }
   for (const ModelSection& section : edit.added) {
-    if (section.tag.size() != 4) return Status::invalid_argument;
+    if (section.contents.empty()) continue;
     out.section(detail::tag_of(section.tag.data()), [&] { out.bytes(section.contents); });
   }
   return out.finish();

@@ -11,16 +11,19 @@ namespace {
 
 /// 2^16 * 2^(-gap / temperature), in steps of a sixteenth of an octave.
 std::uint32_t softmax_weight(std::uint32_t gap, std::uint32_t temperature_tenths) {
-  static constexpr std::array<std::uint32_t, 16> one_octave = {
-      65536, 62757, 60097, 57549, 55109, 52773, 50535, 48393,
-      46341, 44376, 42495, 40693, 38968, 37316, 35734, 34219};
   // Most classes are this far behind, and they are spared the division.
   if (std::uint64_t{gap} * 10 >= std::uint64_t{17} * temperature_tenths) return 0;
-  const std::uint32_t steps = gap * 16 * 10 / temperature_tenths;
-  return one_octave[steps % 16] >> (steps / 16);
+  return power_of_half(gap * 16 * 10 / temperature_tenths);
 }
 
 }  // namespace
+
+std::uint32_t power_of_half(std::uint32_t sixteenths) {
+  static constexpr std::array<std::uint32_t, 16> one_octave = {
+      65536, 62757, 60097, 57549, 55109, 52773, 50535, 48393,
+      46341, 44376, 42495, 40693, 38968, 37316, 35734, 34219};
+  return one_octave[sixteenths % 16] >> (sixteenths / 16);
+}
 
 std::uint32_t winner(Scores scores) {
   return static_cast<std::uint32_t>(std::max_element(scores.begin(), scores.end()) -

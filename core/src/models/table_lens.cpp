@@ -21,7 +21,7 @@ Changes<NetworkChange, std::span<const std::int32_t>> TableLens::put(const Table
                                                                      InputBits input,
                                                                      VoteChange votes) {
   require(input.size() == network.input_bits());
-  require(votes.raised < network.class_count() && votes.lowered < network.class_count());
+  require(votes.is_within(network.class_count()));
   const NetworkChange change(network, input, votes);
   if (!input_change_.empty()) {
     require(input_change_.size() == input.size());

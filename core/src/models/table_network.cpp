@@ -159,7 +159,7 @@ std::uint32_t IndexSpan::operator[](std::size_t index) const {
 }
 
 Result<TableNetwork> TableNetwork::create(const Parts& parts) {
-  if (parts.fan_in < limits::min_fan_in || parts.class_ends.size() < 2) {
+  if (parts.fan_in < limits::min_fan_in || parts.class_ends.size() == 0) {
     return Status::invalid_argument;
   }
   if (parts.fan_in > limits::max_fan_in || parts.input_bits > limits::input_bits ||
@@ -216,7 +216,7 @@ unsigned TableNetwork::score_bits() const {
 }
 
 unsigned TableNetwork::class_bits() const {
-  return static_cast<unsigned>(std::bit_width(class_count() - 1));
+  return static_cast<unsigned>(std::bit_width((class_count() - 1) | 1U));
 }
 
 std::uint32_t TableNetwork::pin(std::uint32_t table, unsigned k) const {

@@ -2,6 +2,7 @@
 
 #include "image/sections.hpp"
 #include "polycirc/bits/crc32.hpp"
+#include "polycirc/stages/heads.hpp"
 #include "stages/stage.hpp"
 
 namespace polycirc {
@@ -59,13 +60,33 @@ std::span<const std::uint8_t> Pipeline::section(std::string_view tag) const {
   return tag.size() == 4 ? find_section(bytes_, detail::tag_of(tag.data())) : Bytes{};
 }
 
+Task Pipeline::task() const {
+  if (!detail::has_heads || class_count() > 1) return Task::classify;
+  return section(AlarmHead::tag).empty() ? Task::regress : Task::anomaly;
+}
+
+std::uint32_t Pipeline::result_count() const {
+  const bool has_probabilities = detail::has_heads && !section(ProbabilityHead::stage_tag).empty();
+  return has_probabilities ? 2 * class_count() : class_count();
+}
+
+std::uint32_t Pipeline::label_count() const {
+  return task() == Task::regress ? 1U << 16 : class_count();
+}
+
+std::uint32_t Pipeline::counter_count() const {
+  return network_.weight_count() +
+         (task() == Task::anomaly ? unsigned{sizeof(AlarmHead::State)} : 0);
+}
+
 std::uint32_t Pipeline::structure_id() const {
   std::uint32_t id =
       crc32(find_section(bytes_, Tag::wiring), crc32(find_section(bytes_, Tag::encoder)));
   for (detail::Reader in(detail::sections_of(bytes_)); !in.finished();) {
     const Bytes rest = in.rest();
     const Tag tag = detail::next_section(in).tag;
-    if (detail::is_required(tag) && tag != Tag::encoder && tag != Tag::wiring && tag != Tag::tables)
+    if (detail::is_required(tag) && tag != Tag::encoder && tag != Tag::wiring &&
+        tag != Tag::tables && !(detail::has_heads && detail::is_head(tag)))
       id = crc32(rest.first(rest.size() - in.rest().size()), id);
   }
   return id;

@@ -12,6 +12,12 @@
 
 namespace polycirc::detail {
 
+#ifdef POLYCIRC_NO_HEADS
+inline constexpr bool has_heads = false;
+#else
+inline constexpr bool has_heads = true;
+#endif
+
 /// What the stages so far have settled, while a file is opened.
 struct Opening {
   Bytes file;
@@ -22,6 +28,8 @@ struct Opening {
   std::uint32_t scratch_bytes = 0;
   std::optional<Encoder> encoder = {};
   std::optional<TableNetwork> tables = {};
+  /// A head has said what the tables' one score means.
+  bool explains_score = false;
 };
 
 /// What flows through the stages, for one row. Each reads what the last one left.
@@ -34,12 +42,14 @@ struct Signals {
 
   Row codes;
   std::span<std::uint8_t> bits;
-  /// A learner learns from these, so a stage after the tables must leave them alone.
+  /// A learner learns from these, so a stage after the tables must leave them alone. The
+  /// rest of the model's `result_count` follow them in memory.
   std::span<std::uint32_t> scores;
   std::uint32_t class_index = 0;
 };
 
 [[nodiscard]] bool is_stage(Tag wanted);
+[[nodiscard]] bool is_head(Tag wanted);
 /// Sets a bit of `kinds` for each kind that the file has.
 Status open_stages(Opening& opening, std::uint32_t& kinds);
 void run_stages(std::uint32_t kinds, Signals& signals);

@@ -19,6 +19,11 @@ bool is_stage(Tag wanted) {
   return false;
 }
 
+bool is_head([[maybe_unused]] Tag wanted) {
+  POLYCIRC_HEADS(MATCH)
+  return false;
+}
+
 Status open_stages(Opening& opening, std::uint32_t& kinds) {
   std::uint32_t bit = 1;
 #define OPEN(kind, tag)                                                                           \
@@ -28,7 +33,9 @@ Status open_stages(Opening& opening, std::uint32_t& kinds) {
   }                                                                                               \
   bit <<= 1;
   POLYCIRC_STAGES(OPEN)
-  return opening.tables ? Status::ok : Status::malformed;
+  return opening.tables && (opening.tables->class_count() > 1 || opening.explains_score)
+             ? Status::ok
+             : Status::malformed;
 }
 
 void run_stages(std::uint32_t kinds, Signals& signals) {

@@ -11,6 +11,7 @@ void add_train(CLI::App& app);
 void add_predict(CLI::App& app);
 void add_eval(CLI::App& app);
 void add_learn(CLI::App& app);
+void add_threshold(CLI::App& app);
 void add_explain(CLI::App& app);
 void add_bench(CLI::App& app);
 void add_info(CLI::App& app);

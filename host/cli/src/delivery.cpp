@@ -3,7 +3,6 @@
 #include "support/error.hpp"
 #include "support/progress.hpp"
 #include "support/text.hpp"
-#include "text/source_text.hpp"
 
 namespace polycirc::host::cli {
 namespace {
@@ -126,19 +125,6 @@ void BuildOptions::add_board(Flags& flags) {
       .text("--mhz", required_mhz, "F",
             "FPGA: fail unless it could run this fast (default: the board's clock)")
       ->check(CLI::Range(1.0, 2000.0));
-}
-
-std::string identifier_for(const std::string& name, const std::string& kind,
-                           const std::string& format) {
-  const std::string plain = text::identifier(name, kind);
-  std::string identifier =
-      format == "c" || format == "arduino" ? text::c_file_stem(name, kind) : plain;
-  if (identifier != name) {
-    note(fmt::format(
-        "Using the name {}, since {} would {}.", identifier, in_quotes(name),
-        identifier == plain ? "not do as an identifier" : "clash with a standard header"));
-  }
-  return identifier;
 }
 
 void deliver_files(const FileSet& files, const std::string& first_file, Json json,

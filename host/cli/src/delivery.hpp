@@ -5,6 +5,7 @@
 #include "commands.hpp"
 #include "deploy/bitstream.hpp"
 #include "deploy/firmware.hpp"
+#include "emit/export.hpp"
 
 // What `emit` and `build` do alike for a model and for a user's circuit: they write into the folder
 // of -o, and say what is there.
@@ -25,9 +26,6 @@ struct BuildOptions : FolderOptions {
   void add_board(Flags& flags);
 };
 
-/// The nearest identifier to --name, with a note if that differs. `format` is what is emitted.
-std::string identifier_for(const std::string& name, const std::string& kind,
-                           const std::string& format);
 /// `json` has any keys beside the list of files.
 void deliver_files(const FileSet& files, const std::string& first_file, Json json,
                    const FolderOptions& arguments);

@@ -1,8 +1,12 @@
+#include <cmath>
+
 #include "commands.hpp"
 #include "model/explain.hpp"
-#include "model/stored_model.hpp"
+#include "model/heads.hpp"
+#include "results.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
+#include "text/description.hpp"
 #include "text/measures.hpp"
 
 namespace polycirc::host::cli {
@@ -35,12 +39,13 @@ Json explanation_json(const ExplainedRow& row) {
   const auto cell = [&](std::uint32_t feature) {
     return row.cell(feature) ? Json(*row.cell(feature)) : Json();
   };
-  Json json = {{"row", row.number},
-               {"prediction", row.model.class_name(found.winner)},
-               {"runner_up", row.model.class_name(found.runner_up)},
-               {"scores", found.scores},
-               {"features", Json::array()},
-               {"flip", nullptr}};
+  Json json = {
+      {"row", row.number},
+      {"prediction", prediction_of(row.model, text::answer_names(row.model), found.answer)},
+      {"runner_up", found.scores.size() > 1 ? Json(row.model.class_name(found.runner_up)) : Json()},
+      {"scores", found.scores},
+      {"features", Json::array()},
+      {"flip", nullptr}};
   for (const Evidence& evidence : found.evidence) {
     Json conditions = Json::array();
     for (const auto& [text, votes] : evidence.conditions)
@@ -65,20 +70,36 @@ void print_evidence(const ExplainedRow& row) {
   constexpr std::size_t most_conditions = 3;
   std::vector<std::vector<std::string>> lines = {
       {"feature", "value", "thresholds that count most", "votes"}};
-  for (const Evidence& evidence : row.explanation.evidence) {
-    if (evidence.votes <= 0 || lines.size() > most_features) break;
+  std::vector<Evidence> all = row.explanation.evidence;
+  // A number is explained as much by what holds it down.
+  const std::optional<NumberHead> number = head_of<NumberHead>(row.model);
+  const auto size_of = [&](const auto& part) { return number ? std::abs(part.votes) : part.votes; };
+  const auto amount = [&](std::int32_t votes) {
+    return number ? fmt::format("{:+.3g}", std::ldexp(votes, -number->exponent))
+                  : std::to_string(votes);
+  };
+  if (number) lines[0].back() = "effect";
+  std::ranges::stable_sort(all, std::greater(), size_of);
+  for (Evidence& evidence : all) {
+    if (size_of(evidence) <= 0 || lines.size() > most_features) break;
+    std::ranges::stable_sort(evidence.conditions, std::greater(), size_of);
     std::string conditions;
     for (std::size_t i = 0; i < std::min(most_conditions, evidence.conditions.size()); ++i) {
       const Evidence::Condition& condition = evidence.conditions[i];
-      if (condition.votes > 0)
-        conditions += fmt::format("{}{} ({})", i == 0 ? "" : ", ", condition.text, condition.votes);
+      if (size_of(condition) > 0)
+        conditions +=
+            fmt::format("{}{} ({})", i == 0 ? "" : ", ", condition.text, amount(condition.votes));
     }
     lines.push_back({printable(row.name(evidence.feature)),
                      printable(row.cell(evidence.feature).value_or("missing")), conditions,
-                     std::to_string(evidence.votes)});
+                     amount(evidence.votes)});
   }
-  if (lines.size() == 1) return print_line("No threshold holds up that lead by itself.");
-  print_line("The lead that each threshold would cost, if it alone were crossed:\n");
+  const std::string_view what = row.explanation.scores.size() > 1 ? "lead"
+                                : number                          ? "number"
+                                                                  : "score";
+  if (lines.size() == 1) return print_line("No threshold holds up that {} by itself.", what);
+  print_line("The {} that each threshold would cost, if it alone were crossed:\n",
+             number ? "part of it" : what);
   print_columns(lines, 3);
 }
 
@@ -123,6 +144,19 @@ void explain_command(const ExplainArguments& arguments) {
   if (arguments.json) return print_json(explanation_json(row));
 
   const Explanation& found = row.explanation;
+  const std::string answer =
+      prediction_text(prediction_of(*model, text::answer_names(*model), found.answer));
+  if (found.scores.size() == 1) {
+    print_line("Row {} {}.", with_commas(row.number),
+               model->task() == Task::regress
+                   ? "gives " + answer
+                   : fmt::format("scores {}: {}", found.scores[0], answer));
+    if (model->task() == Task::anomaly)
+      print_line("{} The strangest features come first.", head_text(*model));
+    return print_evidence(row);
+  }
+  if (found.answer != found.winner)
+    print_line("The answer is {}. {} By the votes alone:", printable(answer), head_text(*model));
   print_line("Row {} is {}, with {} to {} for {}.", with_commas(row.number),
              in_quotes(model->class_name(found.winner)),
              counted(found.scores[found.winner], "vote"), found.scores[found.runner_up],

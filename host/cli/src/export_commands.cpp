@@ -2,34 +2,42 @@
 
 #include "delivery.hpp"
 #include "deploy/netlist_check.hpp"
-#include "deploy/verilog.hpp"
-#include "emit/c_export.hpp"
-#include "emit/model_netlist.hpp"
-#include "model/stored_model.hpp"
-#include "polycirc/netlist/blif.hpp"
+#include "model/heads.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
 namespace polycirc::host::cli {
 namespace {
 
+struct ExportedModel {
+  std::string path;
+  bool probabilities = false;
+
+  [[nodiscard]] StoredModel load() const {
+    StoredModel model = StoredModel::load(path);
+    return probabilities ? giving_probabilities(*model) : std::move(model);
+  }
+};
+
 struct EmitArguments : FolderOptions {
   std::string format;
-  std::string model;
+  ExportedModel model;
   hw::DesignOptions design;
   CodeLimits limits;
   std::string board;
 };
 
 struct BuildArguments : BuildOptions {
-  std::string model;
+  ExportedModel model;
 };
 
-void add_export_flags(Flags& flags, std::string& model, FolderOptions& folder,
+void add_export_flags(Flags& flags, ExportedModel& model, FolderOptions& folder,
                       hw::DesignOptions& design) {
-  flags.model(model);
+  flags.model(model.path);
   folder.add_output(flags);
   flags->add_flag("--learner", design.learner, "Include learning on the device");
+  flags->add_flag("--probabilities", model.probabilities,
+                  "Verilog and firmware: give them with each answer (the C always can)");
   flags.design(design);
 }
 
@@ -48,35 +56,22 @@ CodeLimits limits_for(const Model& model, const EmitArguments& arguments) {
 
 void emit_command(const EmitArguments& arguments) {
   check_can_write_folder(arguments.output);
-  const StoredModel model = StoredModel::load(arguments.model);
+  const StoredModel model = arguments.model.load();
   hw::DesignOptions options = arguments.design;
   options.name = identifier_for(options.name, "model", arguments.format);
 
-  Json json = {{"name", options.name}};
-  FileSet files;
-  if (arguments.format != "verilog" && (options.pipeline || options.lanes)) {
-    throw InputError("--pipeline and --lanes are for Verilog.");
-  }
   if ((arguments.format == "verilog" || arguments.format == "blif") &&
       (arguments.limits.any() || !arguments.board.empty())) {
     throw InputError("--flash, --ram, --instructions and --fit are for C.");
   }
-  if (arguments.format == "verilog") {
-    hw::Design design = generate_verilog(*model, options);
-    json["latency_clocks"] = design.latency_clocks;
-    files = std::move(design.files);
-  } else if (arguments.format == "blif") {
-    if (options.learner) throw InputError("BLIF holds only the classifier. Leave out --learner.");
-    files[options.name + ".blif"] = netlist::to_blif(netlist_of(*model, options.name));
-  } else {
-    if (options.learner) require_learning_state(*model);
-    const auto generate = arguments.format == "c" ? export_c : export_arduino;
-    const CodeLimits limits = limits_for(*model, arguments);
-    files = generate(*model, {options.name, options.learner, limits});
-    const CodeCost cost = plan_code(Footprint(*model, false), limits).cost;
-    json.update(bounds_json(cost));
-    if (limits.any() && !arguments.json) print_line("{}", bounds_text(cost, limits.processor));
-  }
+  const CodeLimits limits = limits_for(*model, arguments);
+  const auto [files, cost, latency_clocks] =
+      export_model(*model, arguments.format, options, limits);
+  Json json = {{"name", options.name}};
+  if (latency_clocks) json["latency_clocks"] = *latency_clocks;
+  if (cost) json.update(bounds_json(*cost));
+  if (cost && limits.any() && !arguments.json)
+    print_line("{}", bounds_text(*cost, limits.processor));
   deliver_files(files, options.name + (arguments.format == "blif" ? ".blif" : ".md"), json,
                 arguments);
 }
@@ -84,7 +79,7 @@ void emit_command(const EmitArguments& arguments) {
 void build_command(const BuildArguments& arguments) {
   const Board& board = board_named(arguments.board);
   check_can_write_folder(arguments.output);
-  const StoredModel model = StoredModel::load(arguments.model);
+  const StoredModel model = arguments.model.load();
   deliver_build(
       board, arguments, [&] { return fpga_job(*model, board, arguments.design); },
       [&] { return build_firmware(*model, board, arguments.design.learner); });

@@ -96,6 +96,10 @@ void Flags::input(InputOptions& options) {
        "The column of the person or machine. No window or validation mixes two");
 }
 
+void Flags::normal(std::vector<std::string>& labels) {
+  list("--normal", labels, "LABEL,...", "For anomalies: the labels of normal rows (default: 0)");
+}
+
 void Flags::schedule(std::optional<std::uint32_t>& epochs, std::uint64_t& seed,
                      const std::string& default_epochs) {
   number("--epochs", epochs, allowed::epochs,

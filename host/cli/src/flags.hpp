@@ -52,6 +52,7 @@ class Flags {
   void data(DataRequest& request);
   /// The same, and those for recordings.
   void input(InputOptions& options);
+  void normal(std::vector<std::string>& labels);
   void schedule(std::optional<std::uint32_t>& epochs, std::uint64_t& seed,
                 const std::string& default_epochs);
   void class_weight(std::optional<bool>& balanced, const std::string& help);

@@ -63,6 +63,7 @@ Json info_json(const Model& model) {
     json["head_starts"] = std::vector(state->head_starts.begin(), state->head_starts.end());
     json["has_counters"] = !state->counters.empty();
   }
+  add_head_keys(model, json);
   add_front_end_keys(model, json);
   if (FrontEnd::of(model)) json["measure_names"] = text::code_names(model);
   json["feature_codings"] = features_json(model);
@@ -124,12 +125,16 @@ void info_command(const InfoArguments& arguments) {
                  {"measures",
                   fmt::format("{}, which --json lists", with_commas(front_end->measures.size()))});
   }
+  const bool classifies = model->task() == Task::classify;
+  if (!classifies) lines[0] = {"task", std::string(text::task_name(model->task()))};
+  if (const std::string head = head_text(*model); !head.empty()) lines.push_back({"answer", head});
   if (const auto& state = model->learning_state()) {
-    lines.push_back({"learning", fmt::format("{}-bit counters ({}), with a margin of {}{}",
-                                             state->format.bits(),
-                                             state->counters.empty() ? "not stored" : "stored",
-                                             counted(state->margin, "vote"),
-                                             state->head_starts.empty() ? "" : "; balanced")});
+    lines.push_back(
+        {"learning",
+         fmt::format("{}-bit counters ({}){}{}", state->format.bits(),
+                     state->counters.empty() ? "not stored" : "stored",
+                     classifies ? ", with a margin of " + counted(state->margin, "vote") : "",
+                     state->head_starts.empty() ? "" : "; balanced")});
   }
   print_columns(lines, 2);
   print_features(*model);

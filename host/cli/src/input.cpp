@@ -1,5 +1,6 @@
 #include "input.hpp"
 
+#include "model/heads.hpp"
 #include "model/signals.hpp"
 #include "support/error.hpp"
 #include "text/description.hpp"
@@ -7,17 +8,29 @@
 
 namespace polycirc::host::cli {
 
-RecordingRequest InputOptions::recording_request() const {
-  return {.data = data, .layout = layout, .windowed = window.has_value()};
+RecordingRequest InputOptions::recording_request(const DataUse& use) const {
+  return {.data = data,
+          .layout = layout,
+          .windowed = window.has_value(),
+          .needs_labels = use.needs_labels,
+          .accepts_labels = use.accepts_labels,
+          .labels_are_numbers = use.labels_are_numbers};
 }
 
-RecordingRequest request_for(const Model& model, const InputOptions& options, bool needs_labels) {
-  RecordingRequest request{.data = options.data,
-                           .layout = recording_layout(model),
-                           .windowed = FrontEnd::of(model).value().framing.is_windowed(),
-                           .needs_labels = needs_labels,
-                           .channels = text::feature_names(model),
-                           .label_name = std::string(model.label_name())};
+StoredModel load_model(const std::string& path, const InputOptions& options) {
+  StoredModel model = StoredModel::load(path);
+  if (options.normal.empty()) return model;
+  if (model->task() != Task::anomaly)
+    throw InputError("--normal is for an anomaly model, and {} is not one. Leave it out.", path);
+  return with_normal_labels(*model, options.normal);
+}
+
+RecordingRequest request_for(const Model& model, const InputOptions& options, const DataUse& use) {
+  RecordingRequest request = options.recording_request(use);
+  request.layout = recording_layout(model);
+  request.windowed = FrontEnd::of(model).value().framing.is_windowed();
+  request.channels = text::feature_names(model);
+  request.label_name = model.label_name();
   if (options.layout.channel_axis) request.layout.channel_axis = options.layout.channel_axis;
   const std::optional<double> given = options.layout.rate_hz;
   std::optional<double>& trained = request.layout.rate_hz;
@@ -45,7 +58,8 @@ bool takes_recordings(const Model& model, const InputOptions& options) {
 
 Input load_input(const Model& model, const InputOptions& options, LabelUse use) {
   if (!takes_recordings(model, options)) return {load_examples(model, options.data, use)};
-  Recordings recordings = load_recordings(request_for(model, options, use != LabelUse::none));
+  Recordings recordings =
+      load_recordings(request_for(model, options, data_use(model.task(), use, &model)));
   Framing framing = FrontEnd::of(model).value().framing;
   const std::optional<double> rate = recordings.layout.rate_hz;
   if ((options.window || options.hop) &&
@@ -57,7 +71,7 @@ Input load_input(const Model& model, const InputOptions& options, LabelUse use) 
   if (options.hop) framing.hop = options.hop->samples(rate, "--hop");
   std::vector<Window> windows = windows_of(framing, recordings, options.data.max_rows);
   Examples examples = code_examples(model, recordings, windows, use);
-  for (Recording& recording : recordings.all) recording.values = {};
+  for (Recording& recording : recordings.all) recording.values = std::vector<double>();
   return {std::move(examples), std::move(recordings), std::move(windows)};
 }
 

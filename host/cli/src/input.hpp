@@ -2,6 +2,7 @@
 
 #include "data/recording_files.hpp"
 #include "model/examples.hpp"
+#include "model/stored_model.hpp"
 
 namespace polycirc::host::cli {
 
@@ -11,9 +12,11 @@ struct InputOptions {
   RecordingLayout layout;
   std::optional<Extent> window;
   std::optional<Extent> hop;
+  /// The labels of normal rows.
+  std::vector<std::string> normal;
 
   /// For training, which has no model to say what the data is.
-  [[nodiscard]] RecordingRequest recording_request() const;
+  [[nodiscard]] RecordingRequest recording_request(const DataUse& use = {}) const;
 };
 
 /// What a model is to answer.
@@ -23,11 +26,13 @@ struct Input : Examples {
   std::vector<Window> windows = {};
 };
 
+/// An anomaly model takes the normal labels of the options in place of its own.
+StoredModel load_model(const std::string& path, const InputOptions& options);
 /// False for a model of rows, and then it refuses what is plainly recordings.
 bool takes_recordings(const Model& model, const InputOptions& options);
 /// Reads rows or recordings, whichever the model takes.
 Input load_input(const Model& model, const InputOptions& options, LabelUse use);
 /// The request for recordings that have a model's channels.
-RecordingRequest request_for(const Model& model, const InputOptions& options, bool needs_labels);
+RecordingRequest request_for(const Model& model, const InputOptions& options, const DataUse& use);
 
 }  // namespace polycirc::host::cli

@@ -4,12 +4,15 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cmath>
 #include <cstdio>
 
+#include "model/heads.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/interrupt.hpp"
 #include "support/text.hpp"
+#include "text/description.hpp"
 #include "text/measures.hpp"
 
 namespace polycirc::host::cli {
@@ -57,16 +60,42 @@ void print_columns(const std::vector<std::vector<std::string>>& rows, std::size_
   }
 }
 
-std::string accuracy_text(const Confusion& confusion) {
-  return fmt::format("{} ({} of {}); balanced over the classes, {}", percent(confusion.accuracy()),
-                     with_commas(confusion.right()), counted(confusion.rows(), "row"),
-                     percent(confusion.balanced_accuracy()));
-}
-
 std::string bounds_text(const CodeCost& cost, Processor processor) {
   return fmt::format("On {}, its C classifies a row in at most {} of flash, {} of RAM and {}.",
                      describe(processor), counted(cost.flash_bytes, "byte"),
                      with_commas(cost.ram_bytes), counted(cost.instructions, "instruction"));
+}
+
+void add_head_keys(const Model& model, Json& json) {
+  json["task"] = text::task_name(model.task());
+  if (model.task() == Task::classify)
+    json["has_probabilities"] = head_of<ProbabilityHead>(model).has_value();
+  if (const auto decision = head_of<DecisionHead>(model))
+    json.update({{"least_score", decision->least_score}, {"least_lead", decision->least_lead}});
+  if (const auto alarm = head_of<AlarmHead>(model)) json["threshold"] = alarm->state.threshold();
+  if (const auto number = head_of<NumberHead>(model))
+    json.update({{"value_offset", number->offset}, {"value_exponent", number->exponent}});
+}
+
+std::string head_text(const Model& model) {
+  if (const auto alarm = head_of<AlarmHead>(model)) {
+    if (alarm->state.threshold() >= model.highest_score())
+      return "It raises no alarm until it has learnt more of what is normal.";
+    return fmt::format("A row is an anomaly if it scores more than {}, of {}.",
+                       with_commas(alarm->state.threshold()), with_commas(model.highest_score()));
+  }
+  if (const auto number = head_of<NumberHead>(model)) {
+    return fmt::format("It gives {} from {:.6g} to {:.6g}, in steps of {:.3g}.",
+                       in_quotes(model.label_name()), value_of(*number, 0),
+                       value_of(*number, model.highest_score()), std::ldexp(1, -number->exponent));
+  }
+  const DecisionHead decision = head_of<DecisionHead>(model).value_or(DecisionHead{});
+  std::string text;
+  if (decision.least_score > 0)
+    text = fmt::format("A row is unknown unless a class scores {}.", decision.least_score);
+  if (decision.least_lead == 1) return text;
+  return fmt::format("{}{}{} needs a lead of {}.", text, text.empty() ? "" : " ",
+                     in_quotes(model.class_name(1)), decision.least_lead);
 }
 
 void add_front_end_keys(const Model& model, Json& json) {

@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "model/budget.hpp"
-#include "model/confusion.hpp"
 
 namespace polycirc::host::cli {
 
@@ -31,12 +30,14 @@ void print_json(const Json& object);
 /// In aligned columns. The first `text_columns` are aligned left and the rest right.
 void print_columns(const std::vector<std::vector<std::string>>& rows, std::size_t text_columns);
 
-/// "90.00 % (9 of 10 rows); balanced over the classes, 87.50 %"
-std::string accuracy_text(const Confusion& confusion);
-
 /// "On a Cortex-M4, its C classifies a row in at most ..."
 std::string bounds_text(const CodeCost& cost, Processor processor);
 Json bounds_json(const CodeCost& cost);
+
+/// Adds the model's task, and the numbers in its heads.
+void add_head_keys(const Model& model, Json& json);
+/// The same as a sentence, or nothing for a plain classifier.
+std::string head_text(const Model& model);
 
 /// Adds what a model that takes samples takes, and how many measures it makes of them.
 void add_front_end_keys(const Model& model, Json& json);

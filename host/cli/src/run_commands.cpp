@@ -7,10 +7,9 @@
 
 #include "commands.hpp"
 #include "model/balance.hpp"
-#include "model/confusion.hpp"
-#include "model/examples.hpp"
+#include "model/heads.hpp"
 #include "model/lockstep.hpp"
-#include "model/stored_model.hpp"
+#include "results.hpp"
 #include "support/text.hpp"
 #include "text/description.hpp"
 
@@ -25,6 +24,7 @@ struct RunArguments : CommonOptions {
 
 struct PredictArguments : RunArguments {
   bool scores = false;
+  bool probabilities = false;
 };
 
 struct LearnArguments : RunArguments {
@@ -32,6 +32,7 @@ struct LearnArguments : RunArguments {
   std::optional<std::uint32_t> epochs;
   std::uint64_t seed = 1;
   std::optional<bool> balanced;
+  bool from_scratch = false;
 };
 
 Lockstep open_lockstep(const Model& model, const TargetOptions& target) {
@@ -55,42 +56,6 @@ void print_target_line(const Lockstep& lockstep, const std::string& name) {
   const RowCost cost = lockstep.cost();
   print_line("On {}: {} with the host{}.", name, counted(lockstep.mismatches(), "mismatch"),
              cost.rows == 0 ? "" : fmt::format("; {} per row: {}", cost.unit, per_row(cost)));
-}
-
-Json confusion_json(const Confusion& confusion, std::span<const std::string> names) {
-  Json classes = Json::array();
-  for (std::size_t c = 0; c < names.size(); ++c) {
-    classes.push_back(
-        {{"label", names[c]},
-         {"rows", confusion.rows_of(c)},
-         {"accuracy", confusion.rows_of(c) > 0 ? Json(confusion.accuracy_of(c)) : Json()}});
-  }
-  return {{"rows", confusion.rows()},
-          {"accuracy", confusion.accuracy()},
-          {"balanced_accuracy", confusion.balanced_accuracy()},
-          {"per_class", classes},
-          {"confusion", confusion.counts()}};
-}
-
-void print_confusion(const Confusion& confusion, std::span<const std::string> names) {
-  constexpr std::size_t widest_matrix = 30;
-  const bool with_matrix = names.size() <= widest_matrix;
-  std::vector<std::vector<std::string>> lines = {{"label", "rows", "right"}};
-  for (std::size_t c = 0; c < names.size(); ++c) {
-    std::vector<std::string> row = {
-        printable(names[c]), with_commas(confusion.rows_of(c)),
-        confusion.rows_of(c) > 0 ? percent(confusion.accuracy_of(c)) : "-"};
-    if (with_matrix) {
-      lines[0].push_back((c == 0 ? "  taken for " : "") + printable(names[c]));
-      for (const std::uint64_t count : confusion.counts()[c]) {
-        row.push_back(count == 0 ? "." : std::to_string(count));
-      }
-    }
-    lines.push_back(row);
-  }
-  print_line("");
-  print_columns(lines, 1);
-  if (!with_matrix) print_line("\nThe confusion matrix is in the output of --json.");
 }
 
 /// Where a window or a recording lies in its file.
@@ -134,26 +99,37 @@ std::string place_text(const Place& place) {
 
 void predict_command(const PredictArguments& arguments) {
   check_target(arguments.target);
-  const StoredModel model = StoredModel::load(arguments.model);
+  StoredModel model = StoredModel::load(arguments.model);
+  if (arguments.probabilities) model = giving_probabilities(*model);
   const Input examples = load_input(*model, arguments.input, LabelUse::none);
-  const std::vector<std::string> names = text::class_names(*model);
+  const std::vector<std::string> names = text::answer_names(*model);
+  const bool is_anomaly = model->task() == Task::anomaly;
 
-  Json json = {{"rows", examples.rows.view().size()}, {"class_names", names}};
+  Json json = {{"rows", examples.rows.view().size()}};
+  if (!names.empty()) json["class_names"] = is_anomaly ? names : text::class_names(*model);
   Lockstep lockstep = open_lockstep(*model, arguments.target);
   lockstep.classify(examples.rows.view(), [&](std::size_t first_row, const Answers& answers) {
     lockstep.require_agreement();  // before a wrong answer is printed
     for (std::size_t row = 0; row < answers.classes.size(); ++row) {
-      const std::string& label = names[answers.classes[row]];
-      const auto scores = answers.scores_of(row);
+      const Json prediction = prediction_of(*model, names, answers.classes[row]);
       const std::optional<Place> place = place_of(examples, first_row + row);
-      if (arguments.json) {
-        json["predictions"].push_back(label);
-        if (place) json["windows"].push_back(place_json(*place));
-        if (arguments.scores) json["scores"].push_back(std::vector(scores.begin(), scores.end()));
-      } else {
-        print_line("{}{}{}", label, place ? place_text(*place) : "",
-                   arguments.scores ? fmt::format("\t{}", fmt::join(scores, "\t")) : "");
+      const Scores scores = answers.scores_of(row).first(model->class_count());
+      std::vector<double> probabilities;
+      for (const double share : answers.scores_of(row).subspan(scores.size()))
+        probabilities.push_back(share / ProbabilityHead::certain);
+      if (!arguments.json) {
+        print_line(
+            "{}{}{}{}", prediction_text(prediction), place ? place_text(*place) : "",
+            arguments.scores || is_anomaly ? fmt::format("\t{}", fmt::join(scores, "\t")) : "",
+            probabilities.empty() ? "" : fmt::format("\t{:.5f}", fmt::join(probabilities, "\t")));
+        continue;
       }
+      json["predictions"].push_back(prediction);
+      if (place) json["windows"].push_back(place_json(*place));
+      if (arguments.scores || is_anomaly)
+        json["scores"].push_back(
+            scores.size() == 1 ? Json(scores[0]) : Json(std::vector(scores.begin(), scores.end())));
+      if (arguments.probabilities) json["probabilities"].push_back(probabilities);
     }
   });
   add_target_keys(lockstep, arguments.target.name, json);
@@ -162,24 +138,24 @@ void predict_command(const PredictArguments& arguments) {
 
 void eval_command(const RunArguments& arguments) {
   check_target(arguments.target);
-  const StoredModel model = StoredModel::load(arguments.model);
+  const StoredModel model = load_model(arguments.model, arguments.input);
   const Input examples = load_input(*model, arguments.input, LabelUse::score);
-  const std::vector<std::string> names = text::class_names(*model);
 
-  Confusion confusion(names.size());
+  Scorecard card(*model);
   Lockstep lockstep = open_lockstep(*model, arguments.target);
   lockstep.classify(examples.rows.view(), [&](std::size_t first_row, const Answers& answers) {
-    confusion.add(std::span(examples.labels).subspan(first_row), answers.classes);
+    card.add(*model, examples, first_row, answers);
   });
 
   if (arguments.json) {
-    Json json = confusion_json(confusion, names);
+    Json json = results_json(*model, card);
     add_target_keys(lockstep, arguments.target.name, json);
     print_json(json);
   } else {
-    print_line("Accuracy {}.", accuracy_text(confusion));
+    const std::string headline = headline_text(card);
+    print_line("{}{}.", text::upper_case(headline.substr(0, 1)), headline.substr(1));
     print_target_line(lockstep, arguments.target.name);
-    print_confusion(confusion, names);
+    print_results(*model, card);
   }
   lockstep.require_agreement();
 }
@@ -192,7 +168,10 @@ void learn_command(const LearnArguments& arguments) {
   for (const std::string& input : {arguments.input.data.path, arguments.input.data.labels_path}) {
     refuse_overwriting(input, arguments.output);
   }
-  StoredModel model = StoredModel::load(arguments.model);
+  StoredModel model = load_model(arguments.model, arguments.input);
+  if (arguments.from_scratch) model = blank_copy(*model);
+  if (arguments.balanced.value_or(false) && model->task() != Task::classify)
+    throw InputError("--class-weight is for a classifier, and {} is not one.", arguments.model);
   LearningState state = require_learning_state(*model);
   const Input examples = load_input(*model, arguments.input, LabelUse::teach);
   if (const std::optional<bool> balanced = arguments.balanced) {
@@ -208,15 +187,18 @@ void learn_command(const LearnArguments& arguments) {
   const std::vector<std::int8_t> counters =
       lockstep.learn(examples.rows.view(), examples.labels, epochs, arguments.seed);
   lockstep.require_agreement();
-  with_counters(*model, counters).save(arguments.output);
+  const StoredModel learnt = with_counters(*model, counters);
+  learnt.save(arguments.output);
 
   if (arguments.json) {
     Json json = {{"rows", examples.labels.size()}, {"epochs", epochs}};
+    add_head_keys(*learnt, json);
     add_target_keys(lockstep, target.name, json);
     print_json(json);
   } else {
     print_line("Learnt {} for {} and wrote {}.", counted(examples.labels.size(), "row"),
                counted(epochs, "epoch"), arguments.output);
+    if (learnt->task() == Task::anomaly) print_line("{}", head_text(*learnt));
     print_target_line(lockstep, target.name);
   }
 }
@@ -225,11 +207,12 @@ void learn_command(const LearnArguments& arguments) {
 
 void add_predict(CLI::App& app) {
   auto [flags, arguments] =
-      add_command(app, "predict", predict_command, "Print a label for each row or window",
+      add_command(app, "predict", predict_command, "Print an answer for each row or window",
                   "model.pcirc readings.csv --scores");
   flags.model(arguments.model);
   flags.input(arguments.input);
   flags->add_flag("--scores", arguments.scores, "Add each class's votes, after tabs");
+  flags->add_flag("--probabilities", arguments.probabilities, "Add each class's probability");
   flags.target(arguments.target);
   flags.design(arguments.target.design);
 }
@@ -240,6 +223,7 @@ void add_eval(CLI::App& app) {
                   "model.pcirc readings.csv --on verilator");
   flags.model(arguments.model);
   flags.input(arguments.input);
+  flags.normal(arguments.input.normal);
   flags.target(arguments.target);
   flags.design(arguments.target.design);
 }
@@ -252,6 +236,9 @@ void add_learn(CLI::App& app) {
   flags.input(arguments.input);
   flags.output(arguments.output, "MODEL", "The file to write");
   flags.schedule(arguments.epochs, arguments.seed, "1");
+  flags.normal(arguments.input.normal);
+  flags->add_flag("--from-scratch", arguments.from_scratch,
+                  "First forget all but the thresholds and the wiring");
   flags.class_weight(arguments.balanced,
                      "Balance it for these rows' classes, or not at all (default: as it is)");
   flags.target(arguments.target);

@@ -3,8 +3,8 @@
 #include "commands.hpp"
 #include "deploy/board.hpp"
 #include "emit/report.hpp"
-#include "model/confusion.hpp"
-#include "model/examples.hpp"
+#include "model/heads.hpp"
+#include "results.hpp"
 #include "support/error.hpp"
 #include "support/progress.hpp"
 #include "support/text.hpp"
@@ -115,15 +115,18 @@ Trained train_on_rows(const TrainArguments& arguments, const TrainOptions& optio
         input.data.path);
   DataRequest request = input.data;
   for (const std::string& text : arguments.types) request.types.push_back(parse_type(text));
-  Dataset data = load_dataset(request, {.model = options.layout});
-  note(fmt::format("Read {} of {} from {}. The label is {}.", counted(data.rows, "row"),
-                   counted(data.features.size(), "feature"), data.source,
-                   in_quotes(data.labels->column_name)));
-  warn_if_log(data);
+  Dataset data = load_dataset(request, data_use(options.task, LabelUse::teach, options.layout));
+  note(fmt::format(
+      "Read {} of {} from {}.{}", counted(data.rows, "row"),
+      counted(data.features.size(), "feature"), data.source,
+      data.labels ? fmt::format(" The label is {}.", in_quotes(data.labels->column_name)) : ""));
+  if (data.labels) warn_if_log(data);
   std::string source = data.source;
   // Training uses up its data, and standard input cannot be read twice.
   std::optional<Dataset> spare;
-  if (!arguments.report_path.empty() && arguments.test_path.empty()) spare = data;
+  if (!arguments.report_path.empty() && arguments.test_path.empty() &&
+      options.task != Task::anomaly)
+    spare = data;
   const Stopwatch stopwatch;
   return {train(std::move(data), options), stopwatch.seconds(), std::move(source),
           std::move(spare)};
@@ -132,8 +135,9 @@ Trained train_on_rows(const TrainArguments& arguments, const TrainOptions& optio
 Trained train_on_recordings(const TrainArguments& arguments, const TrainOptions& options) {
   if (!arguments.types.empty()) throw InputError("a sample is always an i16. Leave out --type.");
   const InputOptions& input = arguments.input;
-  RecordingRequest request = options.layout != nullptr ? request_for(*options.layout, input, true)
-                                                       : input.recording_request();
+  const DataUse use = data_use(options.task, LabelUse::teach, options.layout);
+  RecordingRequest request = options.layout != nullptr ? request_for(*options.layout, input, use)
+                                                       : input.recording_request(use);
   request.windowed = input.window.has_value();
   Recordings recordings = load_recordings(request);
   std::string source = recordings.source;
@@ -154,9 +158,11 @@ void tell_of_choice(const Training& training, const TrainArguments& arguments, J
   if (!training.trade_offs.empty() && !arguments.json)
     print_columns(trade_off_cells(training.trade_offs), 2);
   for (const TradeOff& tried : training.trade_offs) {
-    Json entry = {{"tables", tried.tables},
-                  {"chosen", tried.chosen},
-                  {"validation_accuracy", tried.accuracy}};
+    Json entry = {
+        {"tables", tried.tables},
+        {"chosen", tried.chosen},
+        {arguments.training.task == Task::regress ? "validation_r2" : "validation_accuracy",
+         tried.accuracy}};
     if (tried.bounds.code) entry.update(bounds_json(*tried.bounds.code));
     if (tried.bounds.luts) entry["luts"] = *tried.bounds.luts;
     json["trade_offs"].push_back(entry);
@@ -170,16 +176,15 @@ void tell_of_choice(const Training& training, const TrainArguments& arguments, J
     say(fmt::format("Its Verilog core takes at most {}.", counted(*training.bounds.luts, "LUT")));
   }
   if (training.validation) {
-    json["validation_rows"] = training.validation->rows();
-    json["validation_accuracy"] = training.validation->accuracy();
-    json["validation_balanced_accuracy"] = training.validation->balanced_accuracy();
-    say(fmt::format("Validation accuracy {}.", accuracy_text(*training.validation)));
+    json.update(headline_json(*training.validation, "validation_"));
+    say(fmt::format("Validation {}.", headline_text(*training.validation)));
   }
 }
 
 void train_command(const TrainArguments& arguments) {
   check_before_training(arguments);
   TrainOptions options = arguments.training;
+  options.normal = arguments.input.normal;
   std::optional<StoredModel> layout;
   if (!arguments.layout_path.empty())
     options.layout = &*layout.emplace(StoredModel::load(arguments.layout_path));
@@ -197,10 +202,11 @@ void train_command(const TrainArguments& arguments) {
   model.save(arguments.output);
   const TableNetwork& network = model->network();
   if (!arguments.json) {
-    print_line("Trained {} for {} in {:.1f} s and wrote {} ({}).",
+    print_line("Trained {}{} in {:.1f} s and wrote {} ({}).",
                counted(network.table_count(), network.is_wide() ? "wide table" : "table"),
-               counted(network.class_count(), "class"), seconds, arguments.output,
-               counted(model->bytes().size(), "byte"));
+               network.class_count() > 1 ? " for " + counted(network.class_count(), "class") : "",
+               seconds, arguments.output, counted(model->bytes().size(), "byte"));
+    if (const std::string head = head_text(*model); !head.empty()) print_line("{}", head);
   }
 
   Json json = {{"rows", rows},
@@ -214,26 +220,25 @@ void train_command(const TrainArguments& arguments) {
                {"label", model->label_name()},
                {"class_names", text::class_names(*model)},
                {"model_bytes", model->bytes().size()}};
+  add_head_keys(*model, json);
   add_front_end_keys(*model, json);
   tell_of_choice(training, arguments, json);
-  std::optional<Confusion> confusion = training.validation;
+  std::optional<Scorecard> card = training.validation;
   if (tests) {
-    confusion = score_on_host(*model, load_test(*model, arguments));
-    json["test_rows"] = confusion->rows();
-    json["test_accuracy"] = confusion->accuracy();
-    json["test_balanced_accuracy"] = confusion->balanced_accuracy();
-    if (!arguments.json) print_line("Test accuracy {}.", accuracy_text(*confusion));
+    card = score_on_host(*model, load_test(*model, arguments));
+    json.update(headline_json(*card, "test_"));
+    if (!arguments.json) print_line("Test {}.", headline_text(*card));
   }
   if (!arguments.report_path.empty()) {
-    if (!confusion) {
-      keep_feature_columns(*model, spare.value());
-      confusion = score_on_host(*model, code_examples(*model, spare.value(), LabelUse::score));
+    if (!card && spare) {
+      keep_feature_columns(*model, *spare);
+      card = score_on_host(*model, code_examples(*model, *spare, LabelUse::score));
     }
     write_file(arguments.report_path, report_page({.model = *model,
                                                    .source = source,
                                                    .rows = rows,
                                                    .curve = training.curve,
-                                                   .confusion = *confusion,
+                                                   .card = card,
                                                    .scored_on = tests                 ? "test"
                                                                 : training.validation ? "validation"
                                                                                       : "training",
@@ -244,6 +249,28 @@ void train_command(const TrainArguments& arguments) {
     if (!arguments.json) print_line("Wrote the report {}.", arguments.report_path);
   }
   if (arguments.json) print_json(json);
+}
+
+void add_task_flags(Flags& flags, TrainArguments& arguments) {
+  TrainOptions& options = arguments.training;
+  flags.parsed(
+      "--task", [&](const std::string& word) { options.task = parse_task(word); }, "TASK",
+      "classify (default); anomaly, from normal rows alone; or regress, to predict a number");
+  flags.list("--classes", options.classes, "A,B,...",
+             "Every class, in this order, with room for those that have no rows yet");
+  flags.parsed(
+      "--unknown",
+      [&](const std::string& text) { options.unknown_rate = allowed::rate(text, "--unknown"); },
+      "RATE", "Decline this share of ordinary rows, and so most strange ones");
+  flags.normal(arguments.input.normal);
+  flags.parsed(
+      "--false-alarms",
+      [&](const std::string& text) {
+        options.false_alarm_rate = allowed::rate(text, "--false-alarms");
+      },
+      "RATE", "For anomalies: the share of normal rows that raise the alarm (default: 0.01)");
+  flags.number("--memory", options.memory_rows, allowed::memory_rows,
+               "For anomalies: a learner forgets what so many rows have not met (default: 4,096)");
 }
 
 }  // namespace
@@ -259,6 +286,7 @@ void add_train(CLI::App& app) {
       "KIND",
       "Of recordings: raw, filters, spectrum, speech, or auto (default) to let validation choose");
   flags.output(arguments.output, "MODEL", "The file to write");
+  add_task_flags(flags, arguments);
   flags.list("--keep", arguments.input.data.keep, "COL,...",
              "Columns to use even if they look like ids, dates or mistakes");
   flags.text("--report", arguments.report_path, "FILE.html",

@@ -125,7 +125,7 @@ Dataset read_array(InputStream& in, const DataRequest& request, const DataUse& u
     data.types[data.features[index].name()] = type;
   }
   if (use.model != nullptr) keep_feature_columns(*use.model, data);
-  if (use.needs_labels) {
+  if (use.needs_labels || (use.accepts_labels && !request.labels_path.empty())) {
     InputStream labels(find_labels(request, data.source));
     data.labels = read_labels(labels, file, data.source, data.rows);
   }

@@ -108,7 +108,7 @@ class Planner {
       match_by_position(*use_.model);
     }
     if (!use_.needs_labels) {
-      plan_.label.reset();
+      if (!use_.accepts_labels) plan_.label.reset();
     } else if (!plan_.label) {
       throw InputError("{} has no label column {}. Name it with --label.", source_,
                        in_quotes(use_.model->label_name()));
@@ -150,7 +150,9 @@ class Planner {
   void take_usual_label() {
     for (const std::string_view name : usual_label_names) {
       const std::optional<std::size_t> index = named(name);
-      if (!plan_.label && index && !ignored_.contains(*index)) plan_.label = index;
+      if (!plan_.label && index && !ignored_.contains(*index) &&
+          std::ranges::find(plan_.features, *index) == plan_.features.end())
+        plan_.label = index;
     }
   }
 
@@ -165,7 +167,7 @@ class Planner {
 
   void plan_for_training() {
     take_usual_label();
-    take_last_as_label();
+    if (use_.needs_labels) take_last_as_label();
     plan_.features = free_columns();
     if (plan_.features.empty()) {
       throw InputError(
@@ -203,6 +205,8 @@ class Planner {
       }
       plan_.features.push_back(*index);
     }
+    // It may have been trained without any.
+    if (model.task() == Task::anomaly) take_usual_label();
     return true;
   }
 

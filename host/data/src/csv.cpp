@@ -25,7 +25,9 @@ void warn_of_missed_header(const Dataset& data) {
       data.place(0), in_quotes(names[0])));
 }
 
-void add_row(const Record& record, const ColumnPlan& plan, MarkReader& marks, Dataset& data) {
+/// `numbers` takes the labels too, if they are to be numbers.
+void add_row(const Record& record, const ColumnPlan& plan, MarkReader& marks,
+             std::optional<Column>& numbers, Dataset& data) {
   if (data.rows == limits::rows) {
     throw InputError("{} has more than {} rows, which is the limit. Use --rows.", data.source,
                      with_commas(limits::rows));
@@ -43,7 +45,9 @@ void add_row(const Record& record, const ColumnPlan& plan, MarkReader& marks, Da
           data.place(data.rows), in_quotes(data.labels->column_name),
           label.empty() ? "is empty" : "holds a line break");
     }
-    data.labels->rows.push_back(data.labels->names.add(label));
+    if (numbers) marks.add(label, *numbers, record.line());
+    data.labels->rows.push_back(
+        data.labels->names.add(numbers ? numbers->text(data.rows).value_or("NA") : label));
   }
   if (plan.group) {
     if (is_missing(record[*plan.group])) {
@@ -77,16 +81,18 @@ Dataset read_csv(InputStream& in, const DataRequest& request, const DataUse& use
   for (const std::size_t column : plan.features) data.features.emplace_back(plan.names[column]);
   if (plan.label) data.labels = {.column_name = plan.names[*plan.label], .names = {}, .rows = {}};
 
+  std::optional<Column> numbers;
+  if (plan.label && use.labels_are_numbers) numbers.emplace(plan.names[*plan.label]);
   for (std::size_t r = plan.has_header ? 1 : 0; r < sample.size(); ++r) {
-    if (data.rows != request.max_rows) add_row(sample[r], plan, marks, data);
+    if (data.rows != request.max_rows) add_row(sample[r], plan, marks, numbers, data);
   }
   for (Record record; data.rows != request.max_rows && rows.next(record);) {
-    add_row(record, plan, marks, data);
+    add_row(record, plan, marks, numbers, data);
   }
   marks.finish(data.source);
   if (data.labels && data.rows > 0 && !plan.has_header && !request.has_header)
     warn_of_missed_header(data);
-  if (!use.needs_labels && rows.empty_row() != 0) {
+  if (!use.needs_labels && !use.accepts_labels && rows.empty_row() != 0) {
     warn(
         fmt::format("{}, line {}: a row of empty cells is skipped, and gets no answer. Write NA in "
                     "its cells to keep it.",

@@ -14,12 +14,25 @@ std::string Dataset::place(std::size_t row) const {
   return fmt::format("{}, line {}", source, lines[row]);
 }
 
-Dataset Dataset::select(std::span<const std::uint32_t> chosen) const {
-  Dataset some{source, chosen.size(), {}, labels, image_shape, {}, trusted, types};
-  for (const Column& column : features) some.features.push_back(column.select(chosen));
-  if (labels) some.labels->rows.clear();
+Labels Labels::select(std::span<const std::uint32_t> chosen) const {
+  Labels some{.column_name = column_name, .names = {}, .rows = {}};
+  std::vector<std::optional<std::uint32_t>> renumbered(names.words().size());
   for (const std::uint32_t row : chosen) {
-    if (labels) some.labels->rows.push_back(labels->rows[row]);
+    std::optional<std::uint32_t>& number = renumbered[rows[row]];
+    if (!number) number = some.names.add(names.words()[rows[row]]);
+    some.rows.push_back(*number);
+    if (!values.empty()) some.values.push_back(values[row]);
+    if (!weights.empty()) some.weights.push_back(weights[row]);
+  }
+  return some;
+}
+
+Dataset Dataset::select(std::span<const std::uint32_t> chosen) const {
+  Dataset some{source, chosen.size(), {}, {}, image_shape, {}, trusted, types};
+  for (const Column& column : features) some.features.push_back(column.select(chosen));
+  if (labels) some.labels = labels->select(chosen);
+  if (groups) some.groups = groups->select(chosen);
+  for (const std::uint32_t row : chosen) {
     if (!lines.empty()) some.lines.push_back(lines[row]);
   }
   return some;

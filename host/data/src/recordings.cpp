@@ -10,6 +10,31 @@
 
 namespace polycirc::host {
 
+namespace {
+
+/// The recordings, in the pieces that windows may not cross.
+std::vector<Window> stretches_of(const Recordings& recordings, std::uint32_t length) {
+  std::vector<Window> whole;
+  std::vector<Window> steady;
+  std::size_t samples = 0;
+  std::size_t in_steady = 0;
+  for (std::uint32_t r = 0; r < recordings.all.size(); ++r) {
+    const auto size = static_cast<std::uint32_t>(recordings.length_of(r));
+    const std::vector<double>& targets = recordings.all[r].targets;
+    whole.push_back({r, 0, size});
+    samples += size;
+    for (std::uint32_t first = 0, end = 1; end <= targets.size() && length > 0; ++end) {
+      if (end < size && targets[end] == targets[first]) continue;
+      if (end - first >= length)
+        in_steady += steady.emplace_back(Window{r, first, end - first}).length;
+      first = end;
+    }
+  }
+  return 4 * in_steady > 3 * samples ? steady : whole;
+}
+
+}  // namespace
+
 Extent Extent::parse(const std::string& text, const std::string& flag) {
   std::string_view number = text;
   const bool in_seconds = number.ends_with('s');
@@ -59,10 +84,10 @@ std::vector<Window> cut_windows(const Recordings& recordings, std::uint32_t leng
   };
   std::size_t total = 0;
   std::vector<std::size_t> too_short;
-  for (std::size_t r = 0; r < recordings.all.size(); ++r) {
-    const std::size_t count = windows_in(recordings.length_of(r));
-    total += count;
-    if (count == 0) too_short.push_back(r);
+  const std::vector<Window> stretches = stretches_of(recordings, length);
+  for (const Window& stretch : stretches) {
+    total += windows_in(stretch.length);
+    if (windows_in(stretch.length) == 0) too_short.push_back(stretch.recording);
   }
   if (total > limits::rows) {
     throw InputError("{} gives {}, and the limit is {}. Use a longer --hop, or less data.",
@@ -85,10 +110,9 @@ std::vector<Window> cut_windows(const Recordings& recordings, std::uint32_t leng
 
   std::vector<Window> windows;
   windows.reserve(total);
-  for (std::uint32_t r = 0; r < recordings.all.size(); ++r) {
-    const auto samples = static_cast<std::uint32_t>(recordings.length_of(r));
+  for (const auto [recording, first, samples] : stretches) {
     for (std::uint32_t w = 0; w < windows_in(samples); ++w)
-      windows.push_back({r, w * step, length == 0 ? samples : length});
+      windows.push_back({recording, first + w * step, length == 0 ? samples : length});
   }
   return windows;
 }

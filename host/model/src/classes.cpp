@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 
+#include "data/recordings.hpp"
 #include "polycirc/limits.hpp"
 #include "support/error.hpp"
 #include "support/progress.hpp"
@@ -58,18 +59,20 @@ std::vector<std::string> fit_classes(const Dataset& data) {
   if (names.size() < 2) {
     throw InputError(
         "{} has only one class: every {} is {}. Training needs at least two. Add rows of another "
-        "class, or choose the label column with --label.",
+        "class, or choose the label column with --label. If all the rows are normal, use --task "
+        "anomaly.",
         data.source, in_quotes(labels.column_name), in_quotes(names.at(0)));
   }
   if (names.size() > limits::classes) {
-    throw InputError("{}: {} has {}, and the limit is {}. Choose the label column with --label.",
-                     data.source, in_quotes(labels.column_name), counted(names.size(), "class"),
-                     with_commas(limits::classes));
+    throw InputError(
+        "{}: {} has {}, and the limit is {}. Choose the label column with --label{}.", data.source,
+        in_quotes(labels.column_name), counted(names.size(), "class"), with_commas(limits::classes),
+        looks_like_measurement(data, names) ? ", or predict it with --task regress" : "");
   }
   if (looks_like_measurement(data, names)) {
     warn(fmt::format(
-        "the label {} has {} different numbers, so it looks like a measurement. polycirc only "
-        "classifies: choose another column with --label, or put the values into ranges.",
+        "the label {} has {} different numbers, so it looks like a measurement. To predict "
+        "it, use --task regress. To classify, choose another column with --label.",
         in_quotes(labels.column_name), with_commas(names.size())));
   }
   warn_of_near_duplicates(data, names);
@@ -82,6 +85,67 @@ std::vector<std::string> fit_classes(const Dataset& data) {
     }
   }
   return in_natural_order(names);
+}
+
+std::vector<double> numbers_of(const Labels& labels, const PlaceOf& place_of) {
+  if (!labels.values.empty()) return labels.values;
+  std::vector<double> values;
+  values.reserve(labels.rows.size());
+  for (const std::uint32_t name : labels.rows) {
+    const std::string& label = labels.names.words()[name];
+    const std::optional<double> value = parse_number(label);
+    if (!value || std::abs(*value) > 1e100) {
+      throw InputError(
+          "{}: the label {} in {} is not a number of a usable size, which --task regress needs. "
+          "Correct it, remove the row, or choose another column with --label.",
+          place_of(values.size()), in_quotes(label), in_quotes(labels.column_name));
+    }
+    values.push_back(*value);
+  }
+  return values;
+}
+
+std::vector<std::uint32_t> anomaly_flags(const Labels& labels,
+                                         std::span<const std::string> normal) {
+  std::vector<std::string> names(normal.begin(), normal.end());
+  if (names.empty()) {
+    const std::vector<std::string>& met = labels.names.words();
+    const bool has_zero =
+        std::ranges::any_of(met, [](const std::string& name) { return parse_number(name) == 0; });
+    std::ranges::copy_if(met, std::back_inserter(names), [&](const std::string& name) {
+      return has_zero ? parse_number(name) == 0 : lower_case(name) == "normal";
+    });
+  }
+  std::vector<std::uint32_t> flags = class_indices(labels, names);
+  for (std::uint32_t& flag : flags) flag = flag == unknown_class ? 1 : 0;
+  return flags;
+}
+
+std::vector<std::uint32_t> normal_rows(const std::optional<Labels>& labels, std::size_t rows,
+                                       std::span<const std::string> normal,
+                                       const std::string& source) {
+  std::vector<std::uint32_t> flags =
+      labels ? anomaly_flags(*labels, normal) : std::vector(rows, 0U);
+  if (labels && std::ranges::count(flags, 0) == 0) {
+    if (labels->column_name != labels_from_paths || !normal.empty()) {
+      throw InputError(
+          "{}: no {} is {}, so nothing is known to be normal. Name the normal labels, such as {}, "
+          "with --normal, or leave the column out with --ignore.",
+          source, in_quotes(labels->column_name), normal.empty() ? "0" : in_quotes(normal[0]),
+          in_quotes(labels->names.words().at(0)));
+    }
+    note(fmt::format("Taking all of {} as normal. --normal would name a part of it.", source));
+    flags.assign(rows, 0);
+  }
+  std::vector<std::uint32_t> kept;
+  for (std::uint32_t row = 0; row < rows; ++row) {
+    if (flags[row] == 0) kept.push_back(row);
+  }
+  if (kept.size() < rows) {
+    note(fmt::format("Leaving out the {} of {} whose labels are not normal.",
+                     with_commas(rows - kept.size()), with_commas(rows)));
+  }
+  return kept;
 }
 
 std::vector<std::uint32_t> class_indices(const Labels& labels,

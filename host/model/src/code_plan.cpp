@@ -64,16 +64,25 @@ constexpr Price straight_class{{23, 24, 28}, {0, 0, 0}, {6.5, 7.5, 5.6}};
 constexpr Price looped_class{{0, 0, 0}, {0, 0, 0}, {17, 27, 20}};
 constexpr Price class_word{{38, 0, 0}, {8, 0, 8}, {2.4, 0, 4.5}};
 
+// A head, for which the scores are stored. These are counted from its code, and not fitted.
+constexpr Price head_call{{72, 88, 104}, {24, 32, 32}, {26, 32, 28}};
+constexpr Price kept_score{{0, 0, 0}, {4, 4, 4}, {0, 0, 0}};
+constexpr Price stored_score{{14, 14, 16}, {0, 0, 0}, {5, 7, 5}};
+
 class Bill {
  public:
-  /// It starts with the front end, if there is one.
+  /// It starts with the head and the front end, if there are any.
   Bill(const Footprint& footprint, Processor processor)
       : processor_(static_cast<std::size_t>(processor)) {
+    if (footprint.has_head()) {
+      add(head_call);
+      add(kept_score, footprint.classes);
+    }
     if (!footprint.front_end) return;
     const CodeCost& cost = footprint.front_end->on(processor);
     add_constants(cost.flash_bytes);
     add_locals(cost.ram_bytes);
-    instructions_ = static_cast<double>(cost.instructions);
+    instructions_ += static_cast<double>(cost.instructions);
   }
 
   /// A piece that is written so many times, and run so many.
@@ -118,6 +127,7 @@ CodeCost plain_cost(const Footprint& n, Processor processor) {
   bill.add(plain_table, 0, n.tables());
   bill.add(plain_pin, n.fan_in, n.pins());
   bill.add(plain_class, 0, n.classes);
+  if (n.has_head()) bill.add(stored_score, 1, n.classes);
   bill.add_constants(n.pins() * index_bytes(n.bits()) + n.entry_bytes() +
                      std::uint64_t{n.classes + 1} * index_bytes(n.tables() + 1));
   bill.add_locals(n.bits());
@@ -196,6 +206,7 @@ CodeCost wide_cost(const Footprint& n, const CodePlan& plan, Processor processor
            written_groups * written_words * plan.total_phases, groups * totals);
   bill.add(cleared_total, straight ? totals : written_words * plan.total_phases, totals);
   bill.add(straight ? straight_class : looped_class, straight ? n.classes : 1, n.classes);
+  if (n.has_head()) bill.add(stored_score, straight ? n.classes : 1, n.classes);
   if (!straight && words > 1) bill.add(class_word, 1, n.classes);
 
   bill.add_constants(n.entry_bytes());
@@ -233,7 +244,8 @@ CodePlan plan_code(const Footprint& footprint, const CodeLimits& limits) {
   // Compilers take minutes over more lines than this.
   constexpr std::uint64_t most_straight_pins = 2400;
   std::optional<CodePlan> best;
-  for (unsigned phases = 2; phases <= std::min(4U, layout.lanes_of(0)); ++phases) {
+  for (unsigned phases = std::min(2U, layout.lanes_of(0));
+       phases <= std::min(4U, layout.lanes_of(0)); ++phases) {
     CodePlan plan{.phases = phases, .total_phases = phases};
     while (layout.capacity(plan.total_phases) < footprint.tables()) plan.total_phases += phases;
     plan.total_phases = std::min(plan.total_phases, layout.lanes_of(0));

@@ -2,17 +2,17 @@
 
 #include <algorithm>
 
-#include "model/classes.hpp"
-#include "model/lockstep.hpp"
+#include "model/heads.hpp"
 #include "support/error.hpp"
 #include "support/progress.hpp"
 #include "support/text.hpp"
 #include "text/description.hpp"
 
 namespace polycirc::host {
+namespace {
 
-std::vector<std::uint32_t> code_labels(const Model& model, const Labels& labels, LabelUse use,
-                                       const std::function<std::string(std::size_t)>& place_of) {
+std::vector<std::uint32_t> classes_of(const Model& model, const Labels& labels, LabelUse use,
+                                      const PlaceOf& place_of) {
   const std::vector<std::string> classes = text::class_names(model);
   std::vector<std::uint32_t> indices = class_indices(labels, classes);
   const auto unknown = static_cast<std::size_t>(std::ranges::count(indices, unknown_class));
@@ -23,34 +23,66 @@ std::vector<std::uint32_t> code_labels(const Model& model, const Labels& labels,
   const std::string problem =
       fmt::format("{}: the label {} is not one of the model's classes, such as {}", place_of(row),
                   in_quotes(labels.names.words()[labels.rows[row]]), in_quotes(classes[0]));
-  if (use == LabelUse::teach || unknown == indices.size()) {
+  // Rows of a class that it never met are the very test of a model that may decline them.
+  const bool declines = text::answer_names(model).size() > classes.size();
+  if (use == LabelUse::teach || (unknown == indices.size() && !declines)) {
     throw InputError("{}. Check --label, or train a model that has this class.", problem);
   }
   warn(fmt::format("{}. Such rows count as wrong ({}).", problem, counted(unknown, "row")));
   return indices;
 }
 
+void keep_rows(std::span<const std::uint32_t> kept, Rows& rows) {
+  if (kept.size() == rows.view().size()) return;
+  std::vector<std::size_t> starts;
+  for (const std::uint32_t row : kept)
+    starts.push_back(static_cast<std::size_t>(rows.view()[row].data() - rows.bytes.data()));
+  rows.starts = std::move(starts);
+}
+
+}  // namespace
+
+DataUse data_use(Task task, LabelUse use, const Model* model) {
+  const bool is_optional = task == Task::anomaly && use == LabelUse::teach;
+  return {.model = model,
+          .needs_labels = use != LabelUse::none && !is_optional,
+          .accepts_labels = is_optional,
+          .labels_are_numbers = task == Task::regress};
+}
+
+void code_labels(const Model& model, const std::optional<Labels>& labels, LabelUse use,
+                 const std::string& source, const PlaceOf& place_of, Examples& examples) {
+  if (use == LabelUse::none) return;
+  if (model.task() == Task::classify) {
+    examples.labels = classes_of(model, labels.value(), use, place_of);
+  } else if (const auto number = head_of<NumberHead>(model)) {
+    examples.targets = numbers_of(labels.value(), place_of);
+    for (const double target : examples.targets)
+      examples.labels.push_back(target_for(*number, target));
+  } else if (use == LabelUse::teach) {
+    keep_rows(normal_rows(labels, examples.rows.view().size(), normal_labels(model), source),
+              examples.rows);
+    examples.labels.resize(examples.rows.view().size());
+  } else {
+    examples.labels = anomaly_flags(labels.value(), normal_labels(model));
+    if (std::ranges::count(examples.labels, 0) == 0)
+      warn(
+          fmt::format("{} has no normal label, so all of it counts as anomalies. --normal names "
+                      "the normal labels.",
+                      source));
+  }
+}
+
 Examples code_examples(const Model& model, const Dataset& data, LabelUse use) {
   Examples examples{quantise(data, features_of(model)), {}};
-  if (data.labels) {
-    examples.labels =
-        code_labels(model, *data.labels, use, [&](std::size_t row) { return data.place(row); });
-  }
+  code_labels(
+      model, data.labels, use, data.source, [&](std::size_t row) { return data.place(row); },
+      examples);
   return examples;
 }
 
 Examples load_examples(const Model& model, const DataRequest& request, LabelUse use) {
-  return code_examples(
-      model, load_dataset(request, {.model = &model, .needs_labels = use != LabelUse::none}), use);
-}
-
-Confusion score_on_host(const Model& model, const Examples& examples) {
-  Confusion confusion(model.class_count());
-  Lockstep(model, false)
-      .classify(examples.rows.view(), [&](std::size_t first, const Answers& answers) {
-        confusion.add(std::span(examples.labels).subspan(first), answers.classes);
-      });
-  return confusion;
+  return code_examples(model, load_dataset(request, data_use(model.task(), use, &model)), use);
 }
 
 }  // namespace polycirc::host

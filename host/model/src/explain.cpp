@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "model/heads.hpp"
 #include "model/host_target.hpp"
 #include "model/signals.hpp"
 #include "polycirc/learn/vote_losses.hpp"
@@ -95,7 +96,7 @@ Counterfactual spell_out(Probe probe, std::span<const Scale> scales, const CodeE
     result.edits.push_back({feature, value});
   }
   result.new_class =
-      open_host(model, false)->run({probe.row(), model.row_bytes()}, {}).classes.at(0);
+      winner(open_host(model, false)->run({probe.row(), model.row_bytes()}, {}).scores_of(0));
   if (result.new_class == old_class) throw Failure("internal error: the change flips nothing.");
   return result;
 }
@@ -105,6 +106,10 @@ Explanation explain_codes(const Model& model, std::span<const Scale> scales, Row
   Explanation result;
   const Scores scores = probe.scores();
   result.scores.assign(scores.begin(), scores.end());
+  if (scores.size() == 1) {
+    result.evidence = gather_evidence(probe, scales, 0, VoteChange::nobody);
+    return result;
+  }
   result.winner = winner(scores);
   std::vector<std::uint32_t> rivals(scores.size());
   std::iota(rivals.begin(), rivals.end(), 0U);
@@ -120,12 +125,10 @@ Explanation explain_codes(const Model& model, std::span<const Scale> scales, Row
   return result;
 }
 
-}  // namespace
-
-Explanation explain(const Model& model, Row row) {
+Explanation explain_tables(const Model& model, Row row) {
   std::vector<Scale> scales;
   if (!FrontEnd::of(model)) {
-    require_only_tables(model, "An explanation");
+    if (!has_head(model)) require_only_tables(model, "An explanation");
     for (const NamedFeature& feature : features_of(model)) scales.push_back({feature.coding, {}});
     return explain_codes(model, scales, row);
   }
@@ -138,6 +141,14 @@ Explanation explain(const Model& model, Row row) {
     const auto code = static_cast<double>(read_feature(codes, 4 * m, FeatureType::i32));
     result.measures.push_back(fmt::format("{:.4g}", scales[m].unit.value_of(code)));
   }
+  return result;
+}
+
+}  // namespace
+
+Explanation explain(const Model& model, Row row) {
+  Explanation result = explain_tables(model, row);
+  result.answer = open_host(model, false)->run({row, model.row_bytes()}, {}).classes.at(0);
   return result;
 }
 

@@ -3,6 +3,7 @@
 #include <bit>
 #include <set>
 
+#include "polycirc/stages/heads.hpp"
 #include "text/description.hpp"
 
 namespace polycirc::host {
@@ -39,6 +40,7 @@ Footprint::Footprint(const Model& model, bool learner)
   fan_in = network.fan_in();
   tables_per_class = network.largest_class();
   counter_bits = learner ? model.learning_state().value().format.bits() : 0;
+  decides = head_of<DecisionHead>(model).has_value();
 }
 
 Footprint Footprint::with(const NetworkShape& shape) const {

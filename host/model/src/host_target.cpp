@@ -63,8 +63,7 @@ class RowTarget : public Target {
 
   std::vector<std::int8_t> counters() override {
     std::vector<std::int8_t> values(counter_count_);
-    for (std::size_t i = 0; i < values.size(); ++i)
-      values[i] = static_cast<std::int8_t>(learner_->optimiser().counter(i));
+    for (std::size_t i = 0; i < values.size(); ++i) values[i] = learner_->counter(i);
     return values;
   }
 

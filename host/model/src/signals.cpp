@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "model/budget.hpp"
+#include "polycirc/stages/heads.hpp"
 #include "support/error.hpp"
 #include "support/interrupt.hpp"
 #include "support/progress.hpp"
@@ -12,13 +14,25 @@
 namespace polycirc::host {
 namespace {
 
-std::optional<Labels> labels_by_window(std::optional<Labels> labels,
-                                       std::span<const Window> windows) {
+std::optional<Labels> by_window(const std::optional<Labels>& labels,
+                                std::span<const Window> windows) {
   if (!labels) return labels;
-  Labels met{.column_name = labels->column_name, .names = {}, .rows = {}};
-  for (const Window& window : windows)
-    met.rows.push_back(met.names.add(labels->names.words()[labels->rows[window.recording]]));
-  return met;
+  std::vector<std::uint32_t> recordings(windows.size());
+  std::ranges::transform(windows, recordings.begin(), &Window::recording);
+  return labels->select(recordings);
+}
+
+/// Where a log gives each sample a number, a window has that of its last.
+std::optional<Labels> labels_by_window(const Recordings& recordings,
+                                       std::span<const Window> windows) {
+  std::optional<Labels> labels = by_window(recordings.labels, windows);
+  for (std::size_t w = 0; w < windows.size() && labels; ++w) {
+    const auto [recording, first, length] = windows[w];
+    const std::vector<double>& targets = recordings.all[recording].targets;
+    if (!targets.empty())
+      labels->rows[w] = labels->names.add(fmt::format("{}", targets[first + length - 1]));
+  }
+  return labels;
 }
 
 }  // namespace
@@ -81,8 +95,8 @@ Dataset describe_windows(const Recordings& recordings, std::span<const Window> w
   Dataset data;
   data.source = recordings.source;
   data.rows = windows.size();
-  data.labels = labels_by_window(recordings.labels, windows);
-  data.groups = labels_by_window(recordings.groups, windows);
+  data.labels = labels_by_window(recordings, windows);
+  data.groups = by_window(recordings.groups, windows);
   return data;
 }
 
@@ -111,11 +125,9 @@ Examples code_examples(const Model& model, const Recordings& recordings,
       write_row(framing, codes[windows[w].recording],
                 std::span(rows.bytes).subspan(w * rows.row_bytes, rows.row_bytes));
   }
-  if (use != LabelUse::none) {
-    examples.labels =
-        code_labels(model, labels_by_window(recordings.labels, windows).value(), use,
-                    [&](std::size_t w) { return recordings.all[windows[w].recording].place; });
-  }
+  code_labels(
+      model, labels_by_window(recordings, windows), use, recordings.source,
+      [&](std::size_t w) { return recordings.all[windows[w].recording].place; }, examples);
   return examples;
 }
 
@@ -138,11 +150,22 @@ std::vector<std::uint8_t> recording_layout_section(const RecordingLayout& layout
   return bytes;
 }
 
-ModelContents tables_of(const Model& model, std::span<const EncodedBit> bits) {
+std::vector<ModelSection> sections_beside_tables(const Model& model) {
+  std::vector<ModelSection> sections;
+  for (const std::string_view tag : {DecisionHead::tag, ProbabilityHead::tag, AlarmHead::tag,
+                                     NumberHead::tag, CodeLimits::tag}) {
+    if (!model.section(tag).empty()) sections.push_back({tag, model.section(tag)});
+  }
+  return sections;
+}
+
+ModelContents tables_of(const Model& model, std::span<const EncodedBit> bits,
+                        std::span<const ModelSection> others) {
   return {.row_bytes = model.encoder().row_bytes(),
           .bits = bits,
           .network = model.network(),
-          .learning_state = model.learning_state()};
+          .learning_state = model.learning_state(),
+          .others = others};
 }
 
 StoredModel without_front_end(const Model& model) {
@@ -152,7 +175,8 @@ StoredModel without_front_end(const Model& model) {
   const std::vector<std::string_view> name_views(names.begin(), names.end());
   const std::vector<std::string_view> class_views(classes.begin(), classes.end());
   const std::vector<Feature> features(names.size(), {.type = FeatureType::i32});
-  ModelContents contents = tables_of(model, bits);
+  const std::vector<ModelSection> others = sections_beside_tables(model);
+  ModelContents contents = tables_of(model, bits, others);
   contents.features = features;
   contents.column_names = name_views;
   contents.label_name = model.label_name();

@@ -1,6 +1,9 @@
 #include "model/stored_model.hpp"
 
-#include "polycirc/models/counter_optimiser.hpp"
+#include <cstring>
+
+#include "model/heads.hpp"
+#include "polycirc/stages/runner.hpp"
 #include "support/error.hpp"
 #include "support/memory.hpp"
 #include "support/text.hpp"
@@ -67,12 +70,18 @@ void require_only_tables(const Model& model, std::string_view job) {
 
 StoredModel with_counters(const Model& model, std::span<const std::int8_t> counters) {
   LearningState state = model.learning_state().value();
-  const TableNetwork& network = model.network();
-  HeapArena arena(CounterOptimiser::bytes_needed(network, state.format));
-  CounterOptimiser optimiser = expect(CounterOptimiser::create(network, state.format, {}, arena));
-  for (std::size_t i = 0; i < counters.size(); ++i) optimiser.set_counter(i, counters[i]);
-  state.counters = optimiser.counters();
-  return {model, {.entries = optimiser.get().parts().entries, .learning_state = state}};
+  HeapArena arena(Runner::bytes_needed(model) + LearningRunner::bytes_needed(model));
+  LearningRunner learner =
+      expect(LearningRunner::create(expect(Runner::create(model, arena)), arena));
+  for (std::size_t i = 0; i < counters.size(); ++i) learner.set_counter(i, counters[i]);
+  const auto [alarm_state, weights] = learner.learnt();
+  state.counters = weights;
+  StoredModel learnt(model,
+                     {.entries = learner.network().parts().entries, .learning_state = state});
+  std::optional<AlarmHead> alarm = head_of<AlarmHead>(model);
+  if (!alarm) return learnt;
+  std::memcpy(&alarm->state, alarm_state.data(), alarm_state.size());
+  return with_head(*learnt, *alarm);
 }
 
 }  // namespace polycirc::host

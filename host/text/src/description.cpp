@@ -3,10 +3,12 @@
 #include <algorithm>
 
 #include <array>
+#include <bit>
 #include <cstdlib>
 #include <numeric>
 #include <set>
 
+#include "polycirc/stages/heads.hpp"
 #include "text/measures.hpp"
 #include "text/source_text.hpp"
 
@@ -67,6 +69,20 @@ std::vector<std::string> class_names(const Model& model) {
     names[c] = model.class_name(c).empty() ? std::to_string(c) : std::string(model.class_name(c));
   }
   return names;
+}
+
+std::vector<std::string> answer_names(const Model& model) {
+  if (model.task() == Task::regress) return {};
+  if (model.task() == Task::anomaly) return {"normal", "anomaly"};
+  std::vector<std::string> names = class_names(model);
+  if (head_of<DecisionHead>(model).value_or(DecisionHead{}).least_score > 0)
+    names.emplace_back("unknown");
+  return names;
+}
+
+std::string_view task_name(Task task) {
+  constexpr std::array<std::string_view, 3> names = {"classify", "anomaly", "regress"};
+  return names.at(static_cast<std::size_t>(task));
 }
 
 std::string coding_text(const Model& model, std::uint32_t feature,
@@ -150,9 +166,40 @@ std::string feature_constants(const Model& model, std::string_view prefix) {
 }
 
 std::string class_constants(const Model& model, std::string_view prefix) {
-  std::vector<std::uint32_t> indices(model.class_count());
+  const bool classifies = model.task() == Task::classify;
+  const std::vector<std::string> names = classifies ? class_names(model) : answer_names(model);
+  std::vector<std::uint32_t> indices(names.size());
   std::iota(indices.begin(), indices.end(), 0U);
-  return constants(fmt::format("{}_CLASS", prefix), class_names(model), indices);
+  return constants(fmt::format("{}{}", prefix, classifies ? "_CLASS" : ""), names, indices);
+}
+
+void describe_heads(const Model& model, Templates& values) {
+  constexpr std::array<std::string_view, 3> kinds = {"classifier", "anomaly detector", "regressor"};
+  const std::string_view kind = kinds.at(static_cast<std::size_t>(model.task()));
+  values.flag(std::string(task_name(model.task())))
+      .set("KIND", kind)
+      .set("A_KIND", fmt::format("{} {}", model.task() == Task::anomaly ? "An" : "A", kind))
+      .set("HIGHEST_SCORE", model.highest_score());
+  if (const auto decision = head_of<DecisionHead>(model)) {
+    values.flag("declines", decision->least_score > 0)
+        .flag("thresholded", decision->least_lead != 1)
+        .set("LEAST_SCORE", decision->least_score)
+        .set("LEAST_LEAD", decision->least_lead);
+  }
+  if (const auto alarm = head_of<AlarmHead>(model)) {
+    values.set("THRESHOLD", alarm->state.threshold())
+        .set("LEVEL_BITS", AlarmHead::fraction_bits)
+        .set("BLOCK_ROWS", alarm->block_rows)
+        .set("SETTLED_LESSONS", AlarmHead::settling_blocks * alarm->block_rows)
+        .set("FORGETTING_BITS", alarm->forgetting_bits);
+  }
+  if (const auto number = head_of<NumberHead>(model)) {
+    values.set("LABEL", markdown_text(model.label_name()))
+        .set("VALUE_OFFSET", number->offset)
+        .set("VALUE_EXPONENT", number->exponent)
+        .set("SLOWNESS", number->slowness)
+        .set("TABLE_MASK", std::bit_ceil(model.network().table_count()) - 1);
+  }
 }
 
 }  // namespace
@@ -176,6 +223,7 @@ void describe(const Model& model, const std::string& name, std::span<const Encod
       .set("CLASS_CONSTANTS", class_constants(model, upper))
       .set("ROW_LAYOUT", row_layout(model, bits))
       .set("CLASS_LIST", class_list(model));
+  describe_heads(model, values);
   const std::optional<FrontEnd> front_end = FrontEnd::of(model);
   if (!front_end) return;
   const Framing& framing = front_end->framing;

@@ -40,48 +40,41 @@ int narrowed(int counter, const TableNetwork& network, CounterFormat format) {
   return counter >> std::countr_zero(unsigned{WiringOptimiser::full_step});
 }
 
-/// The arrays of a whole network.
-struct JoinedNetwork {
-  JoinedNetwork(const NetworkSlices& slices, CounterFormat format) {
-    const TableNetwork& first = slices[0]->optimiser.get();
-    for (std::uint32_t c = 0; c < first.class_count(); ++c) {
-      for (const auto& slice : slices) {
-        if (c == 0 || !first.is_wide()) add_class(slice->optimiser, c, format);
-      }
-      class_ends.push_back(static_cast<std::uint32_t>(pins.size() / first.fan_in()));
-    }
+void add_class(const WiringOptimiser& slice, std::uint32_t class_index, JoinedNetwork& whole) {
+  const TableNetwork& network = slice.get();
+  const std::size_t table_bytes = network.parts().entries.size() / network.table_count();
+  const std::size_t table_weights = network.weight_count() / network.table_count();
+  std::size_t weights = whole.pins.size() / network.fan_in() * table_weights;
+  const std::uint32_t first = network.first_table(class_index);
+  for (std::uint32_t t = first; t < first + network.class_size(class_index); ++t) {
+    for (unsigned k = 0; k < network.fan_in(); ++k) whole.pins.push_back(network.pin(t, k));
+    for (const std::uint8_t eight : network.parts().entries.subspan(t * table_bytes, table_bytes))
+      whole.entries.push_back(eight);
+    whole.counters.resize(whole.format.bytes_for(weights + table_weights));
+    for (const int counter : slice.counters().subspan(t * table_weights, table_weights))
+      whole.format.write(whole.counters, weights++, narrowed(counter, network, whole.format));
   }
-
-  void add_class(const WiringOptimiser& slice, std::uint32_t class_index, CounterFormat format) {
-    const TableNetwork& network = slice.get();
-    const std::size_t table_bytes = network.parts().entries.size() / network.table_count();
-    const std::size_t table_weights = network.weight_count() / network.table_count();
-    const std::uint32_t first = network.first_table(class_index);
-    for (std::uint32_t t = first; t < first + network.class_size(class_index); ++t) {
-      for (unsigned k = 0; k < network.fan_in(); ++k) pins.push_back(network.pin(t, k));
-      for (const std::uint8_t eight : network.parts().entries.subspan(t * table_bytes, table_bytes))
-        entries.push_back(eight);
-      counters.resize(format.bytes_for(weights + table_weights));
-      for (const int counter : slice.counters().subspan(t * table_weights, table_weights))
-        format.write(counters, weights++, narrowed(counter, network, format));
-    }
-  }
-
-  std::vector<std::uint32_t> class_ends;
-  std::vector<std::uint32_t> pins;
-  std::vector<std::uint8_t> entries;
-  std::vector<std::uint8_t> counters;
-  std::size_t weights = 0;
-};
+}
 
 }  // namespace
 
-StoredModel assemble_model(const NetworkSlices& slices, const ModelSurroundings& surroundings) {
-  const JoinedNetwork trained(slices, surroundings.counter_format);
-  const Wiring wiring = keep_used_bits(std::span(trained.pins), surroundings.encoder.bits);
-  TableNetwork::Parts parts = slices[0]->optimiser.get().parts();
-  parts.class_ends = std::span(trained.class_ends);
-  parts.entries = trained.entries;
+JoinedNetwork::JoinedNetwork(const NetworkSlices& slices, CounterFormat counter_format)
+    : format(counter_format), parts(slices[0]->optimiser.get().parts()) {
+  const TableNetwork& first = slices[0]->optimiser.get();
+  for (std::uint32_t c = 0; c < first.class_count(); ++c) {
+    for (const auto& slice : slices) {
+      if (c == 0 || !first.is_wide()) add_class(slice->optimiser, c, *this);
+    }
+    class_ends.push_back(static_cast<std::uint32_t>(pins.size() / first.fan_in()));
+  }
+  parts.class_ends = std::span<const std::uint32_t>(class_ends);
+  parts.pins = std::span<const std::uint32_t>(pins);
+  parts.entries = entries;
+}
+
+StoredModel assemble_model(TableNetwork::Parts parts, std::span<const std::uint8_t> counters,
+                           const ModelSurroundings& surroundings) {
+  const Wiring wiring = keep_used_bits(parts.pins, surroundings.encoder.bits);
   parts.input_bits = static_cast<std::uint32_t>(wiring.bits.size());
   parts.pins = std::span(wiring.pins);
 
@@ -96,8 +89,7 @@ StoredModel assemble_model(const NetworkSlices& slices, const ModelSurroundings&
   }
   const std::vector<std::string_view> class_names(surroundings.classes.begin(),
                                                   surroundings.classes.end());
-  const auto counters =
-      std::span(trained.counters).first(surroundings.keep_counters ? trained.counters.size() : 0);
+  if (!surroundings.keep_counters) counters = {};
 
   return StoredModel(
       {.row_bytes = surroundings.encoder.row_bytes(),
@@ -110,7 +102,8 @@ StoredModel assemble_model(const NetworkSlices& slices, const ModelSurroundings&
        .column_names = column_names,
        .label_name = surroundings.label_name,
        .class_names = class_names,
-       .dropped_columns = surroundings.encoder.dropped_columns});
+       .dropped_columns = surroundings.encoder.dropped_columns,
+       .others = {&surroundings.head, 1}});
 }
 
 }  // namespace polycirc::host

@@ -64,7 +64,7 @@ class Trainer {
         team_(run.plan.threads),
         stations_(run.plan.threads),
         random_(run.seed),
-        sampler_(run.labels, run.classes, run.plan.balanced, random_.next()),
+        sampler_(run.labels, run.weights, run.classes, run.plan.balanced, random_.next()),
         loss_({run.plan.training_margin, run.plan.temperature_tenths, random_.next()}) {
     const std::vector<std::uint32_t> promising =
         run.plan.seeks_promising_bits ? find_promising_bits(run) : std::vector<std::uint32_t>();

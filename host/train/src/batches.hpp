@@ -15,6 +15,8 @@ struct TrainingRun {
   const TrainingPlan& plan;
   const ExampleSource& examples;
   std::span<const std::uint32_t> labels;
+  /// How much each row counts, or empty.
+  std::span<const double> weights;
   std::uint32_t classes = 0;
   std::uint32_t input_bits = 0;
   Kernel kernel;

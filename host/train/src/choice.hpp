@@ -1,7 +1,6 @@
 #pragma once
 
-#include "job.hpp"
-#include "train/splits.hpp"
+#include "trials.hpp"
 
 // The steps of `train` that rows and recordings share.
 
@@ -9,19 +8,25 @@ namespace polycirc::host {
 
 /// Refuses options that cannot go together, or with data of this shape.
 void check_options(const DataShape& shape, const TrainOptions& options);
-/// Those of `data`. With a layout, its classes keep their numbers, and any new ones follow.
+/// Labels for so many normal rows, in place of any that they had.
+Labels all_normal(const std::optional<Labels>& labels, std::size_t rows);
+/// Those of `data`. Those of a layout, and then of the options, keep their numbers. A model that
+/// does not classify has just one.
 std::vector<std::string> plan_classes(const Dataset& data, const TrainOptions& options);
 
 struct Choice {
   Candidate candidate;
   /// If there was a search.
-  std::optional<Confusion> validation = {};
+  std::optional<Trial> validation = {};
   std::vector<TradeOff> trade_offs = {};
 };
 
 /// The options' shape, or under a budget the best on the rows that `splits` hold out.
 Choice choose_shape(const Job& job, const Dataset& data, std::span<const Split> splits);
-/// Trains on all of `data`.
-Training train_as_chosen(Job& job, Dataset data, const Choice& choice);
+/// Trains on all of `data`. An anomaly model's threshold comes from what `splits` hold out.
+Training train_as_chosen(Job& job, Dataset data, const Choice& choice,
+                         std::span<const Split> splits);
+/// Adds what the model has to remember of the options, and the heads that come from a `trial`.
+void conclude(Training& training, const std::optional<Trial>& trial, const TrainOptions& options);
 
 }  // namespace polycirc::host

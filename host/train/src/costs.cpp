@@ -30,10 +30,12 @@ std::vector<Cost> costs_on(const Footprint& n, const ProcessorBudget& room) {
   const std::uint64_t for_signals =
       n.front_end ? std::uint64_t{5} * 1024 + front_end.file_bytes : 0;
   const std::uint64_t stream_bytes = n.front_end ? 256 + front_end.work_bytes + input_bytes(n) : 0;
+  const std::uint64_t for_heads = n.has_head() ? 3 * 1024 : 0;
   const std::uint64_t model =
-      for_signals + n.bits() * (index_bytes(n.row_bytes) + n.feature_bytes()) +
+      for_signals + for_heads + n.bits() * (index_bytes(n.row_bytes) + n.feature_bytes()) +
       n.pins() * index_bytes(n.bits()) + n.entry_bytes() + counters + std::uint64_t{4} * n.classes;
-  const std::uint64_t ram = stack_bytes + Arena::bytes_for<std::uint32_t>(n.classes) + n.bits() +
+  const std::uint64_t ram = stack_bytes + (n.has_head() ? 160 : 0) +
+                            Arena::bytes_for<std::uint32_t>(n.classes) + n.bits() +
                             link::request_buffer_bytes(input_bytes(n)) + stream_bytes +
                             (counters == 0 ? 0 : counters + n.entry_bytes());
   std::vector<Cost> costs = {{"bytes of flash", code_bytes + model, room.flash_bytes},
@@ -73,6 +75,11 @@ std::uint64_t comparing_luts(const Footprint& n, const LogicBudget& room) {
   return luts;
 }
 
+/// Each score is compared with a constant, and so may a lead be.
+std::uint64_t head_luts(const Footprint& n) {
+  return n.has_head() ? 8 + 2 * all_score_bits(n) : 0;
+}
+
 std::uint64_t logic_cells(const Footprint& n, const LogicBudget& room) {
   // In plain cells, the flip-flop that holds an encoded bit takes a whole cell. So do those that
   // only delay a front end's totals.
@@ -80,14 +87,17 @@ std::uint64_t logic_cells(const Footprint& n, const LogicBudget& room) {
                                                (room.plain_cells ? n.front_end->flip_flops : 0)
                              : room.plain_cells ? n.bits()
                                                 : 0;
-  if (n.counter_bits != 0) return 1200 + bits + 2 * all_score_bits(n) + n.pins() * 9 / 10;
-  return 620 + bits + 6 * all_score_bits(n) + voting_luts(n, room);
+  // The rule of a head: an alarm's state, or the choice of tables to move, and wider sums.
+  const std::uint64_t rule = n.classes == 1 ? 600 : 0;
+  if (n.counter_bits != 0)
+    return 1200 + bits + rule + head_luts(n) + 2 * all_score_bits(n) + n.pins() * 9 / 10;
+  return 620 + bits + head_luts(n) + 6 * all_score_bits(n) + voting_luts(n, room);
 }
 
 /// Of the core that takes a whole row or a sample, with its encoder.
 std::uint64_t core_luts(const Footprint& n, const LogicBudget& room) {
-  return 30 + 4 * all_score_bits(n) + voting_luts(n, room) + comparing_luts(n, room) +
-         (n.front_end ? n.front_end->luts : 0);
+  return 30 + head_luts(n) + 4 * all_score_bits(n) + voting_luts(n, room) +
+         comparing_luts(n, room) + (n.front_end ? n.front_end->luts : 0);
 }
 
 /// In the shape that wastes least. The ninth bit of a byte is not counted on.
@@ -102,7 +112,9 @@ std::uint64_t block_rams(const LogicBudget& room, std::uint64_t words, std::uint
 }
 
 std::vector<Cost> costs_on(const Footprint& n, const LogicBudget& room) {
-  if ((n.counter_bits != 0 && n.is_wide()) || (n.front_end && n.front_end->is_spectral)) return {};
+  if ((n.counter_bits != 0 && n.is_wide() && n.classes > 1) ||
+      (n.front_end && n.front_end->is_spectral))
+    return {};
   const std::uint64_t step_bits = std::bit_width(n.row_bytes) + 2 + 9 * n.feature_bytes();
   std::uint64_t blocks = block_rams(room, link::request_buffer_bytes(input_bytes(n)), 8);
   if (!n.front_end) {
@@ -127,7 +139,8 @@ std::vector<Cost> costs_on_board(const Footprint& footprint, const Budget& board
   return std::visit([&](const auto& chip) { return costs_on(footprint, chip); }, board.room);
 }
 
-Bounds bounds_of(const Footprint& footprint, const TrainOptions& options) {
+Bounds bounds_of(Footprint footprint, const TrainOptions& options) {
+  footprint.decides = options.unknown_rate.has_value();
   Bounds bounds;
   if (options.code_limits.any()) bounds.code = plan_code(footprint, options.code_limits).cost;
   if (options.luts) {
@@ -146,6 +159,7 @@ std::vector<Cost> costs_in_limits(const Footprint& footprint, const TrainOptions
 }
 
 std::uint32_t fit_tables_per_class(Footprint footprint, const TrainOptions& options) {
+  footprint.decides = options.unknown_rate.has_value();
   if (options.fit_learner)
     footprint.counter_bits = plan_counter_bits(footprint.weight_bits, options);
   std::uint32_t& tables = footprint.tables_per_class;

@@ -23,11 +23,16 @@ struct Candidate {
 };
 
 class ExampleSource;
+struct ModelSurroundings;
 
-/// Trains one network.
+ModelSurroundings surroundings_of(const Job& job, const std::string& label_name,
+                                  const FittedEncoder& encoder, const TrainingPlan& plan,
+                                  const ModelSection& head);
+
+/// Trains one classifier.
 Training run_plan(const Job& job, const ExampleSource& examples, const Labels& named_labels,
                   const FittedEncoder& encoder, const TrainingPlan& plan);
-/// The same on `data`, which it uses up.
+/// The same, or a regression, on `data`, which it uses up.
 Training run_plan(const Job& job, Dataset data, const FittedEncoder& encoder,
                   const TrainingPlan& plan);
 

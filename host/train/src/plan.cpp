@@ -45,9 +45,7 @@ constexpr Recipe for_images{.examples = 8'000'000,
                             .move_lead = 16,
                             .wiring_percent = 80};
 
-Recipe recipe_for(const DataShape& shape, const NetworkShape& network) {
-  Recipe recipe = shape.has_images() ? for_images : for_features;
-  if (!network.is_wide()) return recipe;
+Recipe widened(Recipe recipe, const DataShape& shape, const NetworkShape& network) {
   if (shape.has_images()) {
     recipe.examples = 6'000'000;
   } else {
@@ -58,6 +56,22 @@ Recipe recipe_for(const DataShape& shape, const NetworkShape& network) {
     recipe.wiring_percent = 75;
   }
   recipe.move_lead <<= std::max(network.weight_bits, 2U) - 2;
+  return recipe;
+}
+
+Recipe recipe_for(const DataShape& shape, const NetworkShape& network) {
+  Recipe recipe = shape.has_images() ? for_images : for_features;
+  if (network.is_wide()) recipe = widened(recipe, shape, network);
+  if (shape.has_images()) return recipe;
+  if (shape.task == Task::anomaly) recipe.thresholds = 63;
+  if (shape.task == Task::regress || shape.is_lopsided) recipe.thresholds = max_thresholds;
+  if (shape.is_lopsided) {
+    // Rare rows lie in the tails, and are best ranked by a softer loss, if there are votes for it.
+    const std::uint32_t percent =
+        std::min(100U, network.tables_per_class / (network.is_wide() ? 2 : 4));
+    recipe.margin += recipe.margin * percent * 12 / 1000;
+    recipe.temperature += recipe.temperature * percent * 38 / 1000;
+  }
   return recipe;
 }
 
@@ -75,6 +89,7 @@ std::uint32_t spread_tenths(const NetworkShape& network) {
 }
 
 std::uint32_t choose_epochs(const DataShape& shape, const NetworkShape& network) {
+  if (shape.task != Task::classify) return 1;
   // A small network of images is quick to train, and gains most from a longer run.
   const std::size_t longer =
       shape.has_images() ? std::clamp(100 / network.tables_per_class, 1U, 3U) : 1;
@@ -92,12 +107,19 @@ unsigned choose_threads(std::uint32_t tables_per_class, const TrainOptions& opti
 }
 
 Noise choose_noise(const DataShape& shape, const TrainOptions& options) {
-  if (!shape.has_images()) return {.nudges_in_256 = 56};
+  if (!shape.has_images()) return {.nudges_in_256 = shape.is_lopsided ? 24U : 56U};
   return {.shift_pixels = options.shift,
           .blot_pixels = std::min(shape.image.width, shape.image.height) / 6};
 }
 
 }  // namespace
+
+double allowed::rate(std::string_view text, std::string_view setting) {
+  const double rate = parse_number(text).value_or(0);
+  if (rate >= 1e-5 && rate <= 0.5) return rate;
+  throw InputError("{} must be a fraction from 0.00001 to 0.5, such as 0.01 for 1 %, not {}.",
+                   setting, in_quotes(text));
+}
 
 unsigned plan_thresholds(const DataShape& shape, const TrainOptions& options) {
   if (options.bits) return *options.bits;
@@ -112,6 +134,8 @@ std::uint32_t plan_tables_per_class(const DataShape& shape, bool wide,
                                     const TrainOptions& options) {
   const auto classes = static_cast<std::uint32_t>(shape.classes);
   if (options.tables) return *options.tables / (wide ? 1 : classes);
+  if (shape.task == Task::anomaly) return wide ? 1000 : 2000;
+  if (shape.task == Task::regress) return 256;
   if (shape.has_images()) return wide ? 400 : 200;
   if (wide) return std::clamp(std::min(3 * square_root(shape.rows), 6000 / classes), 50U, 200U);
   constexpr std::uint32_t plenty = 12'000;
@@ -119,21 +143,30 @@ std::uint32_t plan_tables_per_class(const DataShape& shape, bool wide,
 }
 
 unsigned plan_counter_bits(unsigned weight_bits, const TrainOptions& options) {
+  // An entry that two normal rows have met is no longer strange. Wider counters wait for more.
+  if (options.task == Task::anomaly)
+    return options.counter_bits.value_or(std::max(weight_bits, limits::min_counter_bits));
   const unsigned narrow = std::min(std::max(4U, weight_bits + 2), limits::max_counter_bits);
   return options.counter_bits.value_or(options.fit_learner ? narrow : limits::max_counter_bits);
+}
+
+unsigned plan_weight_bits(const TrainOptions& options) {
+  const unsigned usual = options.task == Task::regress ? 8 : options.task == Task::anomaly ? 2 : 3;
+  return options.weight_bits.value_or(std::min(usual, options.counter_bits.value_or(usual)));
 }
 
 NetworkShape plan_network(const DataShape& shape, const FittedEncoder& encoder,
                           const TrainOptions& options) {
   const bool wide = options.is_wide();
-  NetworkShape network{.weight_bits = options.weight_bits.value_or(
-                           wide ? std::min(3U, options.counter_bits.value_or(3)) : 0),
-                       .fan_in = options.fan_in.value_or(wide ? 5 : limits::max_fan_in),
-                       .tables_per_class = plan_tables_per_class(shape, wide, options)};
+  const bool classifies = shape.task == Task::classify;
+  NetworkShape network{
+      .weight_bits = wide ? plan_weight_bits(options) : 0,
+      .fan_in = options.fan_in.value_or(wide && classifies ? 5 : limits::max_fan_in),
+      .tables_per_class = plan_tables_per_class(shape, wide, options)};
   if (!options.budget) return network;
 
   if (const auto* const logic = std::get_if<LogicBudget>(&options.budget->room);
-      logic != nullptr && !options.fit_learner && !options.fan_in) {
+      logic != nullptr && !options.fit_learner && !options.fan_in && shape.task != Task::anomaly) {
     network.fan_in = logic->lut_inputs;
   }
   const Footprint footprint = encoder.footprint(shape.classes);

@@ -13,9 +13,10 @@ namespace polycirc::host {
 /// A rare class would be seen too seldom to be learnt, so it is drawn more often than its share.
 class Sampler {
  public:
-  /// If `balanced`, every class that has rows is drawn equally often.
-  Sampler(std::span<const std::uint32_t> labels, std::size_t classes, bool balanced,
-          std::uint64_t seed);
+  /// If `balanced`, every class that has rows is drawn equally often. With `weights`, which must
+  /// outlive it, rows are drawn in proportion to those.
+  Sampler(std::span<const std::uint32_t> labels, std::span<const double> weights,
+          std::size_t classes, bool balanced, std::uint64_t seed);
 
   std::uint32_t next();
 
@@ -26,9 +27,14 @@ class Sampler {
  private:
   struct Deck {
     std::vector<std::uint32_t> rows;
+    /// The present round.
+    std::vector<std::uint32_t> order = {};
     std::size_t dealt = 0;
   };
 
+  void deal_by_weight(Deck& deck);
+
+  std::span<const double> weights_;
   Random random_;
   std::vector<unsigned> doublings_;
   /// One for each class, or one in all if no class needs more than its share.

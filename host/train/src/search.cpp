@@ -51,6 +51,8 @@ class Field {
   /// With one table for each class. Those with more thresholds, or finer weights, come first.
   [[nodiscard]] std::vector<Candidate> kinds() const {
     std::vector<unsigned> widths = {4, 3, 2, 1};
+    if (options_.task == Task::regress) widths = {8, 6, 4, 2};
+    if (options_.task == Task::anomaly) widths = {2};
     if (options_.weight_bits) widths = {*options_.weight_bits};
     std::erase_if(widths,
                   [&](unsigned bits) { return bits > options_.counter_bits.value_or(bits); });
@@ -100,14 +102,22 @@ class Field {
   std::map<unsigned, Footprint, std::greater<>> footprints_;
 };
 
+/// With no anomalies to validate on, a rule has to choose. On other data's anomalies, a pin more
+/// was worth four times the tables, and a doubling of the thresholds a little.
+std::uint64_t promise_for_anomalies(const Candidate& candidate) {
+  const NetworkShape& network = candidate.network;
+  return (std::uint64_t{network.tables_per_class} << (2 * network.fan_in)) *
+         static_cast<unsigned>(std::bit_width(candidate.thresholds));
+}
+
 /// Deals out splits in turn, so that each round has new rows to score.
 class Rounds {
  public:
   Rounds(const Job& job, const Dataset& data, std::span<const Split> splits)
       : job_(job), data_(data), splits_(splits) {}
 
-  std::vector<Confusion> run(std::span<const Candidate> candidates, unsigned haste,
-                             std::size_t wanted_rows) {
+  std::vector<Trial> run(std::span<const Candidate> candidates, unsigned haste,
+                         std::size_t wanted_rows) {
     std::vector<Split> dealt;
     for (std::size_t rows = 0; rows < wanted_rows && dealt.size() < splits_.size();)
       rows += dealt.emplace_back(splits_[next_++ % splits_.size()]).held_out.size();
@@ -126,8 +136,10 @@ class Rounds {
 
 Choice search_within_budget(const Job& job, const Dataset& data, std::span<const Split> splits) {
   const Field field(job, data);
-  const auto accuracy = [&](const Confusion& result) {
-    return job.options.balanced.value_or(false) ? result.balanced_accuracy() : result.accuracy();
+  if (job.options.task == Task::anomaly)
+    return {std::ranges::max(field.candidates(), {}, promise_for_anomalies)};
+  const auto accuracy = [&](const Trial& result) {
+    return result.card.merit(job.options.balanced.value_or(false));
   };
   struct Entrant {
     Candidate candidate;
@@ -145,7 +157,7 @@ Choice search_within_budget(const Job& job, const Dataset& data, std::span<const
     if (entrants.size() <= kept) return;
     std::vector<Candidate> candidates(entrants.size());
     std::ranges::transform(entrants, candidates.begin(), &Entrant::candidate);
-    const std::vector<Confusion> results = rounds.run(candidates, haste * slowness, wanted_rows);
+    const std::vector<Trial> results = rounds.run(candidates, haste * slowness, wanted_rows);
     for (std::size_t i = 0; i < results.size(); ++i)
       entrants[i].merit += accuracy(results[i]) / haste;
     std::ranges::stable_sort(entrants, std::greater(), &Entrant::merit);
@@ -165,7 +177,7 @@ Choice search_within_budget(const Job& job, const Dataset& data, std::span<const
     if (count > 0 && (count <= tables || field.describe(rung).share_of_budget > 1))
       ladder.push_back(rung);
   }
-  const std::vector<Confusion> results = rounds.run(ladder, 3 * slowness, 1500);
+  const std::vector<Trial> results = rounds.run(ladder, 3 * slowness, 1500);
   Choice search{chosen};
   for (std::size_t i = ladder.size(); i-- > 0;) {
     TradeOff& trade_off = search.trade_offs.emplace_back(field.describe(ladder[i]));

@@ -1,6 +1,9 @@
 #include "train/train.hpp"
 
-#include "model/classes.hpp"
+#include "calibration.hpp"
+#include "model/heads.hpp"
+#include "one_score/novelty.hpp"
+#include "one_score/regression.hpp"
 #include "search.hpp"
 #include "support/error.hpp"
 #include "support/progress.hpp"
@@ -11,45 +14,6 @@
 namespace polycirc::host {
 namespace {
 
-void check_shift(const DataShape& shape, unsigned shift) {
-  if (shift == 0) return;
-  if (!shape.has_images())
-    throw InputError("--shift is for images. Say what their size is with --shape.");
-  if (2 * shift >= std::max(shape.image.width, shape.image.height)) {
-    throw InputError("--shift {} would move half of a {}x{} image out of sight. Lower it.", shift,
-                     shape.image.width, shape.image.height);
-  }
-}
-
-void check_tables(const DataShape& shape, const TrainOptions& options) {
-  if (options.weight_bits > options.counter_bits.value_or(limits::max_counter_bits)) {
-    throw InputError(
-        "a weight is the top bits of its counter, so raise --counter-bits to {} or more.",
-        *options.weight_bits);
-  }
-  const bool may_be_wide = options.is_wide() || options.code_limits.any();
-  if (!may_be_wide && options.tables && *options.tables < shape.classes) {
-    throw InputError("--tables {} is too few: each of the {} needs one. Raise it to at least {}.",
-                     *options.tables, counted(shape.classes, "class"), shape.classes);
-  }
-}
-
-void check_budget(const TrainOptions& options) {
-  if (!options.budget) return;
-  const bool is_fpga = std::holds_alternative<LogicBudget>(options.budget->room);
-  if (is_fpga ? options.code_limits.any() : options.luts.has_value()) {
-    throw InputError("{} is {}.", options.budget->name,
-                     is_fpga
-                         ? "an FPGA, so its budget is --luts"
-                         : "a microcontroller, so its budget is --flash, --ram or --instructions");
-  }
-  if (is_fpga && options.fit_learner && (options.luts || options.is_wide())) {
-    throw InputError(
-        "an FPGA learns with plain tables, sized by --fit alone. Leave out --wide and --luts, or "
-        "--learner.");
-  }
-}
-
 void check_size(const Footprint& footprint) {
   if (footprint.weights() <= limits::weights && footprint.highest_score() <= limits::tables) return;
   throw InputError("a model has at most {} and scores up to {}. Lower --tables or --weight-bits.",
@@ -57,12 +21,11 @@ void check_size(const Footprint& footprint) {
 }
 
 /// A model's classes keep their numbers, and any new ones follow.
-std::vector<std::string> classes_after(const Model& layout, const Dataset& data) {
-  std::vector<std::string> classes = text::class_names(layout);
+std::vector<std::string> classes_after(std::vector<std::string> classes, const Dataset& data) {
   Labels met{.column_name = {}, .names = {}, .rows = {}};
   for (const std::string& name : fit_classes(data)) met.rows.push_back(met.names.add(name));
   const std::vector<std::uint32_t> known = class_indices(met, classes);
-  for (std::uint32_t c = 0; c < layout.class_count(); ++c) {
+  for (std::uint32_t c = 0; c < classes.size(); ++c) {
     if (std::ranges::find(known, c) == known.end())
       warn(fmt::format("{} has no row of the class {}. It keeps its number.", data.source,
                        in_quotes(classes[c])));
@@ -79,36 +42,89 @@ std::vector<std::string> classes_after(const Model& layout, const Dataset& data)
   return classes;
 }
 
+std::vector<std::string> classes_as_listed(std::vector<std::string> classes, const Dataset& data,
+                                           std::span<const std::string> listed) {
+  for (const std::string& name : listed) {
+    if (name.empty() || name.find_first_of("\r\n") != std::string::npos ||
+        std::ranges::count(listed, name) > 1)
+      throw InputError("--classes: {} is empty, repeated or not one line. Name each class once.",
+                       in_quotes(name));
+    if (std::ranges::find(classes, name) == classes.end()) classes.push_back(name);
+  }
+  if (classes.size() < 2 || classes.size() > limits::classes)
+    throw InputError("--classes must name from 2 to {} classes.", with_commas(limits::classes));
+  const Labels& labels = data.labels.value();
+  const std::vector<std::uint32_t> numbers = class_indices(labels, classes);
+  if (const auto row = std::ranges::find(numbers, unknown_class); row != numbers.end()) {
+    throw InputError(
+        "{} has the label {}, and --classes lacks it. List every class.", data.source,
+        in_quotes(
+            labels.names.words()[labels.rows[static_cast<std::size_t>(row - numbers.begin())]]));
+  }
+  for (std::uint32_t c = 0; c < classes.size(); ++c) {
+    if (std::ranges::find(numbers, c) == numbers.end())
+      note(fmt::format("Leaving room for the class {}, which has no rows.", in_quotes(classes[c])));
+  }
+  return classes;
+}
+
+bool is_lopsided(const Labels& labels, const TrainOptions& options) {
+  if (options.task != Task::classify || options.balanced.value_or(false)) return false;
+  std::vector<std::size_t> rows(labels.names.words().size());
+  for (const std::uint32_t label : labels.rows) ++rows[label];
+  return 8 * std::ranges::max(rows) >= 7 * labels.rows.size();
+}
+
 Job prepare(Dataset& data, const TrainOptions& options, Kernel kernel) {
+  if (options.task == Task::anomaly) {
+    const std::vector<std::uint32_t> normal =
+        normal_rows(data.labels, data.rows, options.normal, data.source);
+    if (normal.size() < data.rows) data = data.select(normal);
+    data.labels = all_normal(data.labels, data.rows);
+  } else if (options.task == Task::regress) {
+    stratify(data.labels.value(), [&](std::size_t row) { return data.place(row); });
+  }
   const Model* const layout = options.layout;
   std::vector<std::string> classes = plan_classes(data, options);
   if (options.shape) set_image_shape(data, *options.shape);
   if (layout != nullptr) data.image_shape = layout->image_shape();
-  const DataShape shape{data.rows, data.features.size(), classes.size(), data.image_shape};
+  const DataShape shape{data.rows,      data.features.size(),
+                        classes.size(), data.image_shape,
+                        options.task,   is_lopsided(data.labels.value(), options)};
   check_options(shape, options);
   const unsigned thresholds = plan_thresholds(shape, options);
-  return {options, kernel, shape, std::move(classes),
-          layout != nullptr ? refit_encoder(layout_of(*layout, data), data, thresholds)
-                            : fit_encoder(data, thresholds)};
+  if (layout == nullptr)
+    return {options, kernel, shape, std::move(classes),
+            fit_encoder(data, thresholds, options.task)};
+  FittedEncoder row = layout_of(*layout, data);
+  row.looks_outward = options.task == Task::anomaly;
+  return {options, kernel, shape, std::move(classes), refit_encoder(row, data, thresholds)};
 }
 
 std::vector<Split> plan_splits(const Dataset& data, const TrainOptions& options) {
   if (options.validation_share) return {hold_out(data, *options.validation_share, options.seed)};
-  if (!options.folds && !options.searches() && !data.groups) return {};
+  if (!options.folds && !options.searches() && !data.groups && options.task != Task::anomaly)
+    return {};
   const auto by_default = static_cast<unsigned>(std::clamp<std::size_t>(most_folds(data), 2, 5));
   return split_into_folds(data, options.folds.value_or(by_default), options.seed);
 }
 
 }  // namespace
 
-void check_options(const DataShape& shape, const TrainOptions& options) {
-  check_budget(options);
-  check_shift(shape, options.shift);
-  check_tables(shape, options);
+Labels all_normal(const std::optional<Labels>& labels, std::size_t rows) {
+  Labels normal{labels ? labels->column_name : "label", {}, std::vector(rows, 0U)};
+  normal.names.add("anomaly");
+  return normal;
 }
 
 std::vector<std::string> plan_classes(const Dataset& data, const TrainOptions& options) {
-  return options.layout != nullptr ? classes_after(*options.layout, data) : fit_classes(data);
+  if (options.task == Task::anomaly) return data.labels.value().names.words();
+  if (options.task == Task::regress) return {data.labels.value().column_name};
+  std::vector<std::string> classes;
+  if (options.layout != nullptr && options.layout->task() == Task::classify)
+    classes = text::class_names(*options.layout);
+  if (!options.classes.empty()) return classes_as_listed(std::move(classes), data, options.classes);
+  return classes.empty() ? fit_classes(data) : classes_after(std::move(classes), data);
 }
 
 Choice choose_shape(const Job& job, const Dataset& data, std::span<const Split> splits) {
@@ -121,39 +137,52 @@ Choice choose_shape(const Job& job, const Dataset& data, std::span<const Split> 
   return choice;
 }
 
-Training train_as_chosen(Job& job, Dataset data, const Choice& choice) {
+Training train_as_chosen(Job& job, Dataset data, const Choice& choice,
+                         std::span<const Split> splits) {
   const TrainOptions& options = job.options;
   const Candidate& chosen = choice.candidate;
   if (chosen.thresholds != plan_thresholds(job.shape, options))
     job.encoder = refit_encoder(job.encoder, data, chosen.thresholds);
   const TrainingPlan plan =
       plan_training(job.shape, job.encoder.bits.size(), chosen.network, options);
-  note(fmt::format("Training {} on {} for {}.",
+  const bool counts = options.task == Task::anomaly;
+  note(fmt::format("Training {} on {}{}.",
                    plan.is_wide() ? counted(plan.tables_per_class, "wide table")
                                   : counted(job.classes.size() * plan.tables_per_class, "table"),
-                   counted(job.encoder.bits.size(), "bit"), counted(plan.epochs, "epoch")));
-  Training training = run_plan(job, std::move(data), job.encoder, plan);
+                   counted(job.encoder.bits.size(), "bit"),
+                   counts ? "" : " for " + counted(plan.epochs, "epoch")));
+  Training training = counts ? train_on_normal_rows(job, data, plan, splits)
+                             : run_plan(job, std::move(data), job.encoder, plan);
   training.examples = job.shape.rows;
-  training.validation = choice.validation;
+  if (choice.validation) training.validation = choice.validation->card;
   training.trade_offs = choice.trade_offs;
-  if (options.searches()) training.bounds = bounds_of(Footprint(*training.model, false), options);
-  if (options.code_limits.any()) {
-    const std::vector<std::uint8_t> stored = options.code_limits.section();
-    const ModelSection section{CodeLimits::tag, stored};
-    training.model = {*training.model,
-                      {.learning_state = training.model->learning_state(), .added = {&section, 1}}};
-  }
   return training;
+}
+
+void conclude(Training& training, const std::optional<Trial>& trial, const TrainOptions& options) {
+  StoredModel& model = training.model;
+  if (trial && options.task == Task::classify) model = calibrated(*model, *trial, options);
+  if (!options.normal.empty()) model = with_normal_labels(*model, options.normal);
+  if (options.code_limits.any())
+    model = with_section(*model, {CodeLimits::tag, options.code_limits.section()});
+  if (options.searches()) training.bounds = bounds_of(Footprint(*model, false), options);
 }
 
 Training train(Dataset data, const TrainOptions& options, Kernel kernel) {
   Job job = prepare(data, options, kernel);
   const std::vector<Split> splits = plan_splits(data, options);
   Choice choice = choose_shape(job, data, splits);
-  if (options.validation_share || options.folds || (data.groups && !options.searches()))
+  if (options.task != Task::anomaly &&
+      (options.validation_share || options.folds || (data.groups && !options.searches())))
     choice.validation =
         run_trials(job, data, {&choice.candidate, 1}, splits, 1, "validating").front();
-  return train_as_chosen(job, std::move(data), choice);
+  const bool calibrates = options.task == Task::classify &&
+                          (!choice.validation || (options.unknown_rate && !options.folds));
+  const std::optional<Trial> trial =
+      calibrates ? run_calibration_trial(job, data, choice.candidate) : choice.validation;
+  Training training = train_as_chosen(job, std::move(data), choice, splits);
+  conclude(training, trial, options);
+  return training;
 }
 
 }  // namespace polycirc::host

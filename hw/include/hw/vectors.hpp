@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "polycirc/models/encoder.hpp"
+#include "polycirc/image/model.hpp"
 #include "polycirc/random.hpp"
 #include "polycirc/signal/front_end.hpp"
 
@@ -17,6 +17,9 @@ std::vector<std::uint8_t> probing_row(const Encoder& encoder, Random& random);
 /// bits flipped, and every feature reaches both ends of its type. Features move independently, so
 /// there are only as many rows as the feature with the most thresholds needs.
 std::vector<std::uint8_t> sweeping_rows(const Encoder& encoder, Random& random);
+
+/// A label that the model can be taught, and for a regression can reach.
+std::uint32_t random_label(const Model& model, Random& random);
 
 /// Rows, one after another, of signals that are smooth or rough, and faint or at full scale. Most
 /// windows follow on from the one before, and whole recordings have all sorts of length.

@@ -11,6 +11,12 @@
 
 namespace polycirc {
 
+struct ModelSection {
+  /// Four letters.
+  std::string_view tag;
+  std::span<const std::uint8_t> contents;
+};
+
 /// Everything that goes into a model file.
 struct ModelContents {
   std::uint32_t row_bytes = 0;
@@ -31,6 +37,8 @@ struct ModelContents {
   std::span<const std::uint32_t> dropped_columns = {};
   /// With one, `row_bytes` and `bits` refer to its codes, and the features are its channels.
   std::optional<FrontEnd> front_end = {};
+  /// Any more, such as a head's.
+  std::span<const ModelSection> others = {};
 };
 
 /// The size of the file.
@@ -40,12 +48,6 @@ Result<std::size_t> model_bytes(const ModelContents& contents);
 /// give the same bytes.
 Result<Model> write_model(const ModelContents& contents, std::span<std::uint8_t> out);
 
-struct ModelSection {
-  /// Four letters.
-  std::string_view tag;
-  std::span<const std::uint8_t> contents;
-};
-
 /// Changes to make while copying a model.
 struct ModelEdit {
   /// New entries for the tables, laid out as in `TableNetwork::Parts`; empty keeps the old ones.
@@ -54,7 +56,8 @@ struct ModelEdit {
   std::optional<LearningState> learning_state = {};
   /// Leaves out names, scales and unknown sections, which a device has no use for.
   bool strip = false;
-  /// Sections to add at the end, such as those of another stage.
+  /// Sections to add at the end, such as those of another stage. Each takes the place of any that
+  /// has its tag, and one with no contents only removes that.
   std::span<const ModelSection> added = {};
 };
 

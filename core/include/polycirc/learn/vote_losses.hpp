@@ -15,10 +15,27 @@ using Scores = std::span<const std::uint32_t>;
 /// The first of the highest scores.
 [[nodiscard]] std::uint32_t winner(Scores scores);
 
+/// From here on, `power_of_half` is zero.
+inline constexpr std::uint32_t sixteenths_to_zero = 17 * 16;
+/// 2^16 * 2^(-sixteenths / 16), for up to 31 halvings.
+[[nodiscard]] std::uint32_t power_of_half(std::uint32_t sixteenths);
+
 /// +1 to one class's score and -1 to another's. It is zero when they are the same class.
 struct VoteChange {
+  /// In place of a class, for a change to only one score.
+  static constexpr std::uint32_t nobody = ~std::uint32_t{0};
+
   std::uint32_t raised = 0;
   std::uint32_t lowered = 0;
+
+  /// For a network that has only one, by the sign of `direction`.
+  [[nodiscard]] static constexpr VoteChange of_one_score(int direction) {
+    return {direction > 0 ? 0 : nobody, direction < 0 ? 0 : nobody};
+  }
+  /// Whether it names no class but the first so many.
+  [[nodiscard]] constexpr bool is_within(std::uint32_t classes) const {
+    return (raised < classes || raised == nobody) && (lowered < classes || lowered == nobody);
+  }
 
   [[nodiscard]] constexpr bool is_zero() const { return raised == lowered; }
 };

@@ -85,6 +85,8 @@ struct Greeting {
   static constexpr std::uint8_t balances = 1U << 3;
   /// Its present model takes samples by `push`.
   static constexpr std::uint8_t streams = 1U << 4;
+  /// In its answers, a probability for each class follows the scores.
+  static constexpr std::uint8_t gives_probabilities = 1U << 5;
 
   [[nodiscard]] constexpr bool can(std::uint8_t ability) const {
     return (abilities & ability) != 0;

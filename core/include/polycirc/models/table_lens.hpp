@@ -44,6 +44,7 @@ class NetworkChange {
     if (votes_.is_zero()) return;
     for (const int delta : {1, -1}) {
       const std::uint32_t owner = delta > 0 ? votes_.raised : votes_.lowered;
+      if (owner == VoteChange::nobody) continue;
       const std::uint32_t first = network_->first_table(owner);
       const std::uint32_t end = first + network_->class_size(owner);
       for (std::uint32_t table = first; table < end; ++table) {

@@ -21,6 +21,8 @@ using InputBits = std::span<const std::uint8_t>;
 /// A *plain* table feeds one class, and its weights are single bits: votes. A *wide* table feeds
 /// every class, so a processor gets much more for the work of gathering its pins.
 ///
+/// A network may have just one class. Its score then measures something, as a head says.
+///
 /// This is a view of the caller's arrays, which may be in flash.
 class TableNetwork {
  public:

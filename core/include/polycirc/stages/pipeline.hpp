@@ -14,6 +14,17 @@
 
 namespace polycirc {
 
+/// What a model answers. polycirc/stages/heads.hpp has the stages that make each answer.
+enum class Task : std::uint8_t {
+  /// A class, or for a row that it declines, the number of classes.
+  classify,
+  /// 1 for an anomaly, and otherwise 0. The tables have one class, whose score is how strange it
+  /// is.
+  anomaly,
+  /// The score of the tables' one class, which stands for a number.
+  regress,
+};
+
 /// What a model needs in order to go on learning.
 struct LearningState {
   CounterFormat format;
@@ -45,16 +56,24 @@ class Pipeline {
   [[nodiscard]] std::span<const std::uint8_t> bytes() const { return bytes_; }
   /// The contents of the section with this tag of four letters, or nothing.
   [[nodiscard]] std::span<const std::uint8_t> section(std::string_view tag) const;
-  /// A checksum of the stages but for what they learn. Stripping names leaves it unchanged too.
+  /// A checksum of the stages but for their heads and what they learn. Stripping names leaves it
+  /// unchanged too.
   [[nodiscard]] std::uint32_t structure_id() const;
 
   [[nodiscard]] std::uint32_t row_bytes() const { return row_bytes_; }
   [[nodiscard]] std::uint32_t class_count() const { return network_.class_count(); }
   [[nodiscard]] std::uint32_t highest_score() const { return network_.highest_score(); }
+  [[nodiscard]] Task task() const;
+  /// Of the numbers that go with an answer: a score for each class, and then, if the model has that
+  /// stage, a probability for each.
+  [[nodiscard]] std::uint32_t result_count() const;
 
   [[nodiscard]] const std::optional<LearningState>& learning_state() const { return learning_; }
-  /// How many counters a learner of it keeps.
-  [[nodiscard]] std::uint32_t counter_count() const { return network_.weight_count(); }
+  /// A label to learn is below this. It is a class, 0 for a normal row, or a score to aim at.
+  [[nodiscard]] std::uint32_t label_count() const;
+  /// How many counters a learner of it keeps: one for each weight, and then one for each byte of an
+  /// alarm's state.
+  [[nodiscard]] std::uint32_t counter_count() const;
 
   /// The two stages that every model has.
   [[nodiscard]] const Encoder& encoder() const { return encoder_; }

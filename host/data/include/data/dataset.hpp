@@ -20,6 +20,12 @@ struct Labels {
   Dictionary names;
   /// For each row, an index into `names`.
   std::vector<std::uint32_t> rows;
+  /// For each row, or empty: its label as a number, and how much it counts in training.
+  std::vector<double> values = {};
+  std::vector<double> weights = {};
+
+  /// Just these rows, and the names that they have.
+  [[nodiscard]] Labels select(std::span<const std::uint32_t> chosen) const;
 };
 
 struct Dataset {
@@ -37,7 +43,7 @@ struct Dataset {
   /// For each row, the person or machine that it came from, if the user named such a column.
   std::optional<Labels> groups = {};
 
-  /// Just these rows, without their groups.
+  /// Just these rows.
   [[nodiscard]] Dataset select(std::span<const std::uint32_t> chosen) const;
 
   /// "data.csv, line 12", for messages.
@@ -68,6 +74,10 @@ struct DataRequest {
 struct DataUse {
   const Model* model = nullptr;
   bool needs_labels = true;
+  /// If it needs none, it still takes any that a flag or a name points to.
+  bool accepts_labels = false;
+  /// They are then spelt as plain decimals, whatever marks the file has.
+  bool labels_are_numbers = false;
 };
 
 /// Reads text, IDX or NumPy data. The result has at least one row and one feature.

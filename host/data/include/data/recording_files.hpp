@@ -18,6 +18,11 @@ struct RecordingRequest {
   std::vector<std::string> channels = {};
   /// The model's, for a log that has no --label.
   std::string label_name = {};
+  /// As in `DataUse`. A log is not cut where a number changes, but has `Recording::targets`.
+  bool accepts_labels = false;
+  bool labels_are_numbers = false;
+
+  [[nodiscard]] bool takes_labels() const { return needs_labels || accepts_labels; }
 };
 
 /// Whether `train` should read this as recordings, and not as rows. Standard input is not read.

@@ -15,6 +15,9 @@ inline constexpr std::size_t max_channels = 4096;
 /// Samples times channels, of all the recordings together.
 inline constexpr std::size_t max_recorded_values = std::size_t{1} << 28;
 
+/// What the labels are called when they come from paths.
+inline constexpr std::string_view labels_from_paths = "file name";
+
 /// Samples that follow one another with no gap, under one label and one group.
 struct Recording {
   /// A sample's channels lie together. All are finite.
@@ -26,6 +29,8 @@ struct Recording {
   std::uint64_t first_sample = 0;
   /// By its file's clock, if that has one.
   std::optional<double> start_seconds = {};
+  /// For each sample, the number that a log gives as its label. Otherwise it is empty.
+  std::vector<double> targets = {};
 };
 
 enum class ChannelAxis : std::uint8_t { first, last };
@@ -77,6 +82,7 @@ struct Window {
 
 /// Every whole window of each recording, in order, or with a `length` of zero each recording as it
 /// is. It warns of recordings that are shorter than a window, and refuses them if all are.
+/// Where targets mostly hold still for a window or more, no window crosses a change of them.
 std::vector<Window> cut_windows(const Recordings& recordings, std::uint32_t length,
                                 std::uint32_t hop);
 

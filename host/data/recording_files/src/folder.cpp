@@ -196,7 +196,7 @@ void label_by_path(Recordings& file, const std::string& label) {
 Recordings read_folder(const RecordingRequest& request) {
   const Path root = request.data.path;
   const std::vector<Path> files = list_data_files(root);
-  if (request.needs_labels) refuse_both_splits(root, files);
+  if (request.takes_labels()) refuse_both_splits(root, files);
   PathLabels labels(root);
   Gatherer gatherer(request.data.path);
   std::vector<std::string> notes;
@@ -205,7 +205,7 @@ Recordings read_folder(const RecordingRequest& request) {
     const FileMessages messages(notes, warnings);
     one.data.path = path;
     Recordings file = read_recording_file(one, true);
-    if (!file.labels && request.needs_labels) label_by_path(file, labels.of(path));
+    if (!file.labels && request.takes_labels()) label_by_path(file, labels.of(path));
     gatherer.add(std::move(file));
   }
   say_first(notes, 2, "note", note);

@@ -12,9 +12,6 @@
 
 namespace polycirc::host {
 
-/// What the labels are called when they come from paths.
-inline constexpr std::string_view labels_from_paths = "file name";
-
 /// In lower case, with its dot, and without ".gz".
 std::string extension_of(const Path& path);
 

@@ -87,7 +87,9 @@ class LogReader {
       const std::optional<double> number = parse_any_number(cell);
       return (number && *number != std::floor(*number)) || parse_date_time(cell);
     };
-    if (count_cells(last, is_measured) != 0 || is_named_for_time(plan_.names[last])) return false;
+    if (is_named_for_time(plan_.names[last])) return false;
+    if (request_.labels_are_numbers && request_.channels.empty()) return true;
+    if (count_cells(last, is_measured) != 0) return false;
     std::size_t changes = 0;
     for (std::size_t r = 1; r < sample_.size(); ++r)
       changes += sample_[r][last] != sample_[r - 1][last] ? 1U : 0U;
@@ -157,7 +159,11 @@ class LogReader {
         marks.add(cell, column.values, record.line());
       }
     }
-    if (plan_.label) labels_.rows.push_back(labels_.names.add(record[*plan_.label]));
+    if (has_targets()) {
+      marks.add(record[*plan_.label], targets_, record.line());
+    } else if (plan_.label) {
+      labels_.rows.push_back(labels_.names.add(record[*plan_.label]));
+    }
     if (plan_.group) groups_.rows.push_back(groups_.names.add(record[*plan_.group]));
   }
 
@@ -254,9 +260,13 @@ class LogReader {
     }
     if (clock_ && !std::isfinite(clock_->column().number(row))) return &clock_->column().name();
     if (!request_.needs_labels) return nullptr;
-    if (plan_.label && word_at(labels_, row).empty()) return &plan_.names[*plan_.label];
+    if (plan_.label &&
+        (has_targets() ? !std::isfinite(targets_.number(row)) : word_at(labels_, row).empty()))
+      return &plan_.names[*plan_.label];
     return plan_.group && is_missing(word_at(groups_, row)) ? &plan_.names[*plan_.group] : nullptr;
   }
+
+  [[nodiscard]] bool has_targets() const { return plan_.label && request_.labels_are_numbers; }
 
   static const std::string& word_at(const Labels& labels, std::size_t row) {
     return labels.names.words()[labels.rows[row]];
@@ -301,8 +311,11 @@ class LogReader {
     recording.values.reserve((end - first) * channels_.size());
     for (std::size_t row = first; row < end; ++row) {
       for (const Column* channel : channels_) recording.values.push_back(channel->number(row));
+      if (has_targets()) recording.targets.push_back(targets_.number(row));
     }
-    if (plan_.label) {
+    if (has_targets()) {
+      add_label(log_.labels, plan_.names[*plan_.label], targets_.text(end - 1).value_or("NA"));
+    } else if (plan_.label) {
       const std::string& label = word_at(labels_, first);
       if (label.find_first_of("\r\n") != std::string::npos)
         throw InputError("{}: the label holds a line break. Correct it.", place(first));
@@ -331,6 +344,7 @@ class LogReader {
   std::vector<std::uint64_t> blanks_;
   Labels labels_;
   Labels groups_;
+  Column targets_{"the label"};
 
   std::vector<LogColumn> columns_;
   bool after_header_ = false;

@@ -111,7 +111,7 @@ class Archive {
 Recordings read_npy_cases(InputStream& in, const RecordingRequest& request) {
   ArrayFile file(in);
   Recordings cases = read_cases(file, in.name(), request);
-  if (request.needs_labels) {
+  if (request.needs_labels || (request.accepts_labels && !request.data.labels_path.empty())) {
     InputStream labels(find_labels(request.data, in.name()));
     cases.labels = read_labels(labels, file, in.name(), file.rows());
   }
@@ -131,8 +131,9 @@ Recordings read_npz_cases(const RecordingRequest& request) {
   InputStream in = archive.open(*values);
   ArrayFile file(in);
   Recordings cases = read_cases(file, path, request);
-  if (!request.needs_labels) return cases;
+  if (!request.takes_labels()) return cases;
   if (!labels && request.data.labels_path.empty()) {
+    if (!request.needs_labels) return cases;
     throw InputError("{} has no array called y or labels. Add one, or name a file with --labels.",
                      path);
   }

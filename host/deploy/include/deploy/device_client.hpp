@@ -16,6 +16,7 @@ class DeviceClient : public Requester {
   struct Answer {
     std::uint32_t ticks = 0;
     std::uint32_t class_index = 0;
+    /// With any probabilities after them.
     std::vector<std::uint32_t> scores;
   };
 

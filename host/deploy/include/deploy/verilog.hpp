@@ -1,12 +1,10 @@
 #pragma once
 
 #include "deploy/board.hpp"
-#include "hw/design.hpp"
+#include "emit/export.hpp"
 
 namespace polycirc::host {
 
-/// Checks the options against the model, and generates the whole folder of `emit verilog`.
-hw::Design generate_verilog(const Model& model, const hw::DesignOptions& options);
 /// Adds the board's top level, `top`, and its constraints, to a design named "classifier".
 hw::Design on_board(hw::Design design, const Board& board);
 /// A model's design, on a board.

@@ -6,6 +6,7 @@
 
 #include "embedded/deploy.hpp"
 #include "firmware/workspace.hpp"
+#include "model/heads.hpp"
 #include "polycirc/netlist/source.hpp"
 #include "stack_bound.hpp"
 #include "support/error.hpp"
@@ -159,6 +160,7 @@ Firmware build_firmware(const Model& model, const Board& board, bool learner) {
       .settings = {"-DPOLYCIRC_MODEL=" + (folder.path() / "model.pcirc").string(),
                    fmt::format("-DPOLYCIRC_LEARNER={}", learner),
                    fmt::format("-DPOLYCIRC_SAMPLES={}", takes_samples),
+                   fmt::format("-DPOLYCIRC_WITH_HEADS={}", has_head(model)),
                    fmt::format("-DPOLYCIRC_COUNTER_BYTES={}", counter_bytes)},
       .scratch_bytes = aligned(firmware::scratch_bytes(*stripped)),
       .model_bytes = stripped->bytes().size(),

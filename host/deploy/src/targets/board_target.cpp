@@ -37,10 +37,11 @@ class BoardTarget : public Target {
           labels.empty() ? classify(rows[row]) : device_.learn(rows[row], labels[row]);
       answers.classes.push_back(answer ? answer->class_index : Answers::lost);
       if (answer) {
+        // A device may give probabilities that were not asked for, and these are cut off below.
         answers.scores.insert(answers.scores.end(), answer->scores.begin(), answer->scores.end());
         cost_.add(answer->ticks * connection_->cost_per_tick());
       }
-      answers.scores.resize((row + 1) * model_.class_count());
+      answers.scores.resize((row + 1) * model_.result_count());
     }
     return answers;
   }
@@ -91,6 +92,9 @@ void check_runs_model(const link::Greeting& device, const std::string& name, con
   if (device.structure_id != model.structure_id() || device.classes != model.class_count()) {
     refuse("runs another model");
   }
+  if (model.result_count() > model.class_count() &&
+      !device.can(link::Greeting::gives_probabilities))
+    refuse("was built without --probabilities");
   if (!learner) return;
   if (!device.can(link::Greeting::learns)) refuse("has a model that cannot learn");
   if (device.counter_bits != model.learning_state()->format.bits() ||

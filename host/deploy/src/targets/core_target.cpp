@@ -23,7 +23,7 @@ Simulator::Recipe recipe_for(const hw::Design& design, const TargetOptions& opti
 class CoreTarget : public Target {
  public:
   CoreTarget(const Model& model, const hw::Design& design, const TargetOptions& options)
-      : network_(model.network()),
+      : model_(model),
         batch_rows_(options.name == "systemc" ? 16 : 256),
         simulator_(design, recipe_for(design, options)) {}
 
@@ -38,7 +38,7 @@ class CoreTarget : public Target {
     Answers answers;
     for (std::size_t row = 0; row < rows.size(); ++row) {
       const sim::Answer answer = receive<sim::Answer>(1)[0];
-      const auto scores = receive<std::uint32_t>(network_.class_count());
+      const auto scores = receive<std::uint32_t>(model_.result_count());
       answers.classes.push_back(answer.class_index);
       answers.clocks.push_back(answer.clock);
       answers.scores.insert(answers.scores.end(), scores.begin(), scores.end());
@@ -48,8 +48,8 @@ class CoreTarget : public Target {
   }
 
   std::vector<std::int8_t> counters() override {
-    send(sim::Request{sim::Operation::read_counters, network_.entry_count()});
-    return receive<std::int8_t>(network_.entry_count());
+    send(sim::Request{sim::Operation::read_counters, model_.counter_count()});
+    return receive<std::int8_t>(model_.counter_count());
   }
 
   void finish() override {
@@ -79,7 +79,7 @@ class CoreTarget : public Target {
     return values;
   }
 
-  const TableNetwork& network_;
+  const Model& model_;
   std::size_t batch_rows_;
   Simulator simulator_;
   bool awaiting_ = false;

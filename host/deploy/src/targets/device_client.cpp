@@ -9,8 +9,12 @@
 namespace polycirc::host {
 namespace {
 
-constexpr std::size_t answer_bytes(std::size_t classes) {
-  return 4 + 2 * (classes + 1);
+constexpr std::size_t answer_bytes(std::size_t results) {
+  return 4 + 2 * (results + 1);
+}
+
+std::size_t results_of(const link::Greeting& device) {
+  return std::size_t{device.classes} * (device.can(link::Greeting::gives_probabilities) ? 2 : 1);
 }
 
 /// A 32-bit argument and some data, which is the shape of most requests.
@@ -27,7 +31,7 @@ std::vector<std::uint8_t> with_argument(std::uint32_t argument, const Bytes& dat
 }  // namespace
 
 DeviceClient::DeviceClient(Channel& channel, const Patience& patience)
-    : Requester(channel, patience, answer_bytes(limits::classes)) {
+    : Requester(channel, patience, answer_bytes(std::size_t{2} * limits::classes)) {
   expect_replies_of(link::max_chunk);
   read_greeting(first_exchange(link::Command::hello));
 }
@@ -40,7 +44,7 @@ void DeviceClient::read_greeting(const Reply& reply) {
     size += sizeof(Field);
   });
   expect_ok(reply, size);
-  expect_replies_of(std::max(link::max_chunk, answer_bytes(greeting_.classes)));
+  expect_replies_of(std::max(link::max_chunk, answer_bytes(results_of(greeting_))));
   if (greeting_.version != link::protocol_version) {
     throw Failure("{} speaks version {} of the protocol. Upgrade polycirc.", name(),
                   greeting_.version);
@@ -48,10 +52,10 @@ void DeviceClient::read_greeting(const Reply& reply) {
 }
 
 DeviceClient::Answer DeviceClient::read_answer(const Reply& reply) const {
-  expect_ok(reply, answer_bytes(greeting_.classes));
+  expect_ok(reply, answer_bytes(results_of(greeting_)));
   link::FieldReader fields(reply.fields);
   Answer answer{.ticks = fields.integer(4), .class_index = fields.integer(2), .scores = {}};
-  while (answer.scores.size() < greeting_.classes) answer.scores.push_back(fields.integer(2));
+  while (answer.scores.size() < results_of(greeting_)) answer.scores.push_back(fields.integer(2));
   return answer;
 }
 

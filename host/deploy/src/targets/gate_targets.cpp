@@ -14,11 +14,12 @@ namespace {
 class StreamGates : public Target {
  public:
   StreamGates(const Model& model, Gates gates)
-      : network_(model.network()),
+      : model_(model),
         shape_(stream_shape(model)),
         takes_samples_(FrontEnd::of(model).has_value()),
         patience_clocks_(10'000 + std::uint64_t{8} * model.row_bytes() +
-                         model.encoder().bit_count() + network_.entry_count()),
+                         model.encoder().bit_count() + std::uint64_t{64} * model.result_count() +
+                         model_.counter_count()),
         core_(std::move(gates), "aclk") {
     core_.tick();
     set("aresetn", 1);
@@ -61,7 +62,7 @@ class StreamGates : public Target {
   std::vector<std::int8_t> counters() override {
     std::vector<std::int8_t> values;
     set("state_valid_i", 1);
-    for (std::uint64_t start = core_.clock(); values.size() < network_.entry_count(); tick(start)) {
+    for (std::uint64_t start = core_.clock(); values.size() < model_.counter_count(); tick(start)) {
       set("state_address_i", values.size());
       if (get("state_ready_o") == 0) continue;
       values.push_back(static_cast<std::int8_t>(get("state_rdata_o")));
@@ -84,7 +85,7 @@ class StreamGates : public Target {
 
   void take_answer(Answers& answers) {
     const std::span<const Net> result = core_.pin("m_axis_tdata");
-    const std::size_t field_bits = result.size() / (network_.class_count() + 1);
+    const std::size_t field_bits = result.size() / (model_.result_count() + 1);
     for (std::size_t at = 0; at < result.size(); at += field_bits) {
       (at == 0 ? answers.classes : answers.scores)
           .push_back(static_cast<std::uint32_t>(core_.get(result.subspan(at, field_bits))));
@@ -92,7 +93,7 @@ class StreamGates : public Target {
     answers.clocks.push_back(core_.clock());
   }
 
-  const TableNetwork& network_;
+  const Model& model_;
   sim::StreamShape shape_;
   bool takes_samples_;
   std::uint64_t patience_clocks_;

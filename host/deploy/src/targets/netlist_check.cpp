@@ -17,7 +17,9 @@ std::size_t core_rows(const Model& model) {
   constexpr std::size_t samples = 16'384;
   const std::optional<FrontEnd> front_end = FrontEnd::of(model);
   return front_end ? std::clamp<std::size_t>(samples / front_end->framing.capacity, 16, 2048)
-                   : 2048;
+         // Probabilities take hundreds of clocks.
+         : model.result_count() > model.class_count() ? 128
+                                                      : 2048;
 }
 
 constexpr std::size_t board_clocks = 8'000'000;
@@ -25,7 +27,7 @@ constexpr std::size_t board_clocks = 8'000'000;
 std::size_t board_rows(const Model& model, const Board& board) {
   constexpr std::size_t framing_bytes = 24;
   const std::size_t line_bits =
-      10 * (framing_bytes + model.row_bytes() + 2 * std::size_t{model.class_count()});
+      10 * (framing_bytes + model.row_bytes() + 2 * std::size_t{model.result_count()});
   return std::clamp<std::size_t>(
       board_clocks * board.baud / std::get<Fpga>(board.chip).clock_hz / line_bits,
       FrontEnd::of(model) ? 2 : 16, 256);
@@ -46,7 +48,7 @@ std::size_t check_against_host(const Model& model, bool learner, const std::stri
   Lockstep lockstep(model, learner, name, std::move(target));
   if (learner) {
     std::vector<std::uint32_t> labels(rows.view().size());
-    for (std::uint32_t& label : labels) label = random.below(model.class_count());
+    for (std::uint32_t& label : labels) label = hw::random_label(model, random);
     lockstep.learn(rows.view(), labels, 1, 1);
   } else {
     lockstep.classify(rows.view(), [](std::size_t, const Answers&) {});

@@ -18,7 +18,8 @@ struct CExportOptions {
   CodeLimits limits = {};
 };
 
-/// NAME.h, NAME.c, NAME_fields.c, NAME_reals.c and a page, NAME.md.
+/// NAME.h, NAME.c, NAME_fields.c, NAME_reals.c and a page, NAME.md. Probabilities, and the numbers
+/// of a regression, are in NAME_head.c.
 FileSet export_c(const Model& model, const CExportOptions& options);
 /// The same as an Arduino and PlatformIO library, with a reader of CSV and an example sketch.
 FileSet export_arduino(const Model& model, const CExportOptions& options);

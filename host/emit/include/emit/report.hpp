@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "model/budget.hpp"
-#include "model/confusion.hpp"
+#include "model/scorecard.hpp"
 #include "model/trade_off.hpp"
 #include "polycirc/image/model.hpp"
 
@@ -24,7 +24,8 @@ struct ReportFacts {
   std::string source;
   std::size_t rows = 0;
   std::span<const CurvePoint> curve;
-  const Confusion& confusion;
+  /// An anomaly model may have had no labelled rows.
+  const std::optional<Scorecard>& card;
   /// Its rows: "test", "validation" or "training".
   std::string_view scored_on;
   std::vector<BoardCosts> costs;

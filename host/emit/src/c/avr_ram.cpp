@@ -10,6 +10,7 @@ namespace {
 // Bytes of saved registers, return addresses and small locals, measured with avr-gcc 5.4 at -Os.
 constexpr std::size_t classifying_frames = 32;
 constexpr std::size_t wide_frames = 64;
+constexpr std::size_t head_frames = 24;
 constexpr std::size_t learning_frames = 48;
 constexpr std::size_t measuring_frames = 160;
 constexpr std::size_t reading_frames = 82;
@@ -23,7 +24,7 @@ constexpr std::size_t few_bits = 64;
 std::size_t class_name_bytes(const Model& model) {
   constexpr std::size_t pointer_and_terminator = 3;
   std::size_t bytes = 0;
-  for (const std::string& name : text::class_names(model))
+  for (const std::string& name : text::answer_names(model))
     bytes += name.size() + pointer_and_terminator;
   return bytes;
 }
@@ -49,9 +50,11 @@ void set_avr_ram(const Model& model, const RamUse& use, text::Templates& values)
   const std::optional<FrontEndCost>& front_end = use.footprint.front_end;
   const std::size_t measuring = front_end ? front_end->work_bytes + measuring_frames : 0;
   const std::size_t classifying_stack =
-      measuring + (model.network().is_wide() ? wide_stack(use.footprint, use.plan)
-                                             : bit_bytes + classifying_frames);
-  const std::size_t learning_stack = measuring + bit_bytes + scores + learning_frames;
+      measuring + (use.footprint.has_head() ? scores + head_frames : 0) +
+      (model.network().is_wide() ? wide_stack(use.footprint, use.plan)
+                                 : bit_bytes + classifying_frames);
+  const std::size_t learning_stack = measuring + bit_bytes + scores + learning_frames +
+                                     (use.footprint.has_head() ? head_frames : 0);
   const std::size_t model_stack =
       std::max(use.state_bytes > 0 ? learning_stack : 0, classifying_stack);
   const std::size_t model_globals = row + use.state_bytes + class_name_bytes(model);

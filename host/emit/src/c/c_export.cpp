@@ -5,6 +5,7 @@
 #include "c_source.hpp"
 #include "embedded/emit.hpp"
 #include "fields.hpp"
+#include "polycirc/stages/heads.hpp"
 #include "support/error.hpp"
 #include "text/description.hpp"
 #include "words.hpp"
@@ -36,7 +37,8 @@ void set_features(const Model& model, text::Templates& values) {
 
 text::Templates describe_model(const Model& model, const CExportOptions& options,
                                bool for_arduino) {
-  std::vector<std::string> literals = text::class_names(model);
+  std::vector<std::string> literals =
+      model.task() == Task::regress ? text::class_names(model) : text::answer_names(model);
   for (std::string& name : literals) name = c_string(name);
   text::Lines names;
   names.add_list("      ", literals);
@@ -59,7 +61,12 @@ text::Templates describe_model(const Model& model, const CExportOptions& options
       .set("FLASH_BOUND", with_commas(plan.cost.flash_bytes))
       .set("RAM_BOUND", with_commas(plan.cost.ram_bytes))
       .set("INSTRUCTION_BOUND", with_commas(plan.cost.instructions))
-      .set("CLASS_NAMES", names.text());
+      .set("CLASS_NAMES", names.text())
+      .set("LABELS", model.label_count())
+      // An AVR's int is too short for a score.
+      .set("ANSWER_TYPE", model.task() == Task::regress ? "long" : "int")
+      .set("TO_PRINT", options.name + (model.task() == Task::regress ? "_value" : "_class_name"));
+  set_probabilities(model, values);
   add_stages(source);
   values.set("STAGES", source.definitions)
       .set("AFTER_TABLES", source.after_tables)
@@ -77,11 +84,14 @@ text::Templates describe_model(const Model& model, const CExportOptions& options
 
 FileSet c_files(const Model& model, const text::Templates& values, const std::string& folder,
                 const std::string& name) {
-  return {{folder + name + ".h", values.fill("model.h")},
-          {folder + name + ".c", values.fill("model.c")},
-          {folder + name + "_fields.c", values.fill("fields.c")},
-          {folder + name + "_reals.c", values.fill("reals.c")},
-          {name + ".md", values.fill(FrontEnd::of(model) ? "stream_page.md" : "page.md")}};
+  FileSet files = {{folder + name + ".h", values.fill("model.h")},
+                   {folder + name + ".c", values.fill("model.c")},
+                   {folder + name + "_fields.c", values.fill("fields.c")},
+                   {folder + name + "_reals.c", values.fill("reals.c")},
+                   {name + ".md", values.fill(FrontEnd::of(model) ? "stream_page.md" : "page.md")}};
+  if (head_of<ProbabilityHead>(model) || model.task() == Task::regress)
+    files[folder + name + "_head.c"] = values.fill("head.c");
+  return files;
 }
 
 }  // namespace

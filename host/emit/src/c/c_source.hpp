@@ -41,6 +41,8 @@ struct KindLoops {
 /// it `gathers`, store each code that is to be compared with thresholds, and each equality.
 KindLoops loop_over_kinds(std::span<const EncodedBit> bits, bool gathers);
 
+/// Sets the values for a classifier's probabilities, if it has any.
+void set_probabilities(const Model& model, text::Templates& values);
 /// Sets the values of the learner's templates. Returns the bytes of its state.
 std::size_t set_learner(const Model& model, text::Templates& values);
 

@@ -1,6 +1,7 @@
 #include "arrays.hpp"
 #include "c_source.hpp"
 #include "polycirc/models/counter_optimiser.hpp"
+#include "polycirc/stages/heads.hpp"
 
 namespace polycirc::host {
 namespace {
@@ -26,12 +27,21 @@ void set_saving(const Model& model, std::size_t state_bytes, text::Templates& va
 std::size_t set_learner(const Model& model, text::Templates& values) {
   const TableNetwork& network = model.network();
   const LearningState& state = model.learning_state().value();
-  const std::size_t size = state.format.bytes_for(network.weight_count());
-  std::vector<std::uint8_t> counters(size);
+  std::vector<std::uint8_t> counters(state.format.bytes_for(network.weight_count()));
   for (std::size_t i = 0; i < network.weight_count(); ++i) {
     state.format.write(counters, i, first_counter(network, state.format, state.counters, i));
   }
-  values.flag("nibbles", size < network.weight_count());
+  values.flag("nibbles", counters.size() < network.weight_count());
+  if (const auto alarm = head_of<AlarmHead>(model)) {
+    std::array<std::uint8_t, 2> blank = {};
+    for (std::size_t i = 0; i < blank.size(); ++i)
+      state.format.write(blank, i, state.format.highest());
+    values.set("COUNTER_BYTES", counters.size())
+        .set("BLANK_BYTE", blank[0])
+        .set("BLANK_LEVEL", AlarmHead::State{}.level);
+    std::ranges::copy(head_bytes(alarm->state), std::back_inserter(counters));
+  }
+  const std::size_t size = counters.size();
   if (!state.head_starts.empty()) {
     values.flag("balanced")
         .set("HEAD_START_ARRAY", array_of("HEAD_START", state.head_starts.size(),

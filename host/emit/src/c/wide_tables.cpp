@@ -87,7 +87,7 @@ class WideTables {
     for (unsigned lane = 0; lane < layout_.lanes_of(0); lane += plan_.total_phases)
       sum_mask |= layout_.sum_mask(plan_.phases) << (lane * width);
     std::vector<std::string> totals;
-    emptying.add("  sum[0] -= {};", fmt::join(others, " + "));
+    if (!others.empty()) emptying.add("  sum[0] -= {};", fmt::join(others, " + "));
     for (unsigned q = 0; q < plan_.total_phases; ++q) {
       emptying.add("  total[{}] += sum[{}] >> {} & 0x{:X}u;", q, q % plan_.phases,
                    (q - q % plan_.phases) * width, sum_mask);

@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/score_tables.hpp"
 #include "sections.hpp"
+#include "text/description.hpp"
 #include "text/source_text.hpp"
 
 namespace polycirc::host {
@@ -21,7 +23,20 @@ struct Point {
   double accuracy = 0;
 };
 
-/// A line of accuracy against some quantity, from zero to the last point's.
+std::string table_of(const std::vector<std::vector<std::string>>& lines) {
+  text::Lines html;
+  html.add(R"(<div class="wide"><table>)");
+  std::string_view tag = "th";
+  for (const std::vector<std::string>& cells : lines) {
+    std::string line;
+    for (const std::string& cell : cells) line += fmt::format("<{0}>{1}</{0}>", tag, cell);
+    html.add("<tr>{}</tr>", line);
+    tag = "td";
+  }
+  return html.text() + "</table></div>";
+}
+
+/// A line of accuracy, or of another share, against some quantity, from zero to the last point's.
 class Chart {
  public:
   /// The scale reaches up to `ceiling`, in per cent.
@@ -32,8 +47,9 @@ class Chart {
     const double y_step = tick_step(ceiling - lowest);
     const int y_ticks = static_cast<int>(std::ceil((ceiling - lowest) / y_step));
     y_span_ = y_ticks * y_step;
-    svg_.add(R"(<svg class="curve" viewBox="0 0 890 290" role="img" aria-label="Accuracy by {}">)",
-             quantity);
+    svg_.add(
+        R"(<svg class="curve" viewBox="0 0 890 290" role="img" aria-label="A curve against {}">)",
+        quantity);
     for (int tick = 0; tick <= y_ticks; ++tick) {
       const double value = ceiling - tick * y_step;
       svg_.add(R"(<line x1="60" x2="860" y1="{0:.1f}" y2="{0:.1f}"/>)", y(value));
@@ -78,8 +94,12 @@ std::string curve_section(const ReportFacts& facts) {
   for (const CurvePoint& point : facts.curve)
     points.push_back(
         {static_cast<double>(point.examples) / static_cast<double>(facts.rows), point.accuracy});
-  return "<p>Training rows that were answered rightly just before they were learnt. Training adds "
-         "noise to them, so this is not the accuracy on clean rows, or on new ones.</p>\n" +
+  return (facts.model.task() == Task::regress
+              ? "<p>How much of the training rows' variance was explained, as tables were "
+                "added.</p>\n"
+              : "<p>Training rows that were answered rightly just before they were learnt. "
+                "Training adds "
+                "noise to them, so this is not the accuracy on clean rows, or on new ones.</p>\n") +
          Chart(points, "epochs", 100).svg();
 }
 
@@ -93,17 +113,25 @@ std::string trade_off_section(std::span<const TradeOff> trade_offs) {
               std::ceil(100 * std::ranges::max(points, {}, &Point::accuracy).accuracy));
   for (std::size_t i = 0; i < points.size(); ++i)
     chart.mark(points[i], trade_offs[i].chosen ? 8 : 4);
+  return chart.svg() + table_of(trade_off_cells(trade_offs));
+}
 
-  text::Lines html;
-  html.add(R"({}<div class="wide"><table>)", chart.svg());
-  std::string_view tag = "th";
-  for (const std::vector<std::string>& cells : trade_off_cells(trade_offs)) {
-    std::string line;
-    for (const std::string& cell : cells) line += fmt::format("<{0}>{1}</{0}>", tag, cell);
-    html.add("<tr>{}</tr>", line);
-    tag = "td";
+std::string ranking_section(const Model& model, const Ranking& ranking) {
+  std::vector<Point> points;
+  for (const Ranking::Point& point : ranking.curve) {
+    // Finer steps would not show.
+    if (points.empty() || 100 * point.recall > points.back().x + 0.1 || point.recall == 1)
+      points.push_back({100 * point.recall, point.precision});
+    if (point.recall == 1) break;
   }
-  return html.text() + "</table></div>";
+  Chart chart(points, "recall, in per cent", 100);
+  for (const Ranking::Point& point : ranking.landmarks())
+    chart.mark({100 * point.recall, point.precision}, 4);
+  return fmt::format(
+      "<p>How precisely “{}” is found, as the threshold falls. Each dot is a line of the table. "
+      "<code>polycirc threshold</code> puts one into the model.</p>\n{}{}",
+      html_text(text::answer_names(model).at(ranking.positive)), chart.svg(),
+      table_of(threshold_cells(model, ranking)));
 }
 
 }  // namespace polycirc::host

@@ -1,8 +1,12 @@
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cmath>
 
+#include "model/score_tables.hpp"
 #include "sections.hpp"
 #include "support/text.hpp"
+#include "text/description.hpp"
 #include "text/source_text.hpp"
 
 namespace polycirc::host {
@@ -25,13 +29,14 @@ std::string matrix_cells(const Confusion& confusion, std::size_t label) {
   return html;
 }
 
-std::string commonest_mistake(const Model& model, const Confusion& confusion, std::size_t label) {
+std::string commonest_mistake(std::span<const std::string> names, const Confusion& confusion,
+                              std::size_t label) {
   std::vector<std::uint64_t> counts = confusion.counts()[label];
   counts[label] = 0;
   const auto most = std::ranges::max_element(counts);
   if (*most == 0) return "<td></td>";
   return fmt::format(R"(<td class="text">{} ({})</td>)",
-                     html_text(model.class_name(static_cast<std::uint32_t>(most - counts.begin()))),
+                     html_text(names[static_cast<std::size_t>(most - counts.begin())]),
                      counted(*most, "row"));
 }
 
@@ -51,7 +56,8 @@ std::string cost_cell(std::span<const Cost> costs) {
 
 std::string confusion_section(const Model& model, const Confusion& confusion) {
   constexpr std::uint32_t widest_matrix = 30;
-  const std::uint32_t classes = model.class_count();
+  const std::vector<std::string> names = text::answer_names(model);
+  const std::size_t classes = confusion.counts().size();
   const bool with_matrix = classes <= widest_matrix;
   text::Lines html;
   html.add(
@@ -59,15 +65,15 @@ std::string confusion_section(const Model& model, const Confusion& confusion) {
       with_matrix
           ? "A row is a label, and a column is what it was taken for."
           : "There are too many classes to draw. <code>eval --json</code> gives the whole matrix.");
-  html.add(R"(<div class="wide"><table><thead><tr><th>label</th><th>rows</th><th>right</th>)");
+  html.add(R"(<div class="wide"><table><thead><tr><th>label</th><th>rows</th>)");
+  html.add("<th>precision</th><th>recall</th><th>F1</th>");
   for (std::uint32_t c = 0; c < classes && with_matrix; ++c)
-    html.add(R"(<th class="answer" title="{0}">{0}</th>)", html_text(model.class_name(c)));
+    html.add(R"(<th class="answer" title="{0}">{0}</th>)", html_text(names[c]));
   html.add("{}</tr></thead>", with_matrix ? "" : R"(<th class="text">most often taken for</th>)");
   for (std::uint32_t c = 0; c < classes; ++c) {
-    html.add("<tr><th>{}</th><td>{}</td><td>{}</td>{}</tr>", html_text(model.class_name(c)),
-             with_commas(confusion.rows_of(c)),
-             confusion.rows_of(c) > 0 ? percent(confusion.accuracy_of(c)) : "",
-             with_matrix ? matrix_cells(confusion, c) : commonest_mistake(model, confusion, c));
+    html.add("<tr><th>{}</th><td>{}</td>{}</tr>", html_text(names[c]),
+             fmt::join(class_cells(confusion, c), "</td><td>"),
+             with_matrix ? matrix_cells(confusion, c) : commonest_mistake(names, confusion, c));
   }
   html.add("</table></div>");
   return html.text();

@@ -1,13 +1,43 @@
 #include "emit/report.hpp"
 
 #include "embedded/emit.hpp"
+#include "polycirc/stages/heads.hpp"
 #include "sections.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
+#include "text/description.hpp"
 #include "text/measures.hpp"
 #include "text/templates.hpp"
 
 namespace polycirc::host {
+namespace {
+
+void set_results(const ReportFacts& facts, const Scorecard& card, text::Templates& page) {
+  const std::string scored = counted(card.rows(), fmt::format("{} row", facts.scored_on));
+  text::Lines tiles;
+  const auto tile = [&](const std::string& figure, const std::string& caption) {
+    tiles.add("<div><b>{}</b>{}</div>", figure, caption);
+  };
+  const Confusion& confusion = card.confusion();
+  if (card.task() == Task::regress) {
+    const Errors errors = card.errors();
+    tile(fmt::format("{:.4g}", errors.rmse), "root mean squared error, of " + scored);
+    tile(fmt::format("{:.4g}", errors.mae), "mean absolute error");
+    if (errors.r2) tile(percent(*errors.r2), "of the variance explained");
+  } else {
+    tile(percent(confusion.accuracy()), "right, of " + scored);
+    tile(percent(confusion.balanced_accuracy()), "balanced over the classes");
+    tile(fmt::format("{:.3f}", confusion.macro_f1()), "mean F1");
+    page.flag("confusion").set("CONFUSION", confusion_section(facts.model, confusion));
+  }
+  if (const std::optional<Ranking> ranking = card.ranking()) {
+    tile(fmt::format("{:.3f}", ranking->average_precision), "average precision");
+    page.flag("ranking").set("RANKING", ranking_section(facts.model, *ranking));
+  }
+  page.flag("scored").set("TILES", tiles.text());
+}
+
+}  // namespace
 
 std::string html_text(std::string_view text) {
   std::string safe;
@@ -26,18 +56,17 @@ std::string report_page(const ReportFacts& facts) {
       .set("ROWS", counted(facts.rows, "row"))
       .set("FEATURES", counted(model.feature_count(), "feature"))
       .set("CLASSES", counted(model.class_count(), "class"))
-      .set("ACCURACY", percent(facts.confusion.accuracy()))
-      .set("BALANCED", percent(facts.confusion.balanced_accuracy()))
-      .set("SCORED", counted(facts.confusion.rows(), fmt::format("{} row", facts.scored_on)))
       .set("TABLES", with_commas(model.network().table_count()))
       .set("FAN_IN", model.network().fan_in())
       .set("BITS", with_commas(model.encoder().bit_count()))
       .set("COUNTER_BITS", model.learning_state().value().format.bits())
       .set("CURVE", curve_section(facts))
       .set("TRADE_OFFS", trade_off_section(facts.trade_offs))
-      .set("CONFUSION", confusion_section(model, facts.confusion))
       .set("USE", feature_section(model))
       .set("COSTS", cost_section(facts.costs));
+  page.flag(std::string(text::task_name(model.task())));
+  if (const auto alarm = head_of<AlarmHead>(model)) page.set("THRESHOLD", alarm->state.threshold());
+  if (facts.card) set_results(facts, *facts.card, page);
   if (const std::optional<FrontEnd> front_end = FrontEnd::of(model)) {
     page.flag("signal")
         .set("ROWS", counted(facts.rows, "example"))
@@ -45,7 +74,7 @@ std::string report_page(const ReportFacts& facts) {
         .set("FRAMING", text::framing_text(front_end->framing))
         .set("SPECIMENS", specimen_section(model, facts.specimens));
   }
-  return page.flag("untested", facts.scored_on == "training")
+  return page.flag("untested", facts.card && facts.scored_on == "training")
       .flag("wide", model.network().is_wide())
       .flag("budget", !facts.trade_offs.empty())
       .fill("report.html");

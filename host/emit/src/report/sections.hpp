@@ -16,6 +16,7 @@ std::string html_text(std::string_view text);
 std::string curve_section(const ReportFacts& facts);
 std::string trade_off_section(std::span<const TradeOff> trade_offs);
 std::string confusion_section(const Model& model, const Confusion& confusion);
+std::string ranking_section(const Model& model, const Ranking& ranking);
 std::string feature_section(const Model& model);
 std::string specimen_section(const Model& model, std::span<const std::vector<std::uint8_t>> rows);
 std::string cost_section(std::span<const BoardCosts> boards);

@@ -73,7 +73,8 @@ std::string specimen_section(const Model& model, std::span<const std::vector<std
   html.add(R"(<div class="pictures signals">)");
   for (std::uint32_t label = 0; label < rows.size(); ++label) {
     if (rows[label].empty()) continue;
-    const std::string name = html_text(model.class_name(label));
+    const std::string name =
+        model.task() == Task::anomaly ? "normal" : html_text(model.class_name(label));
     const Specimen specimen(framing, rows[label]);
     html.add(R"(<figure><svg viewBox="0 0 {} {}" role="img" aria-label="An example of {}">)",
              picture_width, lane_height * channels, name);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <span>
 #include <string>
@@ -18,6 +19,21 @@ std::vector<std::string> in_natural_order(std::vector<std::string> names);
 
 /// The classes to train on, in their natural order. There are at least two.
 std::vector<std::string> fit_classes(const Dataset& data);
+
+/// For messages about a row.
+using PlaceOf = std::function<std::string(std::size_t)>;
+
+/// Each row's label as a finite number. Any other label is refused.
+std::vector<double> numbers_of(const Labels& labels, const PlaceOf& place_of);
+
+/// For each row, 0 if its label is one of `normal`, and otherwise 1. With none given, the normal
+/// label is 0, or failing that the word normal.
+std::vector<std::uint32_t> anomaly_flags(const Labels& labels, std::span<const std::string> normal);
+/// The rows that an anomaly model may learn from, out of so many, with a note of any others.
+/// Unlabelled rows are all normal, and so are files of which none is named as normal.
+std::vector<std::uint32_t> normal_rows(const std::optional<Labels>& labels, std::size_t rows,
+                                       std::span<const std::string> normal,
+                                       const std::string& source);
 
 /// The class of each row. A label matches by its spelling, or failing that by its value as a
 /// number.

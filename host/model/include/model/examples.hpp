@@ -1,10 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <vector>
 
-#include "model/confusion.hpp"
+#include "model/classes.hpp"
 #include "model/rows.hpp"
 
 namespace polycirc::host {
@@ -12,25 +11,29 @@ namespace polycirc::host {
 /// A file's rows, coded for a model.
 struct Examples {
   Rows rows;
-  /// A class for each row, or `unknown_class`. Empty if they were not asked for.
+  /// For each row, unless they were not asked for: a class or `unknown_class`, 1 for an anomaly and
+  /// 0 for a normal row, or the score that a regression should give.
   std::vector<std::uint32_t> labels;
+  /// A regression's labels, in the user's units.
+  std::vector<double> targets = {};
 };
 
 enum class LabelUse {
   none,
   /// A label that is none of the model's classes gets a warning, and counts as a wrong answer.
   score,
-  /// Such a label is an error.
+  /// Such a label is an error. An anomaly model needs none, and keeps only the normal rows.
   teach,
 };
 
-/// A class for each row. `place_of` a row is for messages.
-std::vector<std::uint32_t> code_labels(const Model& model, const Labels& labels, LabelUse use,
-                                       const std::function<std::string(std::size_t)>& place_of);
+/// What a reader has to do about labels, for a model of that task.
+DataUse data_use(Task task, LabelUse use, const Model* model);
+
+/// Gives `examples`, which came from `source`, their labels.
+void code_labels(const Model& model, const std::optional<Labels>& labels, LabelUse use,
+                 const std::string& source, const PlaceOf& place_of, Examples& examples);
 /// The features of `data` are the model's.
 Examples code_examples(const Model& model, const Dataset& data, LabelUse use);
 Examples load_examples(const Model& model, const DataRequest& request, LabelUse use);
-
-Confusion score_on_host(const Model& model, const Examples& examples);
 
 }  // namespace polycirc::host

@@ -9,7 +9,7 @@
 
 namespace polycirc::host {
 
-/// What one feature does for the winner's lead over the runner-up.
+/// What one feature does for the winner's lead over the runner-up, or for the only score.
 struct Evidence {
   struct Condition {
     /// True of this row: "< 2.45", "is 'red'" or "is missing".
@@ -38,6 +38,8 @@ struct Counterfactual {
 
 struct Explanation {
   std::vector<std::uint32_t> scores;
+  /// That of the whole model. The rest is about its tables, before any head.
+  std::uint32_t answer = 0;
   std::uint32_t winner = 0;
   std::uint32_t runner_up = 0;
   /// The features with any votes, the most first.

@@ -57,6 +57,8 @@ struct Footprint : NetworkShape {
     return std::uint64_t{tables_per_class} * layout().highest_weight();
   }
 
+  [[nodiscard]] bool has_head() const { return decides || classes == 1; }
+
   /// Of what the encoder reads.
   std::uint32_t row_bytes;
   std::uint32_t classes;
@@ -67,6 +69,8 @@ struct Footprint : NetworkShape {
   std::map<unsigned, std::uint64_t, std::greater<>> bits_by_inputs;
   /// Zero if it is not to learn there.
   unsigned counter_bits = 0;
+  /// It has a `DecisionHead`.
+  bool decides = false;
 };
 
 }  // namespace polycirc::host

@@ -34,9 +34,12 @@ RecordingLayout recording_layout(const Model& model);
 inline constexpr std::string_view recording_layout_tag = "reco";
 std::vector<std::uint8_t> recording_layout_section(const RecordingLayout& layout);
 
+/// Its heads and its budget.
+std::vector<ModelSection> sections_beside_tables(const Model& model);
 /// The contents of a model from its encoder on, with no description of its rows or classes. They
-/// refer to `bits`.
-ModelContents tables_of(const Model& model, std::span<const EncodedBit> bits);
+/// refer to `bits` and `others`.
+ModelContents tables_of(const Model& model, std::span<const EncodedBit> bits,
+                        std::span<const ModelSection> others);
 /// The same model, but that its rows are its front end's codes, named as measures.
 StoredModel without_front_end(const Model& model);
 /// Those codes, as such a row.

@@ -16,14 +16,14 @@ struct Answers {
   static constexpr std::uint32_t lost = std::numeric_limits<std::uint32_t>::max();
 
   std::vector<std::uint32_t> classes;
-  /// Every class's score, row after row.
+  /// The model's `result_count` numbers, row after row: the scores, and any probabilities.
   std::vector<std::uint32_t> scores;
   /// From a simulator, the clock at which each answer came.
   std::vector<std::uint64_t> clocks;
 
   [[nodiscard]] std::span<const std::uint32_t> scores_of(std::size_t row) const {
-    const std::size_t class_count = scores.size() / classes.size();
-    return std::span(scores).subspan(row * class_count, class_count);
+    const std::size_t count = scores.size() / classes.size();
+    return std::span(scores).subspan(row * count, count);
   }
 };
 

@@ -25,7 +25,7 @@ struct TradeOff {
   Bounds bounds;
   /// As `strain` gives it: 1 is the whole budget.
   double share_of_budget = 0;
-  /// On validation rows. It is the balanced accuracy if training is balanced.
+  /// On validation rows. It is the `Scorecard::merit`.
   double accuracy = 0;
   bool chosen = false;
 };

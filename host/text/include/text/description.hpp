@@ -24,6 +24,11 @@ std::vector<std::string> feature_names(const Model& model);
 /// A model that has no names numbers its classes from 0.
 std::vector<std::string> class_names(const Model& model);
 
+/// The word for each value of an answer's `class_index`. A regression has none.
+std::vector<std::string> answer_names(const Model& model);
+/// The word of --task.
+std::string_view task_name(Task task);
+
 /// How a value becomes a feature's code: "value * 16 - 3", or its categories with their codes.
 /// Names from the data pass through `escape`.
 std::string coding_text(const Model& model, std::uint32_t feature,

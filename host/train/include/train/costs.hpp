@@ -15,7 +15,7 @@ namespace polycirc::host {
 /// With our firmware or top level around it, as `build` makes it. Empty if it cannot be made.
 std::vector<Cost> costs_on_board(const Footprint& footprint, const Budget& board);
 
-Bounds bounds_of(const Footprint& footprint, const TrainOptions& options);
+Bounds bounds_of(Footprint footprint, const TrainOptions& options);
 /// Those bounds against the options' limits, each named by its flag.
 std::vector<Cost> costs_in_limits(const Footprint& footprint, const TrainOptions& options);
 

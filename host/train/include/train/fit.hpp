@@ -26,6 +26,8 @@ struct FittedEncoder {
   std::optional<PixelCoding> pixels = {};
   /// If the features are its measures.
   std::optional<FrontEndCost> front_end = {};
+  /// Its thresholds also lie where the rows are sparse, and beyond them, as anomalies may.
+  bool looks_outward = false;
 
   [[nodiscard]] std::uint32_t row_bytes() const;
   [[nodiscard]] Footprint footprint(std::size_t classes) const {
@@ -35,7 +37,8 @@ struct FittedEncoder {
 
 /// Chooses how to code each column. Those that can tell nothing are removed from `data`, with a
 /// note, except that images, arrays and columns with a chosen type keep their places.
-FittedEncoder fit_encoder(Dataset& data, unsigned thresholds_per_feature);
+FittedEncoder fit_encoder(Dataset& data, unsigned thresholds_per_feature,
+                          Task task = Task::classify);
 
 /// Keeps the row of `layout`, whose features `data` has, and chooses only the bits.
 FittedEncoder refit_encoder(FittedEncoder layout, const Dataset& data,

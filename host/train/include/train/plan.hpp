@@ -5,6 +5,7 @@
 #include <limits>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "model/budget.hpp"
 #include "model/footprint.hpp"
@@ -54,7 +55,18 @@ struct TrainOptions {
   /// A model whose row and classes to keep. The data has just its features.
   const Model* layout = nullptr;
 
-  [[nodiscard]] bool is_wide() const { return wide || weight_bits; }
+  Task task = Task::classify;
+  /// To classify: the classes in this order, some perhaps with no rows yet.
+  std::vector<std::string> classes = {};
+  /// To classify: the share of ordinary rows to decline.
+  std::optional<double> unknown_rate = {};
+  /// For anomalies: the labels of normal rows, the share of those that may raise the alarm, and
+  /// about how many of the latest a learner remembers.
+  std::vector<std::string> normal = {};
+  std::optional<double> false_alarm_rate = {};
+  std::optional<std::uint32_t> memory_rows = {};
+
+  [[nodiscard]] bool is_wide() const { return wide || weight_bits || task == Task::regress; }
   [[nodiscard]] bool searches() const { return code_limits.any() || luts; }
 };
 
@@ -71,6 +83,10 @@ inline constexpr Range shift{0, 1000};
 inline constexpr Range threads{1, max_threads};
 inline constexpr Range counter_bits{limits::min_counter_bits, limits::max_counter_bits};
 inline constexpr Range margin{1, limits::tables};
+inline constexpr Range memory_rows{64, 1U << 24};
+
+/// Reads a rate of unknown rows or of false alarms.
+double rate(std::string_view text, std::string_view setting);
 }  // namespace allowed
 
 struct DataShape {
@@ -79,6 +95,9 @@ struct DataShape {
   std::size_t classes = 0;
   /// Zeros unless the rows are images.
   ImageShape image = {};
+  Task task = Task::classify;
+  /// One class has nearly all the rows, as normal running does beside faults.
+  bool is_lopsided = false;
 
   [[nodiscard]] bool has_images() const { return image != ImageShape{}; }
 };
@@ -117,6 +136,8 @@ unsigned plan_thresholds(const DataShape& shape, const TrainOptions& options);
 /// The tables that are worth having, or that the options ask for, before any budget.
 std::uint32_t plan_tables_per_class(const DataShape& shape, bool wide, const TrainOptions& options);
 unsigned plan_counter_bits(unsigned weight_bits, const TrainOptions& options);
+/// Of wide tables, unless the options or a search say otherwise.
+unsigned plan_weight_bits(const TrainOptions& options);
 /// The shape that the options give when there is no search.
 NetworkShape plan_network(const DataShape& shape, const FittedEncoder& encoder,
                           const TrainOptions& options);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "data/dataset.hpp"
-#include "model/confusion.hpp"
+#include "model/scorecard.hpp"
 #include "model/stored_model.hpp"
 #include "model/trade_off.hpp"
 #include "polycirc/bits/kernel.hpp"
@@ -13,7 +13,7 @@ struct Training {
   StoredModel model;
   std::vector<CurvePoint> curve;
   /// Of the same settings, on rows that they were not trained on. The model itself learns from all.
-  std::optional<Confusion> validation = {};
+  std::optional<Scorecard> validation = {};
   /// Under a budget: the bounds on the model, and the choice among its neighbours.
   Bounds bounds = {};
   std::vector<TradeOff> trade_offs = {};

@@ -40,10 +40,9 @@ void add_bits(const Feature& coding, std::span<const std::int64_t> thresholds,
     bits.push_back({position, coding.type, Comparison::equal, coding.missing_code});
 }
 
-ColumnFit fit_number_column(const Column& column, unsigned threshold_count,
-                            std::span<const std::uint32_t> labels,
+ColumnFit fit_number_column(const Column& column, const CutRequest& cuts,
                             std::optional<FeatureType> type) {
-  const NumberFit numbers = fit_numbers(column, threshold_count, labels, type);
+  const NumberFit numbers = fit_numbers(column, cuts, type);
   ColumnFit fit{{column.name(), numbers.coding, {}}, numbers.thresholds};
   bool has_numbers = false;
   for (std::size_t row = 0; row < column.size() && !has_numbers; ++row) {
@@ -151,7 +150,8 @@ void note_left_out(const std::vector<std::string>& notes) {
   }
 }
 
-FittedEncoder fit_columns(Dataset& data, unsigned thresholds_per_feature) {
+FittedEncoder fit_columns(Dataset& data, unsigned thresholds_per_feature, Task task) {
+  const CutRequest cuts{thresholds_per_feature, labels_of(data), task == Task::anomaly};
   const auto fit_column = [&](const Column& column) {
     std::optional<FeatureType> type;
     if (data.types.contains(column.name())) type = data.types.at(column.name());
@@ -162,10 +162,10 @@ FittedEncoder fit_columns(Dataset& data, unsigned thresholds_per_feature) {
       return ColumnFit{.feature = {}, .reason = fmt::format("{} (--keep overrules this)", *reason)};
     }
     if (column.has_words()) return fit_category_column(column, trusted || type, type);
-    return fit_number_column(column, thresholds_per_feature, labels_of(data), type);
+    return fit_number_column(column, cuts, type);
   };
 
-  FittedEncoder encoder;
+  FittedEncoder encoder{.features = {}, .bits = {}, .looks_outward = cuts.looks_outward};
   std::vector<Column> kept;
   std::vector<std::string> left_out;
   std::uint32_t position = 0;
@@ -188,7 +188,7 @@ FittedEncoder fit_columns(Dataset& data, unsigned thresholds_per_feature) {
   }
   note_left_out(left_out);
   data.features = std::move(kept);
-  if (data.labels) warn_of_leaks(data);
+  if (data.labels && task == Task::classify) warn_of_leaks(data);
   return encoder;
 }
 
@@ -224,9 +224,11 @@ std::uint32_t FittedEncoder::row_bytes() const {
   return bytes;
 }
 
-FittedEncoder fit_encoder(Dataset& data, unsigned thresholds_per_feature) {
-  const bool images = data.image_shape != ImageShape{};
-  return with_some_bits((images ? fit_images : fit_columns)(data, thresholds_per_feature), data);
+FittedEncoder fit_encoder(Dataset& data, unsigned thresholds_per_feature, Task task) {
+  return with_some_bits(data.image_shape != ImageShape{}
+                            ? fit_images(data, thresholds_per_feature)
+                            : fit_columns(data, thresholds_per_feature, task),
+                        data);
 }
 
 FittedEncoder refit_encoder(FittedEncoder layout, const Dataset& data,
@@ -237,13 +239,13 @@ FittedEncoder refit_encoder(FittedEncoder layout, const Dataset& data,
     add_pixel_bits(data, layout);
     return with_some_bits(std::move(layout), data);
   }
+  const CutRequest cuts{thresholds_per_feature, labels_of(data), layout.looks_outward};
   for (std::uint32_t f = 0, position = 0; f < layout.features.size(); ++f) {
     throw_if_interrupted();
     const Feature& coding = layout.features[f].coding;
     add_bits(coding,
              coding.category_count > 0 ? std::vector<std::int64_t>()
-                                       : fit_thresholds(data.features.at(f), thresholds_per_feature,
-                                                        labels_of(data), coding),
+                                       : fit_thresholds(data.features.at(f), cuts, coding),
              position, layout.bits);
     position += size_bytes(coding.type);
     check_bit_count(data, layout.bits.size());

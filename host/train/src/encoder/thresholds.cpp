@@ -89,10 +89,26 @@ std::vector<std::size_t> choose_ranks(std::span<const double> sorted, unsigned c
   return ranks;
 }
 
+/// Evenly spaced, with the first below every value and the last above them all.
+std::vector<CodeRange> outward_cuts(const Summary& summary, unsigned count) {
+  const auto [low, high] = summary.range;
+  if (count < 2 || !std::isfinite(high - low)) return {};
+  const double step = (high - low) / (count - 1);
+  const double usual_gap = high > low ? (high - low) / 8 : low == 0 ? 1 : std::abs(low) / 64;
+  const double gap = summary.whole_numbers ? std::ceil(usual_gap) : usual_gap;
+  std::vector<CodeRange> cuts = {{low - gap, low}, {high, high + gap}};
+  for (unsigned i = 1; i + 1 < count && step > 0; ++i)
+    cuts.push_back({low + (i - 0.25) * step, low + (i + 0.25) * step});
+  return cuts;
+}
+
 /// For each cut, a value that must fall below it and one that must fall above. The slack between
 /// them buys a narrower type and a cheaper comparison. For a quantile it is a third of the rows on
 /// each side.
-std::vector<CodeRange> choose_cuts(const Summary& summary, unsigned count) {
+std::vector<CodeRange> choose_cuts(const Summary& summary, const CutRequest& request) {
+  std::vector<CodeRange> cuts =
+      outward_cuts(summary, request.looks_outward ? (request.count + 1) / 4 : 0);
+  const auto count = static_cast<unsigned>(request.count - cuts.size());
   const std::span<const double> sorted = summary.sorted;
   const unsigned most_telling = count / 3;
   std::vector<CutRank> chosen = telling_cuts(
@@ -105,8 +121,6 @@ std::vector<CodeRange> choose_cuts(const Summary& summary, unsigned count) {
     const std::size_t slack = std::min(below, above) / 3;
     chosen.push_back({ranks[i] - slack, ranks[i] + slack});
   }
-  std::vector<CodeRange> cuts;
-  cuts.reserve(chosen.size());
   for (const CutRank& cut : chosen) cuts.push_back({sorted[cut.lowest - 1], sorted[cut.highest]});
   std::sort(cuts.begin(), cuts.end(), [](CodeRange a, CodeRange b) {
     return std::tie(a.low, a.high) < std::tie(b.low, b.high);
@@ -213,10 +227,10 @@ Feature byte_coding(double low, double high) {
   return scaled_coding({}, {low, high}, low < 0 || low > high / 2);
 }
 
-NumberFit fit_numbers(const Column& column, unsigned threshold_count,
-                      std::span<const std::uint32_t> labels, std::optional<FeatureType> type) {
-  const Summary summary = summarise(column, labels);
-  const std::vector<CodeRange> cuts = choose_cuts(summary, threshold_count);
+NumberFit fit_numbers(const Column& column, const CutRequest& request,
+                      std::optional<FeatureType> type) {
+  const Summary summary = summarise(column, request.labels);
+  const std::vector<CodeRange> cuts = choose_cuts(summary, request);
   const std::optional<Feature> identity = identity_coding(summary, type);
   const std::vector<Feature> codings =
       identity ? std::vector{*identity} : scaled_codings(cuts, summary, type);
@@ -233,10 +247,9 @@ NumberFit fit_numbers(const Column& column, unsigned threshold_count,
   return best;
 }
 
-std::vector<std::int64_t> fit_thresholds(const Column& column, unsigned threshold_count,
-                                         std::span<const std::uint32_t> labels,
+std::vector<std::int64_t> fit_thresholds(const Column& column, const CutRequest& request,
                                          const Feature& coding) {
-  return rising(place_thresholds(choose_cuts(summarise(column, labels), threshold_count), coding));
+  return rising(place_thresholds(choose_cuts(summarise(column, request.labels), request), coding));
 }
 
 }  // namespace polycirc::host

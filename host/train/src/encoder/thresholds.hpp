@@ -16,15 +16,21 @@ struct NumberFit {
   std::vector<std::int64_t> thresholds;
 };
 
-/// Places thresholds near the quantiles of a column of numbers, and up to a third of them where
-/// the rows' `labels` change sharply. Whole numbers keep their values; others get the narrowest
-/// type whose scale keeps the thresholds apart, unless there is a `type` to use.
-NumberFit fit_numbers(const Column& column, unsigned threshold_count,
-                      std::span<const std::uint32_t> labels = {},
+struct CutRequest {
+  unsigned count = 0;
+  /// If there are any, up to a third of the thresholds go where they change sharply.
+  std::span<const std::uint32_t> labels = {};
+  /// A quarter are spread evenly over the values' range, and just beyond its ends.
+  bool looks_outward = false;
+};
+
+/// Places thresholds near the quantiles of a column of numbers. Whole numbers keep their values;
+/// others get the narrowest type whose scale keeps the thresholds apart, unless there is a `type`
+/// to use.
+NumberFit fit_numbers(const Column& column, const CutRequest& request,
                       std::optional<FeatureType> type = {});
 /// The same thresholds, for a coding that is settled.
-std::vector<std::int64_t> fit_thresholds(const Column& column, unsigned threshold_count,
-                                         std::span<const std::uint32_t> labels,
+std::vector<std::int64_t> fit_thresholds(const Column& column, const CutRequest& request,
                                          const Feature& coding);
 
 /// The finest scale at which the values from `low` to `high` fit a byte.

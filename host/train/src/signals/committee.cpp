@@ -63,6 +63,12 @@ std::vector<EncodedBit> draw_bits(const CodeMatrix& codes, std::span<const std::
   return bits;
 }
 
+std::uint32_t committee_tables(const SignalJob& job, unsigned haste) {
+  constexpr std::size_t most = 2400;
+  return std::max(
+      8U, static_cast<std::uint32_t>(std::min(most, 20 * most / job.classes.size())) / haste);
+}
+
 }  // namespace
 
 Training train_committee(const SignalJob& job, const Measured& measured,
@@ -70,10 +76,8 @@ Training train_committee(const SignalJob& job, const Measured& measured,
   Job codes_job = job_for_codes(job, measured.bank, rows.size());
   const auto classes = static_cast<std::uint32_t>(job.classes.size());
   constexpr unsigned fan_in = 4;
-  constexpr std::uint32_t most_tables = 2400;
   constexpr std::size_t bits_for_a_pin = 3;
-  const std::uint32_t tables =
-      std::max(8U, std::min(most_tables, 20 * most_tables / classes) / haste);
+  const std::uint32_t tables = committee_tables(job, haste);
   const std::vector<EncodedBit>& bits = codes_job.encoder.bits =
       draw_bits(measured.codes, rows, bits_for_a_pin * tables * fan_in, Random(job.options.seed));
 
@@ -101,8 +105,8 @@ Training train_committee(const SignalJob& job, const Measured& measured,
                   labels_for_codes(job, measured, rows), codes_job.encoder, plan);
 }
 
-Confusion try_committee(const SignalJob& job, const Measured& measured, const Split& rows,
-                        unsigned haste, unsigned threads) {
+Trial try_committee(const SignalJob& job, const Measured& measured, const Split& rows,
+                    unsigned haste, unsigned threads) {
   const Quiet quiet;
   const StoredModel model = train_committee(job, measured, rows.training, haste, threads).model;
   Examples held_out{{.bytes = {}, .row_bytes = model->row_bytes()}, {}};
@@ -111,7 +115,11 @@ Confusion try_committee(const SignalJob& job, const Measured& measured, const Sp
     held_out.rows.bytes.insert(held_out.rows.bytes.end(), first, first + model->row_bytes());
     held_out.labels.push_back(measured.labels[row]);
   }
-  return score_on_host(*model, held_out);
+  // As a whole committee would have scored them.
+  Trial trial = try_model(*model, held_out);
+  for (std::uint32_t& score : trial.scores)
+    score = score * committee_tables(job, 1) / committee_tables(job, haste);
+  return trial;
 }
 
 }  // namespace polycirc::host

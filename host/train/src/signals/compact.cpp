@@ -11,7 +11,7 @@ namespace {
 
 std::size_t most_measures(const SignalJob& job) {
   const TrainOptions& options = job.options;
-  if (!options.tables) return 128;
+  if (!options.tables) return options.task == Task::anomaly ? 32 : 128;
   return std::clamp<std::size_t>(options.is_wide() ? *options.tables : *options.tables / 6, 4, 256);
 }
 
@@ -39,11 +39,9 @@ Candidate usual_shape(const Job& job) {
   const unsigned thresholds = plan_thresholds(job.shape, options);
   if (!options.searches()) return {plan_network(job.shape, job.encoder, options), thresholds};
   const bool wide = options.is_wide() || options.code_limits.any();
-  NetworkShape network{
-      .weight_bits =
-          wide ? options.weight_bits.value_or(std::min(3U, options.counter_bits.value_or(3))) : 0,
-      .fan_in = options.fan_in.value_or(4),
-      .tables_per_class = plan_tables_per_class(job.shape, wide, options)};
+  NetworkShape network{.weight_bits = wide ? plan_weight_bits(options) : 0,
+                       .fan_in = options.fan_in.value_or(4),
+                       .tables_per_class = plan_tables_per_class(job.shape, wide, options)};
   network.tables_per_class = std::max(
       1U, fit_tables_per_class(job.encoder.footprint(job.classes.size()).with(network), options));
   return {network, thresholds};
@@ -51,8 +49,8 @@ Candidate usual_shape(const Job& job) {
 
 }  // namespace
 
-Confusion try_compact(const SignalJob& job, const Measured& measured, const Split& rows,
-                      const std::optional<Candidate>& shape, unsigned haste, unsigned threads) {
+Trial try_compact(const SignalJob& job, const Measured& measured, const Split& rows,
+                  const std::optional<Candidate>& shape, unsigned haste, unsigned threads) {
   const std::vector<std::uint32_t> chosen =
       choose_measures(job, measured, rows.training, most_measures(job));
   const Dataset data = as_columns(job, measured, chosen);
@@ -76,7 +74,7 @@ CompactTraining train_compact(const SignalJob& job, const Measured& measured,
 
   Job coded = job_with_bits(job, bank, data);
   const Choice choice = choose_shape(coded, data, row_splits);
-  Training training = train_as_chosen(coded, std::move(data), choice);
+  Training training = train_as_chosen(coded, std::move(data), choice, row_splits);
   training.model = with_front_end(job, bank, *training.model);
   return {std::move(training), choice.candidate};
 }

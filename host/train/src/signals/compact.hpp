@@ -9,8 +9,8 @@ namespace polycirc::host {
 
 /// Chooses the measures without the rows that are held out, too. With no `shape` it takes the
 /// options' own, or under a budget as many small tables as fit.
-Confusion try_compact(const SignalJob& job, const Measured& measured, const Split& rows,
-                      const std::optional<Candidate>& shape, unsigned haste, unsigned threads);
+Trial try_compact(const SignalJob& job, const Measured& measured, const Split& rows,
+                  const std::optional<Candidate>& shape, unsigned haste, unsigned threads);
 
 struct CompactTraining {
   Training training;

@@ -1,8 +1,7 @@
 #include "contest.hpp"
 
-#include <mutex>
+#include <cmath>
 
-#include "../share_out.hpp"
 #include "folds.hpp"
 #include "support/error.hpp"
 
@@ -13,8 +12,8 @@ Contest::Contest(const SignalJob& job)
       splits_(split_windows(job.corpus, job.options)),
       threads_(job.options.threads.value_or(available_threads())) {}
 
-Confusion Contest::run(const Measured& measured, Scoring scoring, const std::string& title,
-                       const Trial& trial) const {
+Trial Contest::run(const Measured& measured, Scoring scoring, const std::string& title,
+                   const Entry& entry) const {
   constexpr std::size_t enough_rows = 1500;
   std::vector<Split> dealt;
   std::size_t held = 0;
@@ -29,20 +28,22 @@ Confusion Contest::run(const Measured& measured, Scoring scoring, const std::str
         "the groups of {} are too uneven to validate on. Change --group or --validate.",
         job_.corpus.examples.source);
   }
-  Confusion total(job_.classes.size());
-  std::mutex adding;
-  Progress progress(title, dealt.size());
-  share_out(dealt.size(), threads_, progress, [&](std::size_t i) {
-    const Confusion result =
-        trial(dealt[i], std::max(1U, threads_ / static_cast<unsigned>(dealt.size())));
-    const std::scoped_lock lock(adding);
-    total += result;
-  });
-  return total;
+  return sum_trials(dealt.size(), dealt.size(), threads_, title,
+                    [&](std::size_t i, unsigned threads) { return entry(dealt[i], threads); })
+      .front();
 }
 
-double Contest::merit(const Confusion& result) const {
-  return job_.options.balanced.value_or(false) ? result.balanced_accuracy() : result.accuracy();
+double Contest::merit(const Trial& result) const {
+  return result.card.merit(job_.options.balanced.value_or(false));
+}
+
+bool Contest::is_clearly_better(const Trial& one, const Trial& other) const {
+  const auto errors = [this](const Trial& result) {
+    return static_cast<double>(result.card.rows()) * (1 - merit(result));
+  };
+  const double by_chance =
+      job_.options.task == Task::regress ? errors(other) / 10 : std::sqrt(errors(other)) / 2;
+  return errors(one) < errors(other) - by_chance;
 }
 
 }  // namespace polycirc::host

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "../trials.hpp"
 #include "measured.hpp"
 
 namespace polycirc::host {
@@ -18,7 +19,7 @@ enum class Scoring : std::uint8_t {
 /// Scores ways of training, on windows that are held out.
 class Contest {
  public:
-  using Trial = std::function<Confusion(const Split& rows, unsigned threads)>;
+  using Entry = std::function<Trial(const Split& rows, unsigned threads)>;
 
   explicit Contest(const SignalJob& job);
 
@@ -26,13 +27,12 @@ class Contest {
   [[nodiscard]] unsigned threads() const { return threads_; }
 
   /// Sums a trial over the splits.
-  [[nodiscard]] Confusion run(const Measured& measured, Scoring scoring, const std::string& title,
-                              const Trial& trial) const;
-  /// The accuracy, which is the balanced one if training is.
-  [[nodiscard]] double merit(const Confusion& result) const;
-  [[nodiscard]] double errors(const Confusion& result) const {
-    return static_cast<double>(result.rows()) * (1 - merit(result));
-  }
+  [[nodiscard]] Trial run(const Measured& measured, Scoring scoring, const std::string& title,
+                          const Entry& entry) const;
+  /// As `Scorecard::merit`.
+  [[nodiscard]] double merit(const Trial& result) const;
+  /// Whether one is ahead of the other by more than chance would put it.
+  [[nodiscard]] bool is_clearly_better(const Trial& one, const Trial& other) const;
 
  private:
   const SignalJob& job_;

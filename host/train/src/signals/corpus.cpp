@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "../one_score/regression.hpp"
 #include "../share_out.hpp"
 #include "channel_scale.hpp"
 #include "model/signals.hpp"
@@ -103,6 +104,9 @@ Corpus::Corpus(const Recordings& recordings, const SignalOptions& signal,
       examples(describe_windows(recordings, windows)),
       seed_(options.seed),
       threads_(options.threads.value_or(available_threads())) {
+  if (options.task == Task::regress)
+    stratify(examples.labels.value(),
+             [&](std::size_t w) { return recordings.all[windows[w].recording].place; });
   std::vector<Feature> codings;
   for (const std::string& name : recordings.channels) {
     const auto c = static_cast<std::uint32_t>(codings.size());

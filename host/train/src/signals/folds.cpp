@@ -17,7 +17,7 @@ struct Piece {
   std::uint32_t end = 0;
 };
 
-std::vector<Piece> cut_pieces(const Corpus& corpus, unsigned parts) {
+std::vector<Piece> cut_pieces(const Corpus& corpus, unsigned parts, Task task) {
   const Labels& labels = corpus.examples.labels.value();
   std::vector<Piece> recordings;
   std::vector<std::size_t> by_class(labels.names.words().size());
@@ -31,15 +31,20 @@ std::vector<Piece> cut_pieces(const Corpus& corpus, unsigned parts) {
   std::vector<Piece> pieces;
   std::vector<std::string> cut_classes;
   for (const auto [first, end] : recordings) {
-    const bool is_alone = by_class[labels.rows[first]] == 1 && !corpus.examples.groups;
-    const std::uint32_t count = is_alone ? std::min(parts, end - first) : 1;
+    const bool is_scarce =
+        task == Task::classify ? by_class[labels.rows[first]] == 1 : recordings.size() < parts;
+    const std::uint32_t count =
+        is_scarce && !corpus.examples.groups ? std::min(parts, end - first) : 1;
     if (count > 1) cut_classes.push_back(labels.names.words()[labels.rows[first]]);
     const auto bound = [&, first = first, size = std::uint64_t{end - first}](std::uint32_t i) {
       return first + static_cast<std::uint32_t>(size * i / count);
     };
     for (std::uint32_t i = 0; i < count; ++i) pieces.push_back({bound(i), bound(i + 1)});
   }
-  if (!cut_classes.empty()) {
+  if (!cut_classes.empty() && task != Task::classify) {
+    note(fmt::format("With only {}, validation cuts in time, with a gap of a window.",
+                     counted(recordings.size(), "recording")));
+  } else if (!cut_classes.empty()) {
     note(fmt::format(
         "{}{} only one recording, so validation cuts it in time, with a gap of a window. Another "
         "recording would be a harder test.",
@@ -76,9 +81,11 @@ Split windows_in(const Split& split, std::span<const Piece> pieces,
 
 std::vector<Split> split_windows(const Corpus& corpus, const TrainOptions& options) {
   const std::optional<double> share = options.validation_share;
-  const std::vector<Piece> pieces = cut_pieces(
-      corpus, share ? static_cast<unsigned>(std::clamp(std::round(1 / *share), 2.0, 100.0))
-                    : options.folds.value_or(usual_folds));
+  const std::vector<Piece> pieces =
+      cut_pieces(corpus,
+                 share ? static_cast<unsigned>(std::clamp(std::round(1 / *share), 2.0, 100.0))
+                       : options.folds.value_or(usual_folds),
+                 options.task);
   Dataset units = corpus.examples;
   units.rows = pieces.size();
   for (std::optional<Labels>* const key : {&units.labels, &units.groups}) {

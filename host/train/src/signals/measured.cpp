@@ -11,7 +11,8 @@ namespace polycirc::host {
 
 Measured::Measured(const SignalJob& job, Bank drawn, std::size_t most_rows)
     : bank(std::move(drawn)) {
-  constexpr std::size_t most_copies = 24;
+  // A stronger or faster copy has the same class, but may not be normal, or have the same number.
+  const std::size_t most_copies = job.options.task == Task::classify ? 24 : 1;
   const std::size_t windows = job.labels.size();
   // In a sample, a rare class keeps its few.
   std::vector<std::uint32_t> order(windows);
@@ -63,19 +64,20 @@ Job job_for_codes(const SignalJob& job, const Bank& bank, std::size_t rows) {
   const std::size_t count = bank.measures.size();
   return {job.options,
           job.kernel,
-          {rows, count, job.classes.size()},
+          {rows, count, job.classes.size(), {}, job.options.task},
           job.classes,
           {.features = std::vector(count, NamedFeature{{}, {.type = FeatureType::i32}, {}}),
            .bits = {},
-           .front_end = cost_of(bank.view())}};
+           .front_end = cost_of(bank.view()),
+           .looks_outward = job.options.task == Task::anomaly}};
 }
 
 Labels labels_for_codes(const SignalJob& job, const Measured& measured,
                         std::span<const std::uint32_t> rows) {
-  Labels labels{job.corpus.examples.labels.value().column_name, {}, {}};
-  for (const std::string& name : job.classes) labels.names.add(name);
-  for (const std::uint32_t row : rows) labels.rows.push_back(measured.labels[row]);
-  return labels;
+  std::vector<std::uint32_t> windows(rows.size());
+  std::ranges::transform(rows, windows.begin(),
+                         [&](std::uint32_t row) { return measured.variants[row].window; });
+  return job.corpus.examples.labels.value().select(windows);
 }
 
 StoredModel with_front_end(const SignalJob& job, const Bank& bank, const Model& tables) {
@@ -95,19 +97,17 @@ StoredModel with_front_end(const SignalJob& job, const Bank& bank, const Model& 
     names.emplace_back(channel.name);
   }
   const std::vector<std::string_view> classes(job.classes.begin(), job.classes.end());
-  ModelContents contents = tables_of(tables, bits);
+  const std::vector<std::uint8_t> layout = recording_layout_section(job.corpus.layout);
+  std::vector<ModelSection> others = sections_beside_tables(tables);
+  others.push_back({recording_layout_tag, layout});
+  ModelContents contents = tables_of(tables, bits, others);
   contents.row_bytes = 4 * static_cast<std::uint32_t>(read.size());
   contents.front_end = kept.view();
   contents.features = codings;
   contents.column_names = names;
   contents.label_name = tables.label_name();
   contents.class_names = classes;
-
-  const std::vector<std::uint8_t> layout = recording_layout_section(job.corpus.layout);
-  std::vector<ModelSection> added = {{recording_layout_tag, layout}};
-  if (const auto limits = tables.section(CodeLimits::tag); !limits.empty())
-    added.push_back({CodeLimits::tag, limits});
-  return {*StoredModel(contents), {.learning_state = tables.learning_state(), .added = added}};
+  return StoredModel(contents);
 }
 
 }  // namespace polycirc::host

@@ -12,7 +12,7 @@ struct SignalJob {
   const TrainOptions& options;
   Kernel kernel;
   std::vector<std::string> classes;
-  /// For each window.
+  /// The class of each window.
   std::vector<std::uint32_t> labels;
 };
 

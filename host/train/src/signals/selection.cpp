@@ -10,37 +10,44 @@
 namespace polycirc::host {
 namespace {
 
-/// Forward selection for least squares: from the measures' ranks, to each class's indicator. It
+/// Forward selection for least squares: from the measures' ranks, to each class's indicator, or
+/// to a regression's target. With neither, the best measure is the one that is least explained. It
 /// keeps what is left of every column, and of its bearing on each class, once the chosen are
 /// accounted for.
 class Residuals {
  public:
   Residuals(const SignalJob& job, const Measured& measured, std::span<const std::uint32_t> all_rows)
-      : classes_(job.classes.size()) {
+      : classes_(job.options.task == Task::anomaly ? 0 : job.classes.size()) {
     constexpr std::size_t most_rows = 3000;
     std::vector<std::uint32_t> rows(all_rows.begin(), all_rows.end());
     Random(job.options.seed).shuffle(std::span(rows));
     rows.resize(rows_ = std::min(rows.size(), most_rows));
-    std::vector<double> class_sizes(classes_);
-    for (const std::uint32_t row : rows) ++class_sizes[measured.labels[row]];
+    const std::vector<double> targets = labels_for_codes(job, measured, rows).values;
+    const auto amount = [&](std::size_t i) {
+      return targets.empty() ? 1 : targets[i] - targets[0];
+    };
+    std::vector<double> class_sizes(job.classes.size());
+    for (std::size_t i = 0; i < rows_; ++i) class_sizes[measured.labels[rows[i]]] += amount(i);
 
     ranks_.resize(measured.codes.columns * rows_);
     for (std::size_t m = 0; m < measured.codes.columns; ++m) {
       throw_if_interrupted();
       add_ranks(measured.codes, rows, m);
-      std::vector<double> by_class(classes_);
-      for (std::size_t i = 0; i < rows_; ++i) by_class[measured.labels[rows[i]]] += column(m)[i];
-      means_.push_back(std::accumulate(by_class.begin(), by_class.end(), 0.0) /
+      std::vector<double> by_class(class_sizes.size());
+      for (std::size_t i = 0; i < rows_; ++i)
+        by_class[measured.labels[rows[i]]] += column(m)[i] * amount(i);
+      means_.push_back(std::accumulate(column(m), column(m) + rows_, 0.0) /
                        static_cast<double>(rows_));
       for (std::size_t c = 0; c < classes_; ++c)
         bearings_.push_back((by_class[c] - means_[m] * class_sizes[c]) /
-                            std::sqrt(class_sizes[c] + 1));
+                            (targets.empty() ? std::sqrt(class_sizes[c] + 1) : 1));
       // The ridge keeps a column that is nearly used up from seeming to explain much.
       variances_.push_back(covariance(m, m) + 10 * static_cast<double>(rows_));
     }
   }
 
   [[nodiscard]] double gain(std::size_t m) const {
+    if (classes_ == 0) return variances_[m];
     const double* const bearing = &bearings_[m * classes_];
     return std::inner_product(bearing, bearing + classes_, bearing, 0.0) / variances_[m];
   }
@@ -106,9 +113,10 @@ Footprint with_tables(const SignalJob& job, const Bank& bank) {
   const std::uint32_t share = measures + 1;
   Footprint footprint =
       Footprint(4 * measures, classes, bits, cost_of(bank.view()))
-          .with({.weight_bits = wide ? options.weight_bits.value_or(3) : 0,
+          .with({.weight_bits = wide ? plan_weight_bits(options) : 0,
                  .fan_in = options.fan_in.value_or(4),
                  .tables_per_class = wide ? share : (6 * share + classes - 1) / classes});
+  footprint.decides = options.unknown_rate.has_value();
   if (options.fit_learner)
     footprint.counter_bits = plan_counter_bits(footprint.weight_bits, options);
   return footprint;

@@ -88,34 +88,43 @@ Measured measure_bank(const SignalJob& job, const Blend& blend, BankStyle style,
   return {job, std::move(bank), std::min(wanted, std::max(affordable, fewest))};
 }
 
+/// Nothing says how an anomaly will differ, so it looks in time and, if it may, in frequency.
+Blend blend_for_anomalies(const SignalJob& job, std::span<const Blend> blends) {
+  const auto both = std::ranges::find_if(blends, [](const Blend& blend) {
+    return blend.in_time == FeatureKind::filters && blend.in_frequency == FeatureKind::spectrum;
+  });
+  return both == blends.end() || job.options.searches() || job.options.budget ? blends[0] : *both;
+}
+
 /// A small bank of each blend is tried. One displaces an earlier only by more than chance would.
 Blend choose_blend(const SignalJob& job, const Contest& contest, std::span<const Blend> blends,
                    bool is_compact) {
   if (blends.size() == 1) return blends[0];
+  if (job.options.task == Task::anomaly) return blend_for_anomalies(job, blends);
   std::optional<Blend> best;
-  double fewest_errors = 0;
+  std::optional<Trial> best_result;
   for (const Blend& blend : blends) {
     const Measured measured =
         measure_bank(job, blend, is_compact ? style_for(job.options) : BankStyle::rich, 1000,
                      std::min<std::size_t>(job.labels.size(), 2500));
     if (is_compact && !fits_any_measure(job, measured.bank)) continue;
-    const Confusion result =
-        contest.run(measured, Scoring::enough, "trying " + describe(blend),
-                    [&](const Split& rows, unsigned threads) {
-                      return is_compact ? try_compact(job, measured, rows, {}, 8, threads)
-                                        : try_committee(job, measured, rows, 6, threads);
-                    });
-    const double errors = contest.errors(result);
-    if (best && errors >= fewest_errors - std::sqrt(fewest_errors) / 2) continue;
+    const Trial result = contest.run(measured, Scoring::enough, "trying " + describe(blend),
+                                     [&](const Split& rows, unsigned threads) {
+                                       return is_compact
+                                                  ? try_compact(job, measured, rows, {}, 8, threads)
+                                                  : try_committee(job, measured, rows, 6, threads);
+                                     });
+    if (best_result && !contest.is_clearly_better(result, *best_result)) continue;
     best = blend;
-    fewest_errors = errors;
-    if (errors == 0) break;
+    best_result = result;
+    if (contest.merit(result) == 1) break;
   }
   return best.value_or(blends[0]);
 }
 
 Scoring final_scoring(const TrainOptions& options) {
-  return options.validation_share || options.folds ? Scoring::all : Scoring::enough;
+  return options.validation_share || options.folds || options.unknown_rate ? Scoring::all
+                                                                           : Scoring::enough;
 }
 
 Measured measure_to_choose(const SignalJob& job, const Blend& blend) {
@@ -125,15 +134,17 @@ Measured measure_to_choose(const SignalJob& job, const Blend& blend) {
 
 Training finish_compact(const SignalJob& job, const Contest& contest, const Measured& measured) {
   CompactTraining result = train_compact(job, measured, contest.splits());
-  // A search sees measures that were chosen on all the rows, so its own figure would flatter.
-  const Scoring scoring = final_scoring(job.options);
-  result.training.validation =
-      contest.run(measured, scoring, "validating", [&](const Split& rows, unsigned threads) {
-        return try_compact(job, measured, rows, result.shape, scoring == Scoring::all ? 1 : 3,
-                           threads);
-      });
-  if (job.options.searches())
-    result.training.bounds = bounds_of(Footprint(*result.training.model, false), job.options);
+  std::optional<Trial> trial;
+  if (job.options.task != Task::anomaly) {
+    // A search sees measures that were chosen on all the rows, so its own figure would flatter.
+    const Scoring scoring = final_scoring(job.options);
+    trial = contest.run(measured, scoring, "validating", [&](const Split& rows, unsigned threads) {
+      return try_compact(job, measured, rows, result.shape, scoring == Scoring::all ? 1 : 3,
+                         threads);
+    });
+    result.training.validation = trial->card;
+  }
+  conclude(result.training, trial, job.options);
   return std::move(result.training);
 }
 
@@ -146,12 +157,11 @@ Training train_freely(const SignalJob& job, const Contest& contest, const Blend&
   small.fan_in = 4;
   const SignalJob compact_job{job.corpus, small, job.kernel, job.classes, job.labels};
   const Measured lean = measure_to_choose(job, blend);
-  const Confusion compact =
-      contest.run(lean, Scoring::copies_too, "trying a compact model",
-                  [&](const Split& rows, unsigned threads) {
-                    return try_compact(compact_job, lean, rows, {}, 4, threads);
-                  });
-  if (contest.errors(compact) == 0) return finish_compact(compact_job, contest, lean);
+  const Trial compact = contest.run(lean, Scoring::copies_too, "trying a compact model",
+                                    [&](const Split& rows, unsigned threads) {
+                                      return try_compact(compact_job, lean, rows, {}, 4, threads);
+                                    });
+  if (contest.merit(compact) == 1) return finish_compact(compact_job, contest, lean);
 
   // Copies gain more than further measures do.
   const std::size_t windows = job.labels.size();
@@ -159,18 +169,19 @@ Training train_freely(const SignalJob& job, const Contest& contest, const Blend&
       job, blend, BankStyle::rich, std::clamp<std::size_t>(most_cells / (3 * windows), 1000, 6000),
       std::max<std::size_t>(4 * windows, 6000));
   const Scoring scoring = final_scoring(job.options);
-  const Confusion committee =
+  const Trial committee =
       contest.run(rich, scoring, "validating", [&](const Split& rows, unsigned threads) {
         return try_committee(job, rich, rows, scoring == Scoring::all ? 1 : 2, threads);
       });
   constexpr std::size_t telling_rows = 1000;
-  if (committee.rows() >= telling_rows && contest.merit(compact) >= contest.merit(committee))
+  if (committee.card.rows() >= telling_rows && contest.merit(compact) >= contest.merit(committee))
     return finish_compact(compact_job, contest, lean);
 
   note_if_sampled(job, rich);
   Training training = train_committee(job, rich, rich.all_rows(), 1, contest.threads());
   training.model = with_front_end(job, rich.bank, *training.model);
-  training.validation = committee;
+  training.validation = committee.card;
+  conclude(training, committee, job.options);
   return training;
 }
 
@@ -184,6 +195,15 @@ std::vector<std::uint8_t> specimen_of(const SignalJob& job, std::uint32_t label)
     return row;
   }
   return {};
+}
+
+void keep_normal(Recordings& recordings, std::span<const std::string> normal) {
+  const std::vector<std::uint32_t> kept =
+      normal_rows(recordings.labels, recordings.all.size(), normal, recordings.source);
+  std::vector<Recording> all = std::exchange(recordings.all, {});
+  for (const std::uint32_t r : kept) recordings.all.push_back(std::move(all[r]));
+  recordings.labels = all_normal(recordings.labels, kept.size());
+  if (recordings.groups) recordings.groups = recordings.groups->select(kept);
 }
 
 }  // namespace
@@ -200,20 +220,24 @@ Training train(Recordings recordings, const SignalOptions& signal, const TrainOp
                Kernel kernel) {
   if (options.shape)
     throw InputError("--shape is for images, and these are recordings. Leave it out.");
+  if (options.task == Task::anomaly) keep_normal(recordings, options.normal);
   const Corpus corpus(recordings, signal, options);
   recordings = {};  // four times the size of their codes
   note(fmt::format("Its {} are {}.", counted(corpus.windows.size(), "example"),
                    text::framing_text(corpus.framing)));
   SignalJob job{corpus, options, kernel, plan_classes(corpus.examples, options), {}};
-  job.labels = class_indices(corpus.examples.labels.value(), job.classes);
+  job.labels = options.task == Task::classify
+                   ? class_indices(corpus.examples.labels.value(), job.classes)
+                   : std::vector(corpus.windows.size(), 0U);
   check_options({job.labels.size(), corpus.channels.size(), job.classes.size()}, options);
 
   const std::vector<Blend> blends = possible_blends(corpus, signal.features, options);
   const Contest contest(job);
-  const bool is_compact = options.budget || options.searches() || options.tables ||
-                          options.fan_in || options.is_wide() || options.bits;
+  const bool is_compact = options.task != Task::classify || options.budget || options.searches() ||
+                          options.tables || options.fan_in || options.is_wide() || options.bits;
   const Blend blend = choose_blend(job, contest, blends, is_compact);
-  if (blends.size() > 1) note(fmt::format("Validation chose {}.", describe(blend)));
+  if (blends.size() > 1 && options.task != Task::anomaly)
+    note(fmt::format("Validation chose {}.", describe(blend)));
   Training training = is_compact ? finish_compact(job, contest, measure_to_choose(job, blend))
                                  : train_freely(job, contest, blend);
 

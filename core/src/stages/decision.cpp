@@ -1,0 +1,30 @@
+#include "stages/head.hpp"
+
+namespace polycirc {
+
+std::uint32_t DecisionHead::answer(Scores scores) const {
+  const std::uint32_t best = winner(scores);
+  if (scores[best] < least_score) return static_cast<std::uint32_t>(scores.size());
+  if (scores.size() > 2) return best;
+  return static_cast<std::int32_t>(scores[1] - scores[0]) >= least_lead ? 1 : 0;
+}
+
+bool DecisionHead::suits(const TableNetwork& network) const {
+  const auto highest = static_cast<std::int32_t>(network.highest_score());
+  return network.class_count() > 1 && least_score <= network.highest_score() &&
+         (network.class_count() == 2 ? least_lead > -highest && least_lead <= highest
+                                     : least_lead == 1);
+}
+
+namespace detail {
+
+Status open_decision(Bytes section, Opening& opening) {
+  return open_head<DecisionHead>(section, opening);
+}
+
+void run_decision(Signals& signals) {
+  signals.class_index = opened<DecisionHead>(signals.model).answer(signals.scores);
+}
+
+}  // namespace detail
+}  // namespace polycirc

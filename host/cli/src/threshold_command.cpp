@@ -1,0 +1,101 @@
+#include "commands.hpp"
+#include "model/heads.hpp"
+#include "support/text.hpp"
+#include "text/description.hpp"
+
+namespace polycirc::host::cli {
+namespace {
+
+struct ThresholdArguments : CommonOptions {
+  std::string model;
+  std::string output;
+  std::string positive;
+  std::optional<std::int64_t> score;
+  std::optional<double> probability;
+};
+
+StoredModel with_alarm_at(const Model& model, const ThresholdArguments& arguments) {
+  if (!arguments.positive.empty() || arguments.score.value_or(0) < 1 ||
+      arguments.score > model.highest_score()) {
+    throw InputError("an anomaly model takes only --score, from 1 to {}.",
+                     with_commas(model.highest_score()));
+  }
+  AlarmHead alarm = head_of<AlarmHead>(model).value();
+  alarm.state.level = static_cast<std::uint32_t>(arguments.score.value() - 1)
+                      << AlarmHead::fraction_bits;
+  return with_head(model, alarm);
+}
+
+StoredModel with_lead(const Model& model, const ThresholdArguments& arguments) {
+  Labels named{.column_name = {}, .names = {}, .rows = {0}};
+  named.names.add(arguments.positive);
+  const std::uint32_t positive = class_indices(named, text::class_names(model))[0];
+  if (positive == unknown_class) {
+    throw InputError("--class must name the class to find, {} or {}.",
+                     in_quotes(model.class_name(0)), in_quotes(model.class_name(1)));
+  }
+  const std::int64_t highest = model.highest_score();
+  std::int64_t lead = arguments.score.value_or(1 - highest);
+  if (const std::optional<double> wanted = arguments.probability) {
+    const ProbabilityHead head = require_probabilities(model);
+    while (lead <= highest && probability_at(head, lead) < *wanted) ++lead;
+  }
+  if (lead <= -highest || lead > highest) {
+    throw InputError("with that threshold every row would get one answer. A lead is from {} to {}.",
+                     1 - highest, highest);
+  }
+  DecisionHead decision = head_of<DecisionHead>(model).value_or(DecisionHead{});
+  decision.least_lead = static_cast<std::int32_t>(positive == 1 ? lead : 1 - lead);
+  // One that changes nothing would only shut out older firmware.
+  if (decision.least_lead == 1 && decision.least_score == 0)
+    return with_section(model, {DecisionHead::tag, {}});
+  return with_head(model, decision);
+}
+
+void threshold_command(const ThresholdArguments& arguments) {
+  check_can_write_file(arguments.output);
+  if (!arguments.score && !arguments.probability)
+    throw InputError(
+        "give the threshold, with --score or --probability. `polycirc eval` lists some.");
+  const StoredModel model = StoredModel::load(arguments.model);
+  const bool is_anomaly = model->task() == Task::anomaly;
+  if (!is_anomaly && model->class_count() != 2)
+    throw InputError("{} has neither two classes nor an alarm, so it has no threshold.",
+                     arguments.model);
+  const StoredModel changed = (is_anomaly ? with_alarm_at : with_lead)(*model, arguments);
+  changed.save(arguments.output);
+
+  if (!arguments.json) {
+    const std::string head = head_text(*changed);
+    return print_line("Wrote {}. {}", arguments.output,
+                      head.empty() ? "The higher score wins." : head);
+  }
+  Json json;
+  add_head_keys(*changed, json);
+  print_json(json);
+}
+
+}  // namespace
+
+void add_threshold(CLI::App& app) {
+  auto [flags, arguments] = add_command(
+      app, "threshold", threshold_command, "Move the threshold between two classes, or of an alarm",
+      "model.pcirc --class fault --probability 0.2 -o keener.pcirc");
+  flags.model(arguments.model);
+  flags.output(arguments.output, "MODEL", "The file to write");
+  flags.text("--class", arguments.positive, "LABEL", "Of two classes, the one to find");
+  flags.parsed(
+      "--score",
+      [&](const std::string& text) {
+        const bool is_behind = text.starts_with('-');
+        const auto size = static_cast<std::int64_t>(Range{0, limits::tables}.parse(
+            text.substr(is_behind ? 1 : 0), "--score, without its sign,"));
+        arguments.score = is_behind ? -size : size;
+      },
+      "N", "The least lead at which that class is the answer, or the least score of an anomaly");
+  flags.text("--probability", arguments.probability, "P", "The same by the class's probability")
+      ->check(CLI::Range(0.0, 1.0))
+      ->excludes("--score");
+}
+
+}  // namespace polycirc::host::cli

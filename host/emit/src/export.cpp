@@ -1,0 +1,77 @@
+#include "emit/export.hpp"
+
+#include <bit>
+
+#include "embedded/emit.hpp"
+#include "emit/model_netlist.hpp"
+#include "model/stored_model.hpp"
+#include "polycirc/netlist/blif.hpp"
+#include "support/error.hpp"
+#include "support/progress.hpp"
+#include "support/text.hpp"
+#include "text/source_text.hpp"
+
+namespace polycirc::host {
+
+hw::Design generate_verilog(const Model& model, const hw::DesignOptions& options) {
+  if (const std::string_view obstacle = hw::obstacle_to_verilog(model); !obstacle.empty())
+    throw InputError("{}.", obstacle);
+  if (options.learner) require_learning_state(model);
+  if (options.learner && model.network().is_wide() && model.class_count() > 1) {
+    throw InputError(
+        "the FPGA core that learns visits one class at a time, and a wide table feeds them all. "
+        "Train plain tables, without --wide or a budget for C, or leave out --learner.");
+  }
+  if (options.pipeline) {
+    const unsigned deepest = hw::deepest_pipeline(model.network());
+    if (options.learner) throw InputError("--pipeline is not for a learner. Use --lanes.");
+    if (*options.pipeline < 1 || *options.pipeline > deepest) {
+      throw InputError("--pipeline must be from 1 to {} for this model.", deepest);
+    }
+  }
+  if (options.lanes) {
+    if (!options.learner) throw InputError("--lanes is for a learner. Use --pipeline.");
+    if (*options.lanes < 2 || *options.lanes > hw::max_lanes ||
+        !std::has_single_bit(*options.lanes)) {
+      throw InputError("--lanes must be a power of two from 2 to {}.", hw::max_lanes);
+    }
+  }
+  hw::Design design = hw::generate(model, options);
+  design.files["polycirc_tlm.hpp"] = embedded::emit.at("sim/polycirc_tlm.hpp");
+  return design;
+}
+
+std::string identifier_for(const std::string& name, const std::string& kind,
+                           const std::string& format) {
+  const std::string plain = text::identifier(name, kind);
+  std::string identifier =
+      format == "c" || format == "arduino" ? text::c_file_stem(name, kind) : plain;
+  if (identifier != name) {
+    note(fmt::format(
+        "Using the name {}, since {} would {}.", identifier, in_quotes(name),
+        identifier == plain ? "not do as an identifier" : "clash with a standard header"));
+  }
+  return identifier;
+}
+
+Export export_model(const Model& model, const std::string& format, const hw::DesignOptions& options,
+                    const CodeLimits& limits) {
+  if (format == "verilog") {
+    hw::Design design = generate_verilog(model, options);
+    return {.files = std::move(design.files), .latency_clocks = design.latency_clocks};
+  }
+  if (options.pipeline || options.lanes)
+    throw InputError("--pipeline and --lanes are for Verilog.");
+  if (format == "blif") {
+    if (options.learner) throw InputError("BLIF holds only the classifier. Leave out --learner.");
+    return {{{options.name + ".blif", netlist::to_blif(netlist_of(model, options.name))}}};
+  }
+  if (format != "c" && format != "arduino")
+    throw InputError("the format must be c, arduino, verilog or blif, not {}.", in_quotes(format));
+  if (options.learner) require_learning_state(model);
+  return {
+      (format == "c" ? export_c : export_arduino)(model, {options.name, options.learner, limits}),
+      plan_code(Footprint(model, false), limits).cost};
+}
+
+}  // namespace polycirc::host

@@ -1,0 +1,90 @@
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import OutlierMixin
+
+from ._estimator import Features, Limit, Seed, TableEstimator
+
+
+class PolycircAnomalyDetector(OutlierMixin, TableEstimator):  # type: ignore[misc]
+    """Learns from normal rows alone, as `polycirc train --task anomaly` does.
+
+    `false_alarms` is the share of fresh normal rows that it will flag. The other parameters and X
+    are as for `PolycircClassifier`. The signs are scikit-learn's, so lower is stranger.
+    """
+
+    _task = "anomaly"
+
+    def __init__(
+        self,
+        *,
+        false_alarms: float = 0.01,
+        memory: int | None = None,
+        wide: bool = False,
+        tables: int | None = None,
+        fan_in: int | None = None,
+        bits: int | None = None,
+        epochs: int | None = None,
+        counter_bits: int | None = None,
+        random_state: Seed = 1,
+        n_jobs: int | None = None,
+        weight_bits: int | None = None,
+        flash: Limit = None,
+        ram: Limit = None,
+        instructions: Limit = None,
+        luts: Limit = None,
+        features: Features = "auto",
+        rate: float | None = None,
+        hop: int | str | None = None,
+    ) -> None:
+        self.false_alarms = false_alarms
+        self.memory = memory
+        self.wide = wide
+        self.tables = tables
+        self.fan_in = fan_in
+        self.bits = bits
+        self.epochs = epochs
+        self.counter_bits = counter_bits
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+        self.weight_bits = weight_bits
+        self.flash = flash
+        self.ram = ram
+        self.instructions = instructions
+        self.luts = luts
+        self.features = features
+        self.rate = rate
+        self.hop = hop
+
+    @property
+    def offset_(self) -> float:
+        """The lowest `score_samples` that is normal."""
+        return -float(self._model.threshold)
+
+    def fit(self, X: ArrayLike, y: object = None) -> PolycircAnomalyDetector:
+        """Takes every row as normal. It ignores y."""
+        data, zeros = self._training_data(X, None)
+        self._train(data, [], zeros.astype(np.intp))
+        return self
+
+    def partial_fit(self, X: ArrayLike, y: object = None) -> PolycircAnomalyDetector:
+        """Takes one pass by the rule that devices use. With no model yet, it is `fit`."""
+        if not self.__sklearn_is_fitted__():
+            return self.fit(X)
+        self._learn(X, None)
+        return self
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        """-1 for an anomaly, and 1 for a normal row."""
+        return 1 - 2 * self._answers(X)[0].astype(int)
+
+    def score_samples(self, X: ArrayLike) -> NDArray[np.float64]:
+        """Each row's score, negated."""
+        return -self._answers(X)[1][:, 0]
+
+    def decision_function(self, X: ArrayLike) -> NDArray[np.float64]:
+        """Negative for an anomaly."""
+        return self.score_samples(X) - self.offset_

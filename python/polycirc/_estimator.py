@@ -1,0 +1,180 @@
+"""What the three estimators share."""
+
+from __future__ import annotations
+
+import os
+import re
+from numbers import Integral
+from pathlib import Path
+from typing import Any, ClassVar, Literal, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator
+from sklearn.utils import check_array, check_random_state, column_or_1d
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from ._cases import are_cases, as_recordings
+from ._native import Model, available_threads
+
+Features = Literal["auto", "raw", "filters", "spectrum", "speech"]
+Limit = int | str | None
+Seed = int | np.random.RandomState | None
+_Estimator = TypeVar("_Estimator", bound="TableEstimator")
+
+# NaN is a missing value, infinity saturates, and words are categories.
+_ANY_CELLS = {"dtype": None, "ensure_all_finite": False}
+
+
+def _columns(cells: NDArray[Any]) -> list[NDArray[Any]] | list[list[str]]:
+    if cells.dtype.kind in "biuf":
+        return list(cells.T)
+    if cells.dtype.kind == "S":
+        cells = np.char.decode(cells, "utf-8")
+    return [["" if cell is None else str(cell) for cell in column] for column in cells.T]
+
+
+def _weights(sample_weight: ArrayLike, rows: int) -> NDArray[np.float64]:
+    weights = np.asarray(sample_weight, dtype=np.float64)
+    if weights.ndim == 0:
+        weights = np.full(rows, weights)
+    if weights.shape != (rows,):
+        raise ValueError(f"sample_weight has the shape {weights.shape}, and X has {rows} rows.")
+    if not np.isfinite(weights).all() or (weights < 0).any() or not weights.any():
+        raise ValueError("sample_weight must be finite and not negative, and not all zero.")
+    return weights / float(weights.max())
+
+
+class TableEstimator(BaseEstimator):  # type: ignore[misc]
+    """A network of look-up tables, trained by the same code as `polycirc train`."""
+
+    _task: ClassVar[str]
+    n_features_in_: int
+    budget_: dict[str, float]
+    n_jobs: int | None
+    random_state: Seed
+    _model: Model
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes a model file for the command line, whole or not at all."""
+        check_is_fitted(self)
+        self._model.save(os.fsencode(path))
+
+    def emit(
+        self,
+        format: Literal["c", "arduino", "verilog", "blif"],
+        folder: str | os.PathLike[str],
+        *,
+        name: str = "classifier",
+        learner: bool = False,
+        probabilities: bool = False,
+    ) -> list[Path]:
+        """Writes the model as source, as `polycirc emit` does, and returns the files."""
+        check_is_fitted(self)
+        model = self._model.giving_probabilities() if probabilities else self._model
+        files = model.emit(format, os.fsencode(folder), name, learner)
+        return [Path(folder, file) for file in files]
+
+    @classmethod
+    def load(cls: type[_Estimator], path: str | os.PathLike[str]) -> _Estimator:
+        """Opens a model file. A file does not record the parameters, so they are the defaults."""
+        self = cls()
+        self._model = Model.load(os.fsencode(path))
+        if self._model.task != cls._task:
+            raise ValueError(
+                f"{path} is a model for the task {self._model.task}. Load it with that estimator."
+            )
+        self.n_features_in_ = self._model.column_count
+        self._from_file = True
+        return self
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A pickle from an earlier release lacks the parameters that came later."""
+        super().__setstate__(type(self)().get_params() | state)
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_model")
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        tags.input_tags.string = True
+        tags.input_tags.three_d_array = True
+        return tags
+
+    def _training_data(self, X: ArrayLike, y: ArrayLike | None) -> tuple[Any, NDArray[Any]]:
+        """Cells, or a list of recordings, and their labels. Those of anomalies are all zero."""
+        unlabelled = self._task == "anomaly"
+        if are_cases(X):
+            cases = as_recordings(X)
+            return cases, np.zeros(len(cases)) if unlabelled else column_or_1d(y, warn=True)
+        if (self.features, self.rate, self.hop) != ("auto", None, None):
+            raise ValueError("features, rate and hop are for an X of (cases, channels, time).")
+        if unlabelled:
+            cells = validate_data(self, X, ensure_min_samples=2, **_ANY_CELLS)
+            return cells, np.zeros(len(cells))
+        least = 2 if self._task == "regress" else 1
+        cells, labels = validate_data(self, X, y, ensure_min_samples=least, **_ANY_CELLS)
+        return cells, labels
+
+    def _train(
+        self,
+        data: Any,
+        names: list[str],
+        indices: NDArray[np.intp],
+        sample_weight: ArrayLike | None = None,
+    ) -> None:
+        """Each row's label is one of `names`, unless there are none."""
+        if len(indices) != len(data):
+            raise ValueError("X and y differ in length.")
+        weights = np.empty(0)
+        if sample_weight is not None:
+            weights = _weights(sample_weight, len(indices))
+            kept = np.flatnonzero(weights)
+            data = [data[row] for row in kept] if isinstance(data, list) else data[kept]
+            indices, weights = indices[kept], weights[kept]
+        labels = (names, indices.tolist(), weights.tolist()) if names else None
+        settings = self.get_params() | {"task": self._task, "random_state": self._seed()}
+        settings["n_jobs"] = self._threads()
+        if isinstance(data, list):
+            self._model, self.budget_ = Model.train_on_cases(data, labels, settings)
+            self.n_features_in_ = self._model.column_count
+        else:
+            columns = list(getattr(self, "feature_names_in_", []))
+            self._model, self.budget_ = Model.train(_columns(data), columns, labels, settings)
+        self._from_file = False
+
+    def _learn(self, X: ArrayLike, labels: tuple[list[str], NDArray[np.intp]] | None) -> None:
+        given = None if labels is None else (labels[0], labels[1].tolist(), list[float]())
+        self._model = self._model.learn(self._known_columns(X), given, self._seed())
+
+    def _answers(self, X: ArrayLike) -> tuple[NDArray[np.uint32], NDArray[np.float64]]:
+        """Each row's answer, and its scores."""
+        columns = self._known_columns(X)
+        answers, scores = self._model.classify(columns)
+        return answers, scores.astype(np.float64).reshape(len(answers), -1)
+
+    def _known_columns(self, X: Any) -> list[NDArray[Any]] | list[list[str]]:
+        check_is_fitted(self)
+        if self._model.takes_samples:
+            return as_recordings(X)
+        if not self._from_file:
+            return _columns(validate_data(self, X, reset=False, **_ANY_CELLS))
+        names = self._model.feature_names
+        has_names = not all(re.fullmatch(r"column \d+", name) for name in names)
+        if has_names and any(isinstance(name, str) for name in getattr(X, "columns", [])):
+            if missing := [name for name in names if name not in X.columns]:
+                raise ValueError(f"X lacks the model's feature {missing[0]!r}. Add that column.")
+            X = X[names]
+        return _columns(check_array(X, **_ANY_CELLS))
+
+    def _threads(self) -> int | None:
+        """As in scikit-learn, -1 is every processor, -2 all but one, and so on."""
+        if not isinstance(self.n_jobs, Integral) or self.n_jobs >= 0:
+            return self.n_jobs
+        return None if self.n_jobs == -1 else max(available_threads() + 1 + int(self.n_jobs), 1)
+
+    def _seed(self) -> int:
+        if self.random_state is None or isinstance(self.random_state, np.random.RandomState):
+            return int(check_random_state(self.random_state).randint(2**31))
+        return self.random_state
