@@ -19,6 +19,25 @@ TEST_CASE("the firmware speaks the serial protocol, in exactly the RAM that it a
   check_speaks_protocol(*model, board, {});
 }
 
+TEST_CASE("the firmware answers and learns with every head, and keeps it through a power cut") {
+  const StoredModel model = random_model(GENERATE(from_range(heads_to_test())));
+  SimulatedBoard board(host::device_model(*model, true)->bytes(), firmware::scratch_bytes(*model),
+                       LearningRunner::bytes_needed(*model));
+  const host::Rows rows = probing_rows(*model, 40);
+  const Numbers labels = random_labels(*model, 40);
+  const auto reference = host::open_host(*model, true);
+  for (std::size_t row = 0; row < labels.size(); ++row) {
+    DeviceClient device(board, {});
+    const auto answer = device.learn(rows.view()[row], labels[row]).value();
+    const host::Answers expected = reference->run(rows.view().slice(row, 1), {&labels[row], 1});
+    REQUIRE((answer.class_index == expected.classes[0] && answer.scores == expected.scores));
+    if (row % 7 != 0) continue;
+    device.save();
+    board.restart();
+  }
+  CHECK(DeviceClient(board, {}).read_counters(model->counter_count()) == reference->counters());
+}
+
 TEST_CASE("a frame on the line is the one that the manual shows") {
   const StoredModel model = random_model();
   SimulatedBoard board(model->bytes());

@@ -79,7 +79,7 @@ std::string resealed(std::string file) {
 
 void use_model(const Model& model) {
   std::vector<std::uint8_t> row(model.row_bytes(), 0x55);
-  const std::vector<std::uint32_t> label = {1};
+  const std::vector<std::uint32_t> label = {model.label_count() - 1};
   const host::RowSpan rows{row, row.size()};
   const host::Answers fast = host::open_host(model, false)->run(rows, {});
   if (model.learning_state() &&
@@ -103,9 +103,14 @@ bool accepts_model(std::string_view input) {
 }
 
 Seeds model_seeds() {
-  return {std::string(host::text_of(tiny_model()->bytes())),
-          std::string(host::text_of(random_model({.counter_bits = 7})->bytes())),
-          std::string(host::text_of(signal_model({.frames = 3, .measures = 4})->bytes()))};
+  Seeds seeds = {std::string(host::text_of(tiny_model()->bytes())),
+                 std::string(host::text_of(random_model({.counter_bits = 7})->bytes())),
+                 std::string(host::text_of(signal_model({.frames = 3, .measures = 4})->bytes()))};
+  for (ModelRecipe recipe : heads_to_test()) {
+    recipe.bits = 3;
+    seeds.emplace_back(host::text_of(random_model(recipe)->bytes()));
+  }
+  return seeds;
 }
 
 /// As `train` and `predict` would.

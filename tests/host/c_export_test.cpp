@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "model/host_target.hpp"
+#include "polycirc/stages/heads.hpp"
 #include "support/text.hpp"
 #include "tests/host/c_tools.hpp"
 #include "tests/support/checks.hpp"
@@ -33,6 +34,9 @@ constexpr std::string_view checker = R"(
 #define FINISH(text) fputs(text, stdout)
 #endif
 #include "vectors.h"
+#if defined CLASSIFIER_CERTAIN || defined CLASSIFIER_VALUE_OFFSET
+#include "classifier_head.c"
+#endif
 int main(void) {
   static classifier_score_t scores[CLASSIFIER_CLASSES];
   unsigned wrong = 0;
@@ -44,12 +48,25 @@ int main(void) {
     const uint8_t* row = rows + r * CLASSIFIER_ROW_BYTES;
 #if LEARNER
     wrong += classifier_predict(&state, row, scores) != classes[r];
+#ifndef CLASSIFIER_VALUE_OFFSET
     wrong += classifier_learn(&state, row, CLASSIFIER_CLASSES) != classes[r];
+#endif
     wrong += classifier_learn(&state, row, labels[r]) != classes[r];
 #else
     wrong += classifier_scores(row, scores) != classes[r] || classifier_classify(row) != classes[r];
 #endif
-    wrong += memcmp(scores, expected + r * CLASSIFIER_CLASSES, sizeof scores) != 0;
+    for (unsigned c = 0; c < CLASSIFIER_CLASSES; ++c) {
+      wrong += scores[c] != expected[r * RESULTS + c];
+#ifdef CLASSIFIER_CERTAIN
+      uint16_t shares[CLASSIFIER_CLASSES];
+      classifier_probabilities(scores, shares);
+      wrong += shares[c] != expected[r * RESULTS + CLASSIFIER_CLASSES + c];
+#endif
+    }
+#ifdef CLASSIFIER_VALUE_OFFSET
+    wrong += classifier_value(classes[r]) != (classes[r] - 7.0f) / 4;
+    wrong += classifier_target(classifier_value(classes[r]) + 0.1f) != classes[r];
+#endif
   }
 #if LEARNER
   uint32_t sum = 0;
@@ -72,14 +89,18 @@ struct Export : Sandbox {
     std::uint32_t sum = 0;
     const StoredModel learnt = host::with_counters(model, reference->counters());
     for (const std::uint8_t byte : learnt->learning_state()->counters) sum = sum * 31 + byte;
+    if (const auto alarm = head_of<AlarmHead>(*learnt)) {
+      for (const std::uint8_t byte : head_bytes(alarm->state)) sum = sum * 31 + byte;
+    }
     add({{"check.c", std::string(checker)},
          {"vectors.h",
           fmt::format(
               "#define LEARNER {:d}\n#define STATE_SUM {}u\nconst uint8_t rows[] = {{{}}};\n"
               "const uint16_t labels[] = {{{}}}, classes[] = {{{}}};\n"
-              "const classifier_score_t expected[] = {{{}}};\n",
+              "const uint32_t expected[] = {{{}}};\n#define RESULTS {}\n",
               learner, sum, fmt::join(rows.bytes, ","), fmt::join(labels, ","),
-              fmt::join(answers.classes, ","), fmt::join(answers.scores, ","))}});
+              fmt::join(answers.classes, ","), fmt::join(answers.scores, ","),
+              model.result_count())}});
   }
 
   [[nodiscard]] std::string verdict(const Command& compiler) const {
@@ -130,6 +151,17 @@ TEST_CASE("wide tables in C agree with the host, as lines and as loops", "[slow]
   CHECK((folder.read("classifier.c").find("  TABLE(1, ") != std::string::npos) == straight);
   for (const Command& compiler : {straight ? as_c : as_cpp, for_avr})
     CHECK_THAT(folder.verdict(compiler), Contains("all agree"));
+}
+
+TEST_CASE("every head in C agrees with the host, and so does its rule for learning", "[slow]") {
+  const ModelRecipe recipe = GENERATE(from_range(heads_to_test()));
+  const bool learner = GENERATE(false, true);
+  CAPTURE(recipe.class_sizes, learner);
+  const Export folder(*random_model(recipe), learner, 30);
+  CHECK_THAT(folder.verdict(learner ? for_avr : as_c), Contains("all agree"));
+  if (learner || recipe.head != RandomHead::probabilities) return;
+  folder.add({{"classifier_head.c", replaced(folder.read("classifier_head.c"), " + 0xFFFFu", "")}});
+  CHECK_THAT(folder.verdict(as_c), Contains("some differ"));
 }
 
 TEST_CASE("a fault planted in the C export is seen", "[slow]") {

@@ -37,6 +37,9 @@ host::FileSet readers_files() {
       {"examples.txt", "00 0\n01 1\n10 1\n11 0\n"}};
   for (const char* name : {"readings.csv", "held-out.csv", "new-readings.csv", "field.csv"})
     files[name] = readings;
+  files["pumps.csv"] =
+      std::regex_replace(std::regex_replace(readings, std::regex("virginica"), "fault"),
+                         std::regex("setosa|versicolor"), "good");
   for (const std::string name : {"watch-train.csv", "watch-test.csv"})
     files[name] = host::read_file(project_file("examples/data/" + name));
   return files;

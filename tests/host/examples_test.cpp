@@ -1,5 +1,6 @@
 // What examples/ and the README show.
 
+#include <cmath>
 #include <regex>
 #include <sstream>
 
@@ -35,6 +36,26 @@ TEST_CASE("a device wins back at least half of what a drifted sensor costs", "[s
   const double drifted = figure(output, "after the drift: +([0-9.]+)");
   CHECK(fresh - drifted > 10);
   CHECK(figure(output, "after learning: +([0-9.]+)") >= (fresh + drifted) / 2);
+}
+
+TEST_CASE("a device learns a healthy hum with no labels, and hears a knock in it", "[slow]") {
+  Random random(1);
+  const auto vibration = [&](int samples, bool knocks) {
+    std::string text = "shake\n";
+    for (int i = 0; i < samples; ++i) {
+      const double hum = 300 * std::sin(0.3 * i) + random.below(200);
+      text += std::to_string(static_cast<int>(hum) + (knocks && i % 70 < 2 ? 600 : 0)) + '\n';
+    }
+    return text;
+  };
+  const Sandbox sandbox;
+  sandbox.add({{"train/normal/a.csv", vibration(16'000, false)},
+               {"test/normal/a.csv", vibration(20'000, false)},
+               {"test/knock/a.csv", vibration(20'000, true)}});
+  const std::string output =
+      sandbox.run({project_file("examples/bearing.sh"), ".", POLYCIRC_PROGRAM}).output;
+  CHECK(figure(output, "Alarms on ([0-9]+) of 10 anomalous") >= 9);
+  CHECK(figure(output, "and on ([0-9]+) of 10 normal") <= 1);
 }
 
 TEST_CASE("a cross build finds core as a package, and trains on the device with no host",

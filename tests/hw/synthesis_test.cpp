@@ -198,6 +198,15 @@ TEST_CASE("on every family, the netlists of the byte core and the bus agree with
   check_top_levels(GENERATE("ice40", "ecp5", "xc7"));
 }
 
+TEST_CASE("the netlist of an alarm that learns agrees with the host", "[slow]") {
+  const StoredModel model = random_model(
+      {.bits = 12, .class_sizes = {6}, .fan_in = 2, .counter_bits = 2, .head = RandomHead::alarm});
+  const host::Synthesised netlist =
+      synthesise(host::generate_verilog(*model, {.learner = true}), "ice40", "classifier_bytes");
+  CHECK(host::check_against_host(*model, true, "bytes",
+                                 host::open_stream_gates(*model, netlist.gates()), 100) >= 100);
+}
+
 TEST_CASE("a front end's registers wait through stalls in a Xilinx netlist", "[slow]") {
   const StoredModel model =
       signal_model({.framing = {.channels = 5, .capacity = 12, .hop = 2, .length = 12},

@@ -100,6 +100,17 @@ TEST_CASE("learners of awkward shapes pass lint and their own test bench", "[slo
   Folder(recipe, {.learner = true, .lanes = lanes}).check_sound();
 }
 
+TEST_CASE("every head passes lint and its own test bench, fixed and learning", "[slow]") {
+  const ModelRecipe recipe = GENERATE(from_range(heads_to_test()));
+  const bool learner = GENERATE(false, true);
+  CAPTURE(recipe.class_sizes, learner);
+  const Folder folder(recipe, {.learner = learner});
+  folder.check_sound();
+  if (!learner || recipe.head != RandomHead::number) return;
+  folder.plant("classifier_number_rule.v", ">> SLOWNESS", "");
+  CHECK_THAT(folder.test_bench().output, Contains("FAIL"));
+}
+
 TEST_CASE("the test bench fails on a wrong vector, a missing file, a wrong core or a hung one",
           "[slow]") {
   const Folder folder({}, {});

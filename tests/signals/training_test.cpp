@@ -43,6 +43,7 @@ double accuracy_on(const Model& model, const host::Recordings& recordings) {
       host::windows_of(FrontEnd::of(model).value().framing, recordings);
   return host::score_on_host(model,
                              host::code_examples(model, recordings, windows, host::LabelUse::score))
+      .confusion()
       .accuracy();
 }
 

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "hw/vectors.hpp"
+#include "polycirc/stages/heads.hpp"
 #include "support/error.hpp"
 
 namespace polycirc::test {
@@ -96,6 +97,19 @@ host::StoredModel random_model(const ModelRecipe& recipe) {
   for (const FeatureType type : recipe.features) features.push_back({.type = type});
   const std::vector<std::string> columns = named(recipe, features.size(), 'x');
   const std::vector<std::string> classes = named(recipe, ends.size(), 'c');
+  const std::uint32_t middle = network.highest_score() / 2;
+  const DecisionHead decision{middle + 1, ends.size() == 2 ? -1 : 1};
+  const ProbabilityHead softmax{(5U << 20) / (middle + 2)};
+  const AlarmHead alarm{3, 1, {.level = middle << AlarmHead::fraction_bits}};
+  const NumberHead number{.offset = -7, .exponent = 2, .slowness = 1};
+  const std::vector<std::vector<ModelSection>> heads = {
+      {},
+      {{DecisionHead::tag, head_bytes(decision)}},
+      {{DecisionHead::tag, head_bytes(decision)},
+       {ProbabilityHead::tag, head_bytes(softmax)},
+       {ProbabilityHead::stage_tag, head_bytes(softmax)}},
+      {{AlarmHead::tag, head_bytes(alarm)}},
+      {{NumberHead::tag, head_bytes(number)}}};
   return host::StoredModel(
       {.row_bytes = row_bytes,
        .bits = bits,
@@ -104,7 +118,8 @@ host::StoredModel random_model(const ModelRecipe& recipe) {
        .features = features,
        .column_names = std::vector<std::string_view>(columns.begin(), columns.end()),
        .label_name = "label",
-       .class_names = std::vector<std::string_view>(classes.begin(), classes.end())});
+       .class_names = std::vector<std::string_view>(classes.begin(), classes.end()),
+       .others = heads.at(static_cast<std::size_t>(recipe.head))});
 }
 
 host::Rows probing_rows(const Model& model, std::size_t count) {
@@ -133,6 +148,15 @@ std::vector<std::uint8_t> random_bits(std::size_t count, Random& random) {
   std::vector<std::uint8_t> bits(count);
   for (std::uint8_t& bit : bits) bit = static_cast<std::uint8_t>(random.below(2));
   return bits;
+}
+
+std::vector<ModelRecipe> heads_to_test() {
+  using enum RandomHead;
+  return {{.class_sizes = {7, 6}, .fan_in = 3, .head = decision},
+          {.class_sizes = {7, 8, 7}, .fan_in = 3, .head = probabilities},
+          {.class_sizes = {21}, .fan_in = 3, .counter_bits = 2, .head = alarm},
+          {.class_sizes = {6}, .fan_in = 3, .weight_bits = 2, .counter_bits = 3, .head = alarm},
+          {.class_sizes = {11}, .fan_in = 2, .weight_bits = 6, .counter_bits = 7, .head = number}};
 }
 
 std::vector<Kernel> all_kernels() {

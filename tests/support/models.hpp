@@ -11,6 +11,10 @@
 
 namespace polycirc::test {
 
+/// The last two need `class_sizes` of one class. A decision declines about half the rows, and a
+/// model with probabilities has one too.
+enum class RandomHead : std::uint8_t { none, decision, probabilities, alarm, number };
+
 /// A random model that is as awkward as a model may be. Thresholds reach the ends of their types,
 /// some tables have a pin twice, and counters start anywhere in their range.
 struct ModelRecipe {
@@ -31,9 +35,12 @@ struct ModelRecipe {
   /// No bit is an equality.
   bool only_thresholds = false;
   std::uint64_t seed = 1;
+  RandomHead head = RandomHead::none;
 };
 
 host::StoredModel random_model(const ModelRecipe& recipe = {});
+/// Small models, with every head among them.
+std::vector<ModelRecipe> heads_to_test();
 
 /// Rows at, and one to each side of, the model's thresholds.
 host::Rows probing_rows(const Model& model, std::size_t count);

@@ -107,6 +107,12 @@ struct Trained {
   std::optional<Dataset> spare = {};
 };
 
+DataUse use_in_training(const TrainOptions& options) {
+  DataUse use = data_use(options.task, LabelUse::teach, options.layout);
+  use.needs_labels = use.needs_labels || !options.normal.empty();
+  return use;
+}
+
 Trained train_on_rows(const TrainArguments& arguments, const TrainOptions& options) {
   const InputOptions& input = arguments.input;
   if (input.hop || input.layout.rate_hz || arguments.features)
@@ -115,7 +121,7 @@ Trained train_on_rows(const TrainArguments& arguments, const TrainOptions& optio
         input.data.path);
   DataRequest request = input.data;
   for (const std::string& text : arguments.types) request.types.push_back(parse_type(text));
-  Dataset data = load_dataset(request, data_use(options.task, LabelUse::teach, options.layout));
+  Dataset data = load_dataset(request, use_in_training(options));
   note(fmt::format(
       "Read {} of {} from {}.{}", counted(data.rows, "row"),
       counted(data.features.size(), "feature"), data.source,
@@ -135,7 +141,7 @@ Trained train_on_rows(const TrainArguments& arguments, const TrainOptions& optio
 Trained train_on_recordings(const TrainArguments& arguments, const TrainOptions& options) {
   if (!arguments.types.empty()) throw InputError("a sample is always an i16. Leave out --type.");
   const InputOptions& input = arguments.input;
-  const DataUse use = data_use(options.task, LabelUse::teach, options.layout);
+  const DataUse use = use_in_training(options);
   RecordingRequest request = options.layout != nullptr ? request_for(*options.layout, input, use)
                                                        : input.recording_request(use);
   request.windowed = input.window.has_value();

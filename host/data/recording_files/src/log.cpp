@@ -94,7 +94,12 @@ class LogReader {
     for (std::size_t r = 1; r < sample_.size(); ++r)
       changes += sample_[r][last] != sample_[r - 1][last] ? 1U : 0U;
     if (2 * changes > sample_.size()) return false;
-    if (request_.channels.empty()) return request_.needs_labels;
+    if (request_.channels.empty()) {
+      // Where labels are optional, a slow column of numbers is more likely a channel.
+      return request_.needs_labels ||
+             (request_.accepts_labels && count_cells(last, parse_any_number) == 0 &&
+              count_cells(last, is_missing) < sample_.size());
+    }
     if (shares_names_) return false;
     Column first(plan_.names[plan_.features[0]]);
     for (const Record& row : sample_) first.add_cell(row[plan_.features[0]]);

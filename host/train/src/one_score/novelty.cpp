@@ -16,16 +16,20 @@ namespace {
 constexpr double usual_false_alarm_rate = 0.01;
 constexpr std::uint32_t usual_memory_rows = 4096;
 
-/// Rows that are not normal, though each value is: some of a row's features come from other rows.
+/// Rows that are not normal. In most, some features come from other rows, so each value is still a
+/// normal one. In the rest a few features go to an end of their type.
 CodeColumns strangers_among(const CodeColumns& normal, std::size_t count, Random& random) {
   const auto rows = static_cast<std::uint32_t>(normal.begin()->second.size());
   CodeColumns strangers;
   for (std::size_t i = 0; i < count; ++i) {
     const std::uint32_t own = random.below(rows);
-    const std::uint32_t swaps_in_256 = random.below(256);
-    for (const auto& [position, codes] : normal)
-      strangers[position].push_back(
-          codes[random.below(256) < swaps_in_256 ? random.below(rows) : own]);
+    const bool is_extreme = i % 4 == 0;
+    const std::uint32_t changes_in_256 = random.below(is_extreme ? 128 : 256);
+    for (const auto& [position, codes] : normal) {
+      strangers[position].push_back(random.below(256) >= changes_in_256 ? codes[own]
+                                    : is_extreme                        ? 0 - random.below(2)
+                                                 : codes[random.below(rows)]);
+    }
   }
   return strangers;
 }
@@ -102,6 +106,10 @@ class NoveltyTrainer {
   void list_bits() {
     for (std::uint32_t bit = 0; bit < bits_.size(); ++bit)
       bits_at_[bits_[bit].position].push_back(bit);
+    for (std::uint32_t bit = 0; bit < bits_.size(); ++bit) {
+      const Addresses values = addresses_of(normal_, rows_, {&bit, 1}, bits_);
+      if (std::ranges::min(values) == std::ranges::max(values)) fences_.push_back(bit);
+    }
     for (const auto& [position, bits] : bits_at_)
       tickets_.insert(tickets_.end(), std::min<std::size_t>(bits.size(), 8), position);
   }
@@ -122,6 +130,7 @@ class NoveltyTrainer {
     for (unsigned i = 0; i < tries; ++i) {
       std::vector<std::uint32_t> pins(plan_.fan_in);
       for (std::uint32_t& pin : pins) pin = one_of(bits_at_.at(one_of(tickets_)));
+      if (!fences_.empty() && random_.below(8) < 5) pins[0] = one_of(fences_);
       const Entries weights = weights_after(addresses_of(normal_, sample, pins, bits_));
       std::vector<int> given;
       double worth = 0;
@@ -173,6 +182,8 @@ class NoveltyTrainer {
   CodeColumns strangers_;
   std::map<std::uint32_t, std::vector<std::uint32_t>> bits_at_;
   std::vector<std::uint32_t> tickets_;
+  /// The bits that no normal row flips. A table with one fires for any value beyond it.
+  std::vector<std::uint32_t> fences_;
   std::vector<Split> splits_;
   /// By the tables so far. A held-out row's is by counts that it had no part in.
   std::vector<int> stranger_scores_ = std::vector<int>(1500);

@@ -60,12 +60,13 @@ std::int64_t within(std::int64_t most, Random& random) {
 }
 
 /// The window as it might have been: begun a little sooner or later, a little stronger or weaker,
-/// and every other time a little faster or slower.
+/// and every other time a little faster or slower. Only the first keeps it normal, or keeps its
+/// number, so the others are for a classifier.
 std::vector<std::int16_t> altered(std::span<const std::int16_t> recording, const Framing& framing,
-                                  const Window& window, Random random) {
+                                  const Window& window, Task task, Random random) {
   const std::int64_t length = std::min(window.length, framing.capacity);
   const std::int64_t last = std::ssize(recording) / framing.channels - 1;
-  const bool stretches = random.below(2) == 0;
+  const bool stretches = random.below(2) == 0 && task == Task::classify;
   const std::int64_t pace = one_sample + (stretches ? within(one_sample / 10, random) : 0);
   // How far its middle moves, while its ends stay.
   const std::int64_t bend = stretches ? within(length * one_sample / 32, random) : 0;
@@ -75,7 +76,7 @@ std::vector<std::int16_t> altered(std::span<const std::int16_t> recording, const
       (window.first + within(leeway, random)) * one_sample + (one_sample - pace) * length / 2;
   if (framing.is_windowed())
     start = std::max<std::int64_t>(0, std::min(start, last * one_sample - (length - 1) * pace));
-  const std::int64_t gain = 1024 + within(1024 / 5, random);
+  const std::int64_t gain = 1024 + within(task == Task::classify ? 1024 / 5 : 0, random);
 
   std::vector<std::int16_t> samples(static_cast<std::size_t>(length) * framing.channels);
   for (std::int64_t i = 0, next = 0; i < length; ++i) {
@@ -102,6 +103,7 @@ Corpus::Corpus(const Recordings& recordings, const SignalOptions& signal,
       layout(recordings.layout),
       windows(windows_of(framing, recordings, signal.max_examples)),
       examples(describe_windows(recordings, windows)),
+      task_(options.task),
       seed_(options.seed),
       threads_(options.threads.value_or(available_threads())) {
   if (options.task == Task::regress)
@@ -127,7 +129,7 @@ void Corpus::write(Variant variant, std::span<std::uint8_t> row) const {
   if (variant.copy == 0)
     return write_row(framing, recording.subspan(std::size_t{window.first} * framing.channels), row);
   const Random random(Random(seed_).next() + (std::uint64_t{variant.copy} << 32) + variant.window);
-  write_row(framing, altered(recording, framing, window, random), row);
+  write_row(framing, altered(recording, framing, window, task_, random), row);
 }
 
 CodeMatrix Corpus::measure(const FrontEnd& front_end, std::span<const Variant> variants) const {

@@ -43,6 +43,7 @@ class Corpus {
 
  private:
   std::vector<std::vector<std::int16_t>> codes_;
+  Task task_;
   std::uint64_t seed_;
   unsigned threads_;
 };

@@ -11,8 +11,8 @@ namespace polycirc::host {
 
 Measured::Measured(const SignalJob& job, Bank drawn, std::size_t most_rows)
     : bank(std::move(drawn)) {
-  // A stronger or faster copy has the same class, but may not be normal, or have the same number.
-  const std::size_t most_copies = job.options.task == Task::classify ? 24 : 1;
+  // A regression's number may change from one sample to the next.
+  const std::size_t most_copies = job.options.task == Task::regress ? 1 : 24;
   const std::size_t windows = job.labels.size();
   // In a sample, a rare class keeps its few.
   std::vector<std::uint32_t> order(windows);

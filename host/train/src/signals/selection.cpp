@@ -142,6 +142,16 @@ double share_of(const FrontEndCost& cost, const TrainOptions& options) {
          (logic != nullptr ? part(cost.luts + cost.flip_flops, logic->logic_cells) : 0);
 }
 
+/// With no anomalies to go by, the measures to watch are those that chance moves least: the mean
+/// strength of a response, or a band's, over the whole example.
+double steadiness(const FrontEnd& front_end, const Measure& measure) {
+  const bool is_strength =
+      measure.pool == (measure.series.is_spectral() ? Pool::sum : Pool::absolute_sum);
+  const double share =
+      1.0 * measure.count / measure.filter.responses(front_end.length_of(measure.series));
+  return (is_strength ? 1 : 0.1) * share;
+}
+
 /// The smallest model that the bank allows.
 Footprint least_of(const SignalJob& job, const Bank& bank) {
   std::optional<Footprint> least;
@@ -187,11 +197,18 @@ std::vector<std::uint32_t> choose_measures(const SignalJob& job, const Measured&
   for (std::uint32_t m = 0; m < left.size(); ++m)
     left[m] = {m, Sharing::nothing, price_of(m, Sharing::nothing)};
 
+  std::vector<double> priors(left.size(), 1);
+  if (job.options.task == Task::anomaly) {
+    std::ranges::transform(bank.measures, priors.begin(),
+                           [&](const Measure& measure) { return steadiness(front_end, measure); });
+  }
+
   std::vector<std::uint32_t> chosen;
   while (chosen.size() < most && !left.empty()) {
     throw_if_interrupted();
-    const auto best = std::ranges::max_element(
-        left, {}, [&](const Entry& entry) { return residuals.gain(entry.measure) / entry.price; });
+    const auto best = std::ranges::max_element(left, {}, [&](const Entry& entry) {
+      return residuals.gain(entry.measure) * priors[entry.measure] / entry.price;
+    });
     const Entry entry = *best;
     left.erase(best);
     std::vector<std::uint32_t> more = chosen;
