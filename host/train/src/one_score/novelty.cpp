@@ -16,15 +16,31 @@ namespace {
 constexpr double usual_false_alarm_rate = 0.01;
 constexpr std::uint32_t usual_memory_rows = 4096;
 
-/// Rows that are not normal. In most, some features come from other rows, so each value is still a
-/// normal one. In the rest a few features go to an end of their type.
+/// One of the highest, or of the lowest, in some feature.
+std::uint32_t outlying_row(const CodeColumns& normal, Random& random) {
+  constexpr int rivals = 50;
+  const std::vector<std::uint32_t>& codes =
+      std::next(normal.begin(), random.below(static_cast<std::uint32_t>(normal.size())))->second;
+  const bool is_high = random.below(2) == 0;
+  const auto rows = static_cast<std::uint32_t>(codes.size());
+  std::uint32_t best = random.below(rows);
+  for (int i = 0; i < rivals; ++i) {
+    const std::uint32_t row = random.below(rows);
+    if (is_high ? codes[row] > codes[best] : codes[row] < codes[best]) best = row;
+  }
+  return best;
+}
+
+/// Rows that should score high. Of each eight, three have some features of other rows, two have
+/// some at an end of their type, and three are real rows from a feature's tail.
 CodeColumns strangers_among(const CodeColumns& normal, std::size_t count, Random& random) {
   const auto rows = static_cast<std::uint32_t>(normal.begin()->second.size());
   CodeColumns strangers;
   for (std::size_t i = 0; i < count; ++i) {
-    const std::uint32_t own = random.below(rows);
-    const bool is_extreme = i % 4 == 0;
-    const std::uint32_t changes_in_256 = random.below(is_extreme ? 128 : 256);
+    const bool is_extreme = i % 8 < 2;
+    const bool is_real = i % 8 >= 5;
+    const std::uint32_t own = is_real ? outlying_row(normal, random) : random.below(rows);
+    const std::uint32_t changes_in_256 = is_real ? 0 : random.below(is_extreme ? 128 : 256);
     for (const auto& [position, codes] : normal) {
       strangers[position].push_back(random.below(256) >= changes_in_256 ? codes[own]
                                     : is_extreme                        ? 0 - random.below(2)
@@ -108,7 +124,10 @@ class NoveltyTrainer {
       bits_at_[bits_[bit].position].push_back(bit);
     for (std::uint32_t bit = 0; bit < bits_.size(); ++bit) {
       const Addresses values = addresses_of(normal_, rows_, {&bit, 1}, bits_);
-      if (std::ranges::min(values) == std::ranges::max(values)) fences_.push_back(bit);
+      const auto ones = static_cast<std::size_t>(std::ranges::count(values, 1));
+      const std::size_t fewer = std::min(ones, rows_ - ones);
+      if (fewer == 0) fences_.push_back(bit);
+      if (200 * fewer >= rows_ && 20 * fewer <= rows_) tails_.push_back(bit);
     }
     for (const auto& [position, bits] : bits_at_)
       tickets_.insert(tickets_.end(), std::min<std::size_t>(bits.size(), 8), position);
@@ -122,6 +141,7 @@ class NoveltyTrainer {
   /// Of a few random tables, the one that best catches the strangers that have so far got away.
   std::vector<std::uint32_t> choose_pins() {
     constexpr unsigned tries = 8;
+    const bool reads_tail = !tails_.empty() && random_.below(4) < 3;
     const std::size_t sample = std::min(rows_, std::max<std::size_t>(memory_, 1024));
     const auto full = static_cast<double>(weight_of(format_.highest()));
     std::vector<std::uint32_t> best;
@@ -131,6 +151,7 @@ class NoveltyTrainer {
       std::vector<std::uint32_t> pins(plan_.fan_in);
       for (std::uint32_t& pin : pins) pin = one_of(bits_at_.at(one_of(tickets_)));
       if (!fences_.empty() && random_.below(8) < 5) pins[0] = one_of(fences_);
+      if (reads_tail) pins[1] = one_of(tails_);
       const Entries weights = weights_after(addresses_of(normal_, sample, pins, bits_));
       std::vector<int> given;
       double worth = 0;
@@ -184,6 +205,8 @@ class NoveltyTrainer {
   std::vector<std::uint32_t> tickets_;
   /// The bits that no normal row flips. A table with one fires for any value beyond it.
   std::vector<std::uint32_t> fences_;
+  /// Those that few flip. A table's other pins split those few until they are rare.
+  std::vector<std::uint32_t> tails_;
   std::vector<Split> splits_;
   /// By the tables so far. A held-out row's is by counts that it had no part in.
   std::vector<int> stranger_scores_ = std::vector<int>(1500);
