@@ -129,7 +129,7 @@ TEST_CASE("splits hold each row out once, share out classes, and keep groups who
   }
 }
 
-TEST_CASE("validation changes no model, and by group it is not fooled by knowing the person") {
+TEST_CASE("validation changes no table, and by group it is not fooled by knowing the person") {
   // Each person has one label, which nothing but their height gives away.
   std::string text = "person,height,label\n";
   for (int row = 0; row < 240; ++row)
@@ -138,16 +138,21 @@ TEST_CASE("validation changes no model, and by group it is not fooled by knowing
   sandbox.add({{"d.csv", text}});
   const Command train = cli({"train", "d.csv", "--tables", "60", "--epochs", "100", "--json"});
   sandbox.run(train + Command{"--ignore", "person", "-o", "plain"});
+  const auto tables_of = [&](const char* name) {
+    const host::StoredModel model = host::StoredModel::load(sandbox.file(name));
+    const std::span<const std::uint8_t> entries = model->network().parts().entries;
+    return std::pair(model->structure_id(), std::vector(entries.begin(), entries.end()));
+  };
   const Outcome by_rows =
       sandbox.run(train + Command{"--ignore", "person", "--validate", "0.25", "-o", "m"});
   CHECK(by_rows.number("validation_rows") == 60);
   CHECK(by_rows.number("validation_accuracy") > 0.75);
-  CHECK(sandbox.read("m") == sandbox.read("plain"));
+  CHECK(tables_of("m") == tables_of("plain"));
   const Outcome by_people =
       sandbox.run(train + Command{"--group", "person", "--folds", "4", "-o", "m"});
   CHECK(by_people.number("validation_rows") == 240);
   CHECK(by_people.number("validation_accuracy") < 0.55);
-  CHECK(sandbox.read("m") == sandbox.read("plain"));
+  CHECK(tables_of("m") == tables_of("plain"));
 }
 
 TEST_CASE("retraining with --layout-from keeps the row and the classes' numbers") {

@@ -161,7 +161,8 @@ TEST_CASE("each point of the precision-recall curve can be deployed, and a tail 
     return nlohmann::json::parse(sandbox.run(cli({"eval", model, "test", "--json"})).output);
   };
   const nlohmann::json before = scored("m");
-  CHECK(before["average_precision"] > 0.7);
+  // One row in 28 is a fault. Only the parity of c is given, so about 0.65 is the most possible.
+  CHECK(before["average_precision"] > 0.5);
   const nlohmann::json& curve = before["precision_recall_curve"];
   for (const std::size_t point : {std::size_t{1}, curve.size() / 2}) {
     sandbox.run(cli({"threshold", "m", "--class", "fault",

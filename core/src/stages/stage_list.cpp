@@ -51,7 +51,7 @@ std::string_view Pipeline::other_stage() const {
 #define NAME(kind, tag)                                                                   \
   if (constexpr auto own = detail::tag_of(tag);                                           \
       own != detail::Tag::encoder && own != detail::Tag::wiring && !section(tag).empty()) \
-    return #kind;
+    return {#kind, sizeof #kind - 1};
   POLYCIRC_STAGES(NAME)
   return {};
 }

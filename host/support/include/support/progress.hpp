@@ -20,16 +20,22 @@ class Listener {
   /// About ten times a second in a long job. It may throw, to stop the job.
   virtual void on_progress() = 0;
 
+ protected:
+  /// The one that this stands in front of, if any.
+  [[nodiscard]] Listener* outer() const { return outer_; }
+
  private:
   Listener* outer_;
 };
 
-/// Drops the messages of a job that is only a trial.
+/// Drops the messages of a job that is only a trial. It can still be stopped.
 class Quiet : public Listener {
  public:
   void on_note(std::string_view /*message*/) override {}
   void on_warning(std::string_view /*message*/) override {}
-  void on_progress() override {}
+  void on_progress() override {
+    if (outer() != nullptr) outer()->on_progress();
+  }
 };
 
 /// Writes a line of information, or a warning, to standard error.
