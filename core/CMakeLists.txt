@@ -7,6 +7,8 @@ add_library(polycirc_core STATIC
   src/learn/vote_losses.cpp
   src/link/frame.cpp
   src/models/counter_optimiser.cpp
+  src/models/plane_encoder.cpp
+  src/models/sliding.cpp
   src/models/table_network.cpp
   src/signal/measures.cpp
   src/signal/sample_stream.cpp
@@ -21,11 +23,14 @@ if(NOT POLYCIRC_FIRMWARE)
     src/image/model.cpp
     src/image/model_writer.cpp
     src/kernels/avx2.cpp
+    src/kernels/avx512.cpp
     src/kernels/choice.cpp
+    src/kernels/counting_avx512.cpp
     src/kernels/neon.cpp
     src/kernels/portable.cpp
     src/models/batch_classifier.cpp
     src/models/pseudo_linear.cpp
+    src/models/sliding_optimiser.cpp
     src/models/table_circuits.cpp
     src/models/table_lens.cpp
     src/models/wiring_optimiser.cpp)
@@ -39,8 +44,10 @@ target_include_directories(polycirc_core
 target_compile_options(polycirc_core PRIVATE -fno-exceptions -fno-rtti)
 # GCC vectorises the kernels' plain loops only at -O3, and training is five times slower without.
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Generic")
-  set_source_files_properties(src/kernels/avx2.cpp src/kernels/neon.cpp src/kernels/portable.cpp
-    src/models/batch_classifier.cpp src/models/wiring_optimiser.cpp src/signal/measures.cpp
+  set_source_files_properties(src/kernels/avx2.cpp src/kernels/avx512.cpp
+    src/kernels/counting_avx512.cpp src/kernels/neon.cpp src/kernels/portable.cpp
+    src/models/batch_classifier.cpp src/models/plane_encoder.cpp src/models/sliding.cpp
+    src/models/sliding_optimiser.cpp src/models/wiring_optimiser.cpp src/signal/measures.cpp
     src/signal/spectrogram.cpp PROPERTIES
     COMPILE_OPTIONS "$<$<NOT:$<CONFIG:Debug>>:-O3>")
 endif()

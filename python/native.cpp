@@ -179,11 +179,15 @@ host::TrainOptions to_options(const py::dict& settings) {
       .task = host::parse_task(given("task").cast<std::string>()),
       .unknown_rate = rate("unknown"),
       .false_alarm_rate = rate("false_alarms"),
-      .memory_rows = get("memory", host::allowed::memory_rows)};
-  if (const auto sides = given("shape").cast<std::optional<std::pair<py::object, py::object>>>()) {
-    constexpr host::Range side{1, limits::features};
-    options.shape = {setting<std::uint32_t>(sides->first, "shape", side).value_or(0),
-                     setting<std::uint32_t>(sides->second, "shape", side).value_or(0)};
+      .memory_rows = get("memory", host::allowed::memory_rows),
+      .slide = get("slide", host::allowed::slide)};
+  if (const auto sides = given("shape").cast<std::optional<std::vector<py::object>>>()) {
+    if (sides->size() != 2 && sides->size() != 3)
+      throw host::InputError("shape must be a width and a height, and perhaps the channels.");
+    const auto side = [&](std::size_t i) {
+      return setting<std::uint32_t>(sides->at(i), "shape", {1, limits::features}).value_or(0);
+    };
+    options.shape = {side(0), side(1), sides->size() == 3 ? side(2) : 1};
   }
   return options;
 }

@@ -5,7 +5,7 @@ set -euo pipefail
 
 common=(g++ cmake make libcli11-dev libfmt-dev libkainjow-mustache-dev nlohmann-json3-dev
   zlib1g-dev)
-build=("${common[@]}" libsndfile1-dev libzip-dev)
+build=("${common[@]}" libsndfile1-dev libzip-dev libstb-dev libexif-dev)
 deb=("${build[@]}" dpkg-dev file)
 python=("${common[@]}" python3-dev python3-venv)
 fuzz=("${build[@]}" ninja-build clang-22 libclang-rt-22-dev)
@@ -13,7 +13,7 @@ fuzz=("${build[@]}" ninja-build clang-22 libclang-rt-22-dev)
 demo=("${build[@]}" verilator gcc-arm-none-eabi libstdc++-arm-none-eabi-dev libnewlib-dev
   qemu-system-arm)
 test=("${demo[@]}" "${deb[@]}" "${python[@]}" "${fuzz[@]}" git ccache catch2 clang-format
-  clang-tidy-22 shellcheck
+  clang-tidy-22 shellcheck libsimde-dev
   libbenchmark-dev libfftw3-dev graphviz iverilog yosys berkeley-abc nextpnr-ice40 fpga-icestorm libsystemc-dev
   gcc-riscv64-unknown-elf qemu-system-misc gcc-avr avr-libc simavr arduino-core-avr
   g++-aarch64-linux-gnu qemu-user)

@@ -1,4 +1,4 @@
-// Drives the core that takes whole rows, or samples, in Verilator's C++ model.
+// Drives the core that takes whole rows, samples or the bytes of pixels, in Verilator's C++ model.
 
 #include <cstring>
 #include <memory>
@@ -15,6 +15,8 @@ namespace {
 #ifdef CLASSIFIER_SAMPLES
 constexpr StreamShape shape{std::size_t{2} * CLASSIFIER_CHANNELS, CLASSIFIER_SAMPLES,
                             CLASSIFIER_HOP};
+#elif defined(CLASSIFIER_SLIDES)
+constexpr StreamShape shape{1, CLASSIFIER_ROW_BYTES, CLASSIFIER_ROW_BYTES};
 #else
 constexpr StreamShape shape{CLASSIFIER_ROW_BYTES};
 #endif

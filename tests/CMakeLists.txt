@@ -25,12 +25,16 @@ target_precompile_headers(polycirc_tests PRIVATE support/catch.hpp <filesystem> 
 target_include_directories(polycirc_tests PRIVATE "${PROJECT_SOURCE_DIR}")
 target_link_libraries(polycirc_tests PRIVATE polycirc_cli polycirc_deploy polycirc_train
   polycirc_recording_files Catch2::Catch2WithMain nlohmann_json::nlohmann_json Threads::Threads
-  ZLIB::ZLIB "${FFTW_LIBRARY}")
+  ZLIB::ZLIB "${FFTW_LIBRARY}" "${STB_LIBRARY}")
 set_target_properties(polycirc_tests PROPERTIES UNITY_BUILD ${POLYCIRC_UNITY} UNITY_BUILD_MODE GROUP)
 foreach(source IN LISTS sources)
   cmake_path(GET source PARENT_PATH folder)
   set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${folder}")
 endforeach()
+# GCC notes that a 64-byte vector is passed in memory, which is no matter within one file.
+set_source_files_properties(support/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+  SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS -Wno-psabi
+  INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/core/src")
 add_subdirectory(stages)
 add_dependencies(polycirc_tests polycirc polycirc_with_more_stages)
 

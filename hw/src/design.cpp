@@ -10,12 +10,11 @@ namespace polycirc::hw {
 namespace {
 
 void add_stream_tops(Generation& g) {
-  const std::optional<FrontEnd> front_end = FrontEnd::of(g.model);
-  const std::uint64_t beat_bytes =
-      front_end ? front_end->framing.sample_bytes() : g.model.row_bytes();
-  g.add_source("", g.values.with("PORTS", g.stream_ports(8 * beat_bytes, front_end.has_value()))
-                       .set("STAGES", g.row_top.body)
-                       .fill("row_top.v"));
+  const bool takes_samples = FrontEnd::of(g.model).has_value();
+  g.add_source(
+      "", g.values.with("PORTS", g.stream_ports(std::uint64_t{8} * g.beat_bytes(), takes_samples))
+              .set("STAGES", g.row_top.body)
+              .fill("row_top.v"));
   g.add_source(
       "_bytes",
       g.values.with("PORTS", g.stream_ports(8)).set("STAGES", g.byte_top.body).fill("byte_top.v"));

@@ -93,8 +93,10 @@ void add_steps(Generation& g, const BitNamer& name) {
 }  // namespace
 
 void add_encoder_to_verilog(Generation& generation) {
-  const BitNamer name(generation.model);
   generation.count_apart("encoder", "_encoder");
+  if (const auto image = generation.model.encoder().planes())
+    return add_plane_encoder(generation, *image);
+  const BitNamer name(generation.model);
   add_row_encoder(generation, name);
   for (TopLevel* const top : {&generation.row_top, &generation.byte_top}) {
     if (top->is_in_bytes) continue;

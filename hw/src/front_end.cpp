@@ -158,6 +158,11 @@ class MeasureLogic {
 
 std::string_view obstacle_to_verilog(const Model& model) {
   const std::optional<FrontEnd> front_end = FrontEnd::of(model);
+  if (const auto image = model.encoder().planes();
+      image && (front_end || image->type != FeatureType::u8)) {
+    return "in Verilog, tables slide only over pixels whose channels are bytes. Give the pixels as "
+           "whole numbers from 0 to 255, or train with --slide 0";
+  }
   if (!front_end) return {};
   if (std::ranges::any_of(front_end->measures, &Series::is_spectral, &Measure::series)) {
     return "this model's front end has an FFT, and the Verilog has only adders. Train with "

@@ -1,6 +1,7 @@
 #include "generator.hpp"
 
 #include "embedded/hw.hpp"
+#include "polycirc/signal/front_end.hpp"
 #include "text/description.hpp"
 
 namespace polycirc::hw {
@@ -9,7 +10,9 @@ Generation::Generation(const Model& source, const DesignOptions& chosen)
     : model(source),
       network(source.network()),
       options(chosen),
-      logic(chosen.learner ? whole_logic(source) : folded_logic(source)),
+      logic(network.slide().slides() ? Logic{}
+            : chosen.learner         ? whole_logic(source)
+                                     : folded_logic(source)),
       values(embedded::hw, "hw/templates/") {
   design.field_bits = network.score_bits() <= 16 ? 16 : 32;
   for (const Table& table : logic.tables) design.live_tables += table.pins.size() > 1 ? 1U : 0U;
@@ -63,6 +66,12 @@ std::string Generation::result_assignments() const {
     assign(c + 1, width, fmt::format("scores[{}+:{}]", c * width, width));
   }
   return out.text();
+}
+
+std::uint32_t Generation::beat_bytes() const {
+  if (const auto front_end = FrontEnd::of(model)) return front_end->framing.sample_bytes();
+  if (const auto image = model.encoder().planes()) return image->pixel_bytes();
+  return model.row_bytes();
 }
 
 void Generation::add_source(std::string_view suffix, std::string text) {

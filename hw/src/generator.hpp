@@ -52,6 +52,9 @@ struct Generation {
   /// Drives m_axis_tdata from the wires `winner` and `scores`.
   [[nodiscard]] std::string result_assignments() const;
 
+  /// In one transfer to the top level that does not take bytes: a row, a sample or a pixel.
+  [[nodiscard]] std::uint32_t beat_bytes() const;
+
   void add_source(std::string_view suffix, std::string text);
   /// Adds a module that has this comment, these ports and this body.
   void add_module(std::string_view suffix, std::string_view comment, std::string_view ports,
@@ -64,6 +67,7 @@ struct Generation {
   const Model& model;
   const TableNetwork& network;
   const DesignOptions& options;
+  /// It is empty for sliding tables.
   const Logic logic;
   text::Templates values;
   /// They take a whole row or a sample in each transfer, and a byte.
@@ -78,6 +82,8 @@ struct Generation {
 };
 
 void add_stages(Generation& generation);
+void add_plane_encoder(Generation& g, const PlaneEncoder& image);
+void add_sliding_network(Generation& g);
 void add_fixed_network(Generation& generation);
 void add_learning_network(Generation& generation);
 void add_testbench(Generation& generation);

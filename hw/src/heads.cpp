@@ -51,7 +51,7 @@ void add_probabilities_to_verilog(Generation& generation) {
   const unsigned clocks = model.class_count() * (2 * factor_bits + 16 + 8) + 1;
   Design& design = generation.design;
   design.latency_clocks += clocks;
-  design.clocks_per_row = clocks + (generation.options.learner ? design.clocks_per_row : 1);
+  design.clocks_per_row = clocks + design.clocks_per_row;
 }
 
 void add_alarm_to_verilog(Generation& generation) {

@@ -5,6 +5,8 @@ namespace polycirc::hw {
 void add_tables_to_verilog(Generation& generation) {
   if (generation.options.learner) {
     add_learning_network(generation);
+  } else if (generation.network.slide().slides()) {
+    add_sliding_network(generation);
   } else {
     add_fixed_network(generation);
   }

@@ -62,9 +62,9 @@ void add_testbench(Generation& generation) {
   generation.design.files[name + "_vectors.hex"] = vector_file(generation, count);
   generation.design.files[name + "_tb.v"] =
       generation.values.with("VECTORS", count)
-          .set("BEAT_BYTES",
-               front_end ? front_end->framing.sample_bytes() : generation.model.row_bytes())
-          .set("BEATS", front_end ? front_end->framing.capacity : 1)
+          .set("BEAT_BYTES", generation.beat_bytes())
+          .set("BEATS", front_end ? front_end->framing.capacity
+                                  : generation.model.row_bytes() / generation.beat_bytes())
           .set("CLOCK_LIMIT", 1000 + 4 * (row_clocks + 10) * count)
           .fill("testbench.v");
 }

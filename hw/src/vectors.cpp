@@ -7,7 +7,36 @@
 
 namespace polycirc::hw {
 
+namespace {
+
+/// Each code in turn is put beside the threshold of one of its channel's planes.
+std::vector<std::uint8_t> probing_image(const PlaneEncoder& image, Random& random) {
+  std::vector<std::uint8_t> row(image.row_bytes());
+  for (std::uint8_t& byte : row) byte = static_cast<std::uint8_t>(random.next());
+  const std::uint32_t pixels = image.width * image.height;
+  for (std::uint32_t i = 0; i < pixels * image.channels; ++i) {
+    const EncodedBit bit =
+        image.bit(random.below(static_cast<std::uint32_t>(image.planes.size())) * pixels +
+                  i / image.channels);
+    const std::int64_t wanted = bit.threshold + random.below(2);
+    const auto code_at = [&](std::uint32_t at) { return read_feature(row, at, bit.type); };
+    const auto set = [&](std::uint32_t at, std::int64_t code) {
+      if (code >= lowest(bit.type) && code <= highest(bit.type))
+        write_feature(row, at, bit.type, code);
+    };
+    if (bit.minus > bit.position) {
+      set(bit.minus.value(), code_at(bit.position) - wanted);
+    } else if (random.below(4) != 0) {
+      set(bit.position, wanted + (bit.minus ? code_at(*bit.minus) : 0));
+    }
+  }
+  return row;
+}
+
+}  // namespace
+
 std::vector<std::uint8_t> probing_row(const Encoder& encoder, Random& random) {
+  if (const auto image = encoder.planes()) return probing_image(*image, random);
   std::vector<std::uint8_t> row(encoder.row_bytes());
   for (std::uint8_t& byte : row) byte = static_cast<std::uint8_t>(random.next());
 
@@ -26,6 +55,7 @@ std::vector<std::uint8_t> probing_row(const Encoder& encoder, Random& random) {
 }
 
 std::vector<std::uint8_t> sweeping_rows(const Encoder& encoder, Random& random) {
+  if (encoder.planes()) return probing_row(encoder, random);
   std::map<std::pair<std::uint32_t, FeatureType>, std::set<std::int64_t>> features;
   std::size_t count = 0;
   for (std::uint32_t i = 0; i < encoder.bit_count(); ++i) {

@@ -28,10 +28,10 @@ def _labels(names: list[str]) -> NDArray[Any]:
 class PolycircClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
     """A network of look-up tables, trained by the same code as `polycirc train`.
 
-    The parameters are that command's flags, and None is the flag's default. `shape` is a width and
-    a height, `random_state` is `--seed`, and `n_jobs` is `--threads`. A limit may be text, as
-    in `flash="8K"`. After `fit`, `budget_` has the bounds and the validation accuracy that limits
-    led to.
+    The parameters are that command's flags, and None is the flag's default. `shape` is a width, a
+    height and perhaps the channels, `random_state` is `--seed`, and `n_jobs` is `--threads`. A
+    limit may be text, as in `flash="8K"`. After `fit`, `budget_` has the bounds and the validation
+    accuracy that limits led to.
 
     X is rows of features, or recordings with the shape (cases, channels, time). `features`, `rate`
     and `hop` are for recordings. With a `hop`, each case is one window of a stream.
@@ -49,7 +49,7 @@ class PolycircClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         fan_in: int | None = None,
         bits: int | None = None,
         epochs: int | None = None,
-        shape: tuple[int, int] | None = None,
+        shape: tuple[int, int] | tuple[int, int, int] | None = None,
         shift: int | None = None,
         class_weight: Literal["balanced"] | None = None,
         counter_bits: int | None = None,
@@ -66,6 +66,7 @@ class PolycircClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         rate: float | None = None,
         hop: int | str | None = None,
         unknown: float | None = None,
+        slide: int | None = None,
     ) -> None:
         self.tables = tables
         self.fan_in = fan_in
@@ -88,6 +89,7 @@ class PolycircClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         self.rate = rate
         self.hop = hop
         self.unknown = unknown
+        self.slide = slide
 
     def fit(
         self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None

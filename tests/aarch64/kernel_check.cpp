@@ -8,6 +8,7 @@
 #include "polycirc/bits/operations.hpp"
 #include "polycirc/image/model_writer.hpp"
 #include "polycirc/models/batch_classifier.hpp"
+#include "polycirc/models/sliding_optimiser.hpp"
 #include "polycirc/models/wiring_optimiser.hpp"
 
 namespace polycirc {
@@ -20,6 +21,7 @@ class Transcript {
       : kernel_(kernel), rows_(rows), bits_(bits) {
     bit_operations();
     for (const unsigned weight_bits : {0U, 1 + bits % 8}) classification(training(weight_bits));
+    if (rows == 65) sliding();
   }
 
   std::vector<std::uint64_t> results;
@@ -75,6 +77,21 @@ class Transcript {
     for (std::uint32_t bit = 0; bit < bits_; ++bit)
       results.push_back(static_cast<std::uint64_t>(optimiser->credit(0, 0, bit)));
     return optimiser->get();
+  }
+
+  void sliding() {
+    auto optimiser = SlidingOptimiser::create({.slide = {9, 6, 5, 3},
+                                               .classes = 2,
+                                               .tables_per_class = 2,
+                                               .fan_in = 2 + bits_ % 5,
+                                               .move_lead = 3},
+                                              kernel_, arena_);
+    require(optimiser.status() == Status::ok);
+    for (std::uint32_t example = 0; example < SlidingOptimiser::review_period + 9; ++example) {
+      optimiser->put(
+          {optimiser->get(), random_array<std::uint8_t>(54, 1), {example % 2, 1 - example % 2}});
+    }
+    record(optimiser->counters());
   }
 
   void classification(const TableNetwork& network) {

@@ -35,12 +35,14 @@ std::vector<Word> words_of(std::size_t rows, std::size_t columns, Bit bit) {
   return words;
 }
 
-TEST_CASE("both portable kernels are always there, and AVX2 wherever the processor has it") {
+TEST_CASE("both portable kernels are always there, and the best is the processor's widest") {
   CHECK(Kernel::named("portable32"));
   CHECK(Kernel::named("portable64"));
   CHECK_FALSE(Kernel::named("quantum"));
 #if defined(__x86_64__)
-  CHECK((Kernel::best().name() == "avx2") == static_cast<bool>(__builtin_cpu_supports("avx2")));
+  CHECK(Kernel::named("avx2").has_value() == static_cast<bool>(__builtin_cpu_supports("avx2")));
+  CHECK((Kernel::best().name() == "avx512") ==
+        (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl")));
 #endif
 }
 

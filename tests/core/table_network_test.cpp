@@ -55,12 +55,7 @@ void check_batches(const Model& model, std::size_t row_count) {
   }
 }
 
-TEST_CASE("the single-row kernel computes the model's Z2 circuit") {
-  const unsigned fan_in = GENERATE(range(2U, 7U));
-  const std::uint32_t bits = GENERATE(7U, 300U);
-  const unsigned weight_bits = GENERATE(0U, 1U, 3U);
-  const StoredModel model =
-      random_model({.bits = bits, .fan_in = fan_in, .weight_bits = weight_bits, .seed = fan_in});
+void check_circuit(const StoredModel& model, std::size_t row_count) {
   const TableNetwork& network = model->network();
   HeapArena parts(circuit_bytes<Z2>(lowered_size(model->encoder())) +
                   circuit_bytes<Z2>(lowered_size(network)));
@@ -69,20 +64,57 @@ TEST_CASE("the single-row kernel computes the model's Z2 circuit") {
   HeapArena whole(circuit_bytes<Z2>(compose_size(encoder, tables)));
   const Circuit<Z2> circuit = expect(compose(encoder, tables, whole));
 
-  const host::Rows rows = probing_rows(*model, 40);
+  const host::Rows rows = probing_rows(*model, row_count);
   const Answers answers = one_at_a_time(*model, rows.view());
   const auto append = [](Bytes& to, std::uint32_t value, unsigned width) {
     for (unsigned i = 0; i < width; ++i) to.push_back(((value >> i) & 1U) != 0 ? 1 : 0);
   };
-  for (std::size_t row = 0; row < 40; ++row) {
+  for (std::size_t row = 0; row < row_count; ++row) {
     Bytes in;
     for (const std::uint8_t byte : rows.view()[row]) append(in, byte, 8);
     Bytes out;
-    for (std::size_t c = 0; c < 3; ++c)
-      append(out, answers.scores[3 * row + c], network.score_bits());
+    for (std::size_t c = 0; c < network.class_count(); ++c)
+      append(out, answers.scores[network.class_count() * row + c], network.score_bits());
     append(out, answers.classes[row], network.class_bits());
     REQUIRE(run(circuit, in) == out);
   }
+}
+
+TEST_CASE("the single-row kernel computes the model's Z2 circuit") {
+  const unsigned fan_in = GENERATE(range(2U, 7U));
+  const std::uint32_t bits = GENERATE(7U, 300U);
+  const unsigned weight_bits = GENERATE(0U, 1U, 3U);
+  check_circuit(
+      random_model({.bits = bits, .fan_in = fan_in, .weight_bits = weight_bits, .seed = fan_in}),
+      40);
+}
+
+TEST_CASE("every kernel for sliding tables computes the Z2 circuit with copied entries") {
+  ModelRecipe recipe = GENERATE(from_range(slides_to_test()));
+  recipe.head = RandomHead::none;
+  recipe.features = {GENERATE(FeatureType::u8, FeatureType::i32)};
+  CAPTURE(recipe.fan_in, recipe.features[0]);
+  const StoredModel model = random_model(recipe);
+  check_circuit(model, 3);
+  check_batches(*model, recipe.fan_in == 4 ? 513 : 33);
+
+  // The two references: the encoder's bits one by one, and the network a position at a time.
+  const host::Rows rows = probing_rows(*model, 1);
+  Bytes bits(model->encoder().bit_count());
+  for (std::uint32_t i = 0; i < bits.size(); ++i)
+    bits[i] = model->encoder().bit(i)(rows.view()[0]) ? 1 : 0;
+  Numbers scores(model->class_count());
+  expect(model->network().classify(bits, scores));
+  CHECK(scores == one_at_a_time(*model, rows.view()).scores);
+}
+
+TEST_CASE("raw rows of bytes are compared a vector at a time, up to a row's very end") {
+  const std::size_t features = GENERATE(63U, 64U, 65U, 200U);
+  const StoredModel model = random_model({.features = std::vector(features, FeatureType::u8),
+                                          .bits = 300,
+                                          .class_sizes = {60, 60},
+                                          .only_thresholds = true});
+  for (const std::size_t rows : {1U, 513U}) check_batches(*model, rows);
 }
 
 TEST_CASE("every batch kernel equals the single-row kernel, around each word boundary") {
@@ -171,6 +203,12 @@ TEST_CASE("a network refuses parts that would let it read out of bounds") {
   CHECK(status_with([](auto& p) { p.fan_in = 3; }) == Status::size_mismatch);
   CHECK(status_with([](auto& p) { p.fan_in = 7; }) == Status::past_limit);
   CHECK(status_with([&](auto& p) { p.class_ends = std::span(pins); }) == Status::invalid_argument);
+
+  // On a plane of 2 by 2, the last pin has no room to move.
+  CHECK(status_with([](auto& p) { p.slide = {2, 2, 1, 1}; }) == Status::ok);
+  for (const Slide slide : {Slide{2, 2, 2, 1}, Slide{2, 2, 1, 2}, Slide{3, 1, 1, 1},
+                            Slide{2, 0, 1, 1}, Slide{2, 2, 0, 1}, Slide{0, 0, 2, 2}})
+    CHECK(status_with([&](auto& p) { p.slide = slide; }) == Status::invalid_argument);
 
   const TableNetwork network = expect(TableNetwork::create(good));
   Numbers scores(2);

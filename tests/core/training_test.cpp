@@ -4,6 +4,7 @@
 #include "polycirc/learn/circuit_lens.hpp"
 #include "polycirc/models/batch_classifier.hpp"
 #include "polycirc/models/counter_optimiser.hpp"
+#include "polycirc/models/sliding_optimiser.hpp"
 #include "polycirc/models/table_circuits.hpp"
 #include "polycirc/models/wiring_optimiser.hpp"
 #include "tests/support/checks.hpp"
@@ -27,7 +28,7 @@ std::vector<Integer> parameters_of(const TableNetwork& network) {
 }
 
 /// The optimiser's counters and credits, in the same order.
-std::vector<Integer> state_of(const WiringOptimiser& optimiser) {
+std::vector<Integer> state_of(const auto& optimiser) {
   const TableNetwork& network = optimiser.get();
   std::vector<Integer> values(optimiser.counters().begin(), optimiser.counters().end());
   for (std::uint32_t pin = 0; pin < network.parts().pins.size(); ++pin) {
@@ -186,6 +187,76 @@ TEST_CASE("a wide table's changes are the generic reverse derivative too, in bot
   for (std::size_t i = 0; i < on_device.size(); ++i) {
     REQUIRE(device.counter(i) == on_device[i]);
     REQUIRE(device.get().weight(i) == (on_device[i] + 128) >> (8 - weight_bits));
+  }
+}
+
+TEST_CASE("a sliding table's changes are the generic reverse derivative of copied parameters") {
+  const unsigned fan_in = GENERATE(2U, 5U, 6U);
+  const Slide slide = fan_in == 5 ? Slide{9, 1, 6, 1} : Slide{4, 4, 2, 3};
+  const SlidingOptimiser::Settings settings{.slide = slide,
+                                            .planes = 2,
+                                            .classes = 2,
+                                            .tables_per_class = 2,
+                                            .fan_in = fan_in,
+                                            .move_lead = 1U << 20};
+  HeapArena first_memory(expect(SlidingOptimiser::bytes_needed(settings)));
+  const SlidingOptimiser first =
+      expect(SlidingOptimiser::create(settings, Kernel::best(), first_memory));
+  const TableNetwork& start = first.get();
+  const std::uint32_t bits = start.input_bits();
+  HeapArena circuit_memory(circuit_bytes<Integers>(table_polynomial_size(start)));
+  const Circuit<Integers> polynomial = expect(table_polynomial(start, circuit_memory));
+  HeapArena lens_memory(CircuitLens<Integers>::bytes_needed(polynomial));
+  auto generic = expect(
+      CircuitLens<Integers>::create(polynomial, polynomial.input_count() - bits, lens_memory));
+  Numbers scores(2);
+  std::vector<std::int32_t> input_change(bits);
+  TableLens fast(scores, input_change);
+
+  // Eight examples, each shown so often that they make one review.
+  constexpr int examples = 8;
+  constexpr int showings = SlidingOptimiser::review_period / examples;
+  Random random(fan_in);
+  std::vector<std::pair<Bytes, VoteChange>> shown;
+  const std::vector<Integer> parameters = parameters_of(start);
+  std::vector<Integer> expected(first.counters().begin(), first.counters().end());
+  expected.resize(parameters.size());
+  for (int example = 0; example < examples; ++example) {
+    const std::uint32_t raised = random.below(2);
+    const auto& [x, votes] =
+        shown.emplace_back(random_bits(bits, random), VoteChange{raised, 1 - raised});
+    const std::vector<Integer> point(x.begin(), x.end());
+    fast.get(start, x);
+    REQUIRE(std::vector<Integer>(scores.begin(), scores.end()) ==
+            to_vector(generic.get(parameters, point)));
+    std::vector<Integer> delta(2, -1);
+    delta[raised] = 1;
+    const auto changes = generic.put(parameters, point, delta);
+    constexpr Integer most = SlidingOptimiser::most_positions;
+    for (std::size_t i = 0; i < expected.size(); ++i) {
+      const Integer change = changes.parameters[i];
+      expected[i] +=
+          showings * (i < start.weight_count() ? std::clamp(change, -most, most) : change);
+    }
+    fast.put(start, x, votes);
+    REQUIRE(std::vector<Integer>(input_change.begin(), input_change.end()) ==
+            to_vector(changes.input));
+  }
+  make_credits_relative(start, expected);
+  for (std::size_t i = start.weight_count(); i < expected.size(); ++i) {
+    if (!slide.has_room_at(static_cast<std::uint32_t>((i - start.weight_count()) % bits)))
+      expected[i] = 0;
+  }
+
+  for (const Kernel kernel : all_kernels()) {
+    CAPTURE(kernel.name(), fan_in);
+    HeapArena memory(expect(SlidingOptimiser::bytes_needed(settings)));
+    SlidingOptimiser optimiser = expect(SlidingOptimiser::create(settings, kernel, memory));
+    optimiser.set_step(1);
+    for (int showing = 0; showing < showings; ++showing) {
+      for (const auto& [x, votes] : shown) optimiser.put({optimiser.get(), x, votes});
+    }
+    CHECK(state_of(optimiser) == expected);
   }
 }
 

@@ -225,11 +225,17 @@ std::vector<ModelRecipe> shapes_to_bound() {
        .unanimous = true},
       {.class_sizes = Numbers(5, 9), .fan_in = 3, .weight_bits = 3, .head = RandomHead::decision},
       {.bits = 60, .class_sizes = {40}, .head = RandomHead::alarm},
-      {.class_sizes = {24},
+      {.features = bytes(8),
+       .bits = 60,
+       .class_sizes = {24},
        .fan_in = 4,
        .weight_bits = 8,
        .counter_bits = 8,
-       .head = RandomHead::number}};
+       .only_thresholds = true,
+       .head = RandomHead::number},
+      {.bits = 1, .class_sizes = Numbers(10, 12), .only_thresholds = true, .slide = {16, 16, 8, 8}},
+      {.bits = 5, .fan_in = 4, .slide = {9, 8, 4, 4}, .channels = 3},
+      {.features = {FeatureType::i32}, .bits = 3, .fan_in = 5, .slide = {12, 4, 6, 1}}};
 }
 
 std::vector<SignalRecipe> streams_to_bound() {

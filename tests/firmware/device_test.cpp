@@ -19,8 +19,10 @@ TEST_CASE("the firmware speaks the serial protocol, in exactly the RAM that it a
   check_speaks_protocol(*model, board, {});
 }
 
-TEST_CASE("the firmware answers and learns with every head, and keeps it through a power cut") {
-  const StoredModel model = random_model(GENERATE(from_range(heads_to_test())));
+TEST_CASE(
+    "the firmware answers and learns with every head and slide, and keeps it through a power cut") {
+  const StoredModel model =
+      random_model(GENERATE(from_range(heads_to_test()), from_range(slides_to_test())));
   SimulatedBoard board(host::device_model(*model, true)->bytes(), firmware::scratch_bytes(*model),
                        LearningRunner::bytes_needed(*model));
   const host::Rows rows = probing_rows(*model, 40);

@@ -92,6 +92,8 @@ TEST_CASE("no index or count is too narrow on a microcontroller, and no load is 
   check_agrees_with_host(*random_model({.bits = 300, .class_sizes = {255, 256, 257}}),
                          {.name = "microbit"}, 60);
   check_agrees_with_host(*unanimous_model(), {.name = "microbit"}, 2);
+  check_agrees_with_host(*random_model(slides_to_test().at(1)),
+                         {.name = "microbit", .design = {.learner = true}}, 8);
   check_agrees_with_host(*many_class_model(), {.name = "hifive1"}, 4);
   check_agrees_with_host(*random_model({.features = std::vector(40'000, FeatureType::u8)}),
                          {.name = "mps2-an386"}, 1);

@@ -110,6 +110,7 @@ Seeds model_seeds() {
     recipe.bits = 3;
     seeds.emplace_back(host::text_of(random_model(recipe)->bytes()));
   }
+  seeds.emplace_back(host::text_of(random_model(slides_to_test().at(2))->bytes()));
   return seeds;
 }
 

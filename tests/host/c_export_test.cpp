@@ -164,6 +164,23 @@ TEST_CASE("every head in C agrees with the host, and so does its rule for learni
   CHECK_THAT(folder.verdict(as_c), Contains("some differ"));
 }
 
+TEST_CASE("sliding tables in C agree with the host, and so does their rule for learning",
+          "[slow]") {
+  ModelRecipe recipe = GENERATE(from_range(slides_to_test()));
+  if (recipe.fan_in == 5) recipe.features = {FeatureType::i32};
+  CAPTURE(recipe.fan_in);
+  const Export folder(*random_model(recipe), recipe.fan_in > 2, 12);
+  CHECK_THAT(folder.verdict(recipe.fan_in % 2 == 0 ? as_c : as_cpp), Contains("all agree"));
+  if (recipe.fan_in != 6) return;
+  recipe.class_sizes = {2, 1};
+  recipe.bits = 2;
+  recipe.seed = 5;
+  CHECK_THAT(Export(*random_model(recipe), true, 6).verdict(for_avr), Contains("all agree"));
+  folder.add({{"classifier.c",
+               replaced(folder.read("classifier.c"), "other > threshold", "other >= threshold")}});
+  CHECK_THAT(folder.verdict(as_c), Contains("some differ"));
+}
+
 TEST_CASE("a fault planted in the C export is seen", "[slow]") {
   const Export folder(*random_model(), false, 30);
   folder.add({{"classifier.c",

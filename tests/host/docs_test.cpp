@@ -10,6 +10,7 @@
 #include "tests/firmware/pseudo_terminal.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/markdown.hpp"
+#include "tests/support/pictures.hpp"
 #include "tests/support/sandbox.hpp"
 
 namespace polycirc::test {
@@ -42,6 +43,13 @@ host::FileSet readers_files() {
                          std::regex("setosa|versicolor"), "good");
   for (const std::string name : {"watch-train.csv", "watch-test.csv"})
     files[name] = host::read_file(project_file("examples/data/" + name));
+  for (const std::string folder : {"pictures", "held-out"}) {
+    for (const char* name : {"1.png", "2.png"}) {
+      files[folder + "/dawn/" + name] = picture_file({250, 0, 0, 90, 0, 0}, 2, 1);
+      files[folder + "/dusk/" + name] = picture_file({0, 0, 90, 0, 0, 250}, 2, 1);
+    }
+  }
+  files["new-picture.jpg"] = picture_file({250, 0, 0, 90, 0, 0}, 2, 1, /*as_jpeg=*/true);
   return files;
 }
 

@@ -103,7 +103,7 @@ TEST_CASE_METHOD(WithModel, "Ctrl-C stops training, and leaves the old model") {
   const Sandbox notes;
   host::Process process(
       Command{"sh", "-c", R"(echo $$ >"$0" && exec env --default-signal "$@")", notes.file("id")} +
-          cli({"train", iris, "--epochs", "1000000", "--threads", "2", "-o", "m.pcirc"}),
+          cli({"train", iris, "--epochs", "60000", "--threads", "2", "-o", "m.pcirc"}),
       path());
   REQUIRE(eventually([&] { return process.log().find("Training") != std::string::npos; }));
   ::kill(std::stoi(notes.read("id")), SIGINT);

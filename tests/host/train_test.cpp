@@ -99,7 +99,10 @@ TEST_CASE_METHOD(WithGeneratedData, "a shape or a shift that does not suit the d
   const auto [flags, message] = GENERATE(table<Command, std::string>({
       {Command{"--shape", "8x9"}, "has 72 pixels, but train.csv has 64 features"},
       {Command{"--shape", "64"}, "as in 28x28"},
-      {Command{"--shape", "8x8x1"}, "as in 28x28"},
+      {Command{"--shape", "8x8x1x1"}, "as in 28x28"},
+      {Command{"--shape", "8x8x3"}, "has 192 values"},
+      {Command{"--slide", "2"}, "--shape"},
+      {Command{"--shape", "8x8", "--slide", "2", "--wide"}, "only a plain one"},
       {Command{"--shift", "1"}, "--shape"},
       {Command{"--shape", "8x8", "--shift", "4"}, "out of sight"},
       {Command{"--class-weight", "heavy"}, "balanced"},

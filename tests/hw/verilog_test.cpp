@@ -111,6 +111,24 @@ TEST_CASE("every head passes lint and its own test bench, fixed and learning", "
   CHECK_THAT(folder.test_bench().output, Contains("FAIL"));
 }
 
+TEST_CASE("sliding tables pass lint and their own test bench", "[slow]") {
+  const ModelRecipe recipe = GENERATE(from_range(slides_to_test()));
+  CAPTURE(recipe.fan_in);
+  const Folder folder(recipe, {});
+  folder.check_sound();
+  if (recipe.channels == 1) return;
+  folder.plant("classifier_encoder.v", "|column_i && ", "");
+  CHECK_THAT(folder.test_bench().output, Contains("FAIL"));
+}
+
+TEST_CASE("Verilog refuses what sliding tables cannot do, with the reason") {
+  ModelRecipe recipe = slides_to_test().at(2);
+  CHECK_THROWS_WITH(Folder(recipe, {.learner = true}), Contains("stores no frame"));
+  CHECK_THROWS_WITH(Folder(recipe, {.pipeline = 2}), Contains("not for sliding tables"));
+  recipe.features = {FeatureType::i32};
+  CHECK_THROWS_WITH(Folder(recipe, {}), Contains("--slide 0"));
+}
+
 TEST_CASE("the test bench fails on a wrong vector, a missing file, a wrong core or a hung one",
           "[slow]") {
   const Folder folder({}, {});

@@ -165,6 +165,14 @@ def test_a_bad_file_is_refused():
         PolycircClassifier(**SMALL).fit(*read(IRIS)).save("nowhere/model")
 
 
+def test_sliding_tables_on_colour_are_the_command_lines():
+    X, y = read(TRAIN)
+    PolycircClassifier(tables=20, epochs=2, shape=(4, 8, 2), slide=2).fit(X, y).save("ours")
+    cli("train", TRAIN, "--tables", 20, "--epochs", 2, "--shape", "4x8x2", "--slide", 2, "-o", "m")
+    assert Path("ours").read_bytes() == Path("m").read_bytes()
+    assert '"slide":2' in cli("info", "m", "--json").replace(" ", "")
+
+
 def test_ctrl_c_stops_training():
     X, y = read(TRAIN)
     threading.Timer(0.5, _thread.interrupt_main).start()

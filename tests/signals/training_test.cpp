@@ -71,6 +71,19 @@ TEST_CASE("each kind of front end learns, and keeps only the measures that its t
   CHECK(front_end.measures[0].series.is_spectral() == (kind != FeatureKind::filters));
 }
 
+TEST_CASE("tables slide along a spectrogram, and not across its bands") {
+  const host::Quiet quiet;
+  const host::Training training = host::train(tones(6, 96, 96), {.features = FeatureKind::spectrum},
+                                              {.epochs = 1, .tables = 8, .folds = 2, .slide = 3});
+  CHECK(accuracy_on(*training.model, tones(20, 90, 96, 2)) >= 0.95);
+  const Spectrogram grid = FrontEnd::of(*training.model).value().spectrogram;
+  const Slide slide = training.model->network().slide();
+  CHECK((slide.width == grid.frames && slide.height == grid.bands()));
+  CHECK((slide.columns == 3 && slide.rows == 1));
+  CHECK_THROWS_WITH(host::train(tones(4, 64, 64), {.features = FeatureKind::filters}, {.slide = 3}),
+                    Contains("spectrum or speech"));
+}
+
 TEST_CASE("raw samples tell apart what only a place in time shows") {
   const auto spikes = [](std::uint64_t seed) {
     host::Recordings recordings = tones(10, 8, 8, seed);

@@ -48,6 +48,20 @@ std::vector<EncodedBit> random_encoder(const ModelRecipe& recipe, std::uint32_t&
   return bits;
 }
 
+/// Every kind of contrast comes in turn.
+std::vector<BitPlane> random_planes(const ModelRecipe& recipe, Random& random) {
+  std::vector<BitPlane> planes(recipe.bits);
+  const FeatureType type = recipe.features[0];
+  for (std::size_t i = 0; i < planes.size(); ++i) {
+    const auto contrast = static_cast<Contrast>(recipe.only_thresholds ? 0 : (i + recipe.seed) % 5);
+    const std::int64_t any =
+        i == 0 ? (lowest(type) + highest(type)) / 2 : random_threshold(type, random);
+    planes[i] = {static_cast<std::uint16_t>(random.below(recipe.channels)), contrast,
+                 static_cast<std::int32_t>(contrast == Contrast::none ? any : std::abs(any / 4))};
+  }
+  return planes;
+}
+
 std::vector<std::string> named(const ModelRecipe& recipe, std::size_t count, char prefix) {
   std::vector<std::string> names = recipe.names;
   while (names.size() < count) names.push_back(prefix + std::to_string(names.size()));
@@ -65,7 +79,19 @@ const std::vector<std::string> awkward_names = {
 host::StoredModel random_model(const ModelRecipe& recipe) {
   Random random(recipe.seed);
   std::uint32_t row_bytes = 0;
-  const std::vector<EncodedBit> bits = random_encoder(recipe, row_bytes, random);
+  const Slide& slide = recipe.slide;
+  std::vector<EncodedBit> bits;
+  std::vector<BitPlane> planes;
+  std::optional<PlaneEncoder> image;
+  std::vector<FeatureType> types = recipe.features;
+  if (slide.slides()) {
+    planes = random_planes(recipe, random);
+    image = {slide.width, slide.height, recipe.channels, types[0], planes};
+    types.assign(std::size_t{slide.plane_bits()} * recipe.channels, recipe.features[0]);
+  } else {
+    bits = random_encoder(recipe, row_bytes, random);
+  }
+  const std::uint32_t input_bits = image ? image->bit_count() : recipe.bits;
 
   std::vector<std::uint32_t> ends = recipe.class_sizes;
   std::partial_sum(ends.begin(), ends.end(), ends.begin());
@@ -73,7 +99,9 @@ host::StoredModel random_model(const ModelRecipe& recipe) {
   std::vector<std::uint32_t> pins(std::size_t{ends.back()} * recipe.fan_in);
   for (std::size_t i = 0; i < pins.size(); ++i) {
     const bool repeats = i % recipe.fan_in == 2 && random.below(4) == 0;
-    pins[i] = repeats ? pins[i - 2] : random.below(recipe.bits);
+    do {
+      pins[i] = repeats ? pins[i - 2] : random.below(input_bits);
+    } while (slide.slides() && !slide.has_room_at(pins[i]));
   }
 
   const CounterFormat format(recipe.counter_bits);
@@ -81,9 +109,9 @@ host::StoredModel random_model(const ModelRecipe& recipe) {
   std::vector<std::uint8_t> entries(ends.back() * (recipe.weight_bits != 0
                                                        ? layout.entry_bytes() << recipe.fan_in
                                                        : TableNetwork::table_bytes(recipe.fan_in)));
-  const TableNetwork network = host::expect(
-      TableNetwork::create({recipe.fan_in, recipe.bits, std::span<const std::uint32_t>(ends),
-                            std::span<const std::uint32_t>(pins), entries, recipe.weight_bits}));
+  const TableNetwork network = host::expect(TableNetwork::create(
+      {recipe.fan_in, input_bits, std::span<const std::uint32_t>(ends),
+       std::span<const std::uint32_t>(pins), entries, recipe.weight_bits, slide}));
   std::vector<std::uint8_t> counters(format.bytes_for(network.weight_count()));
   for (std::size_t i = 0; i < network.weight_count(); ++i) {
     const int any = format.lowest() + static_cast<int>(random.below(1U << format.bits()));
@@ -93,8 +121,8 @@ host::StoredModel random_model(const ModelRecipe& recipe) {
   }
 
   std::vector<Feature> features;
-  features.reserve(recipe.features.size());
-  for (const FeatureType type : recipe.features) features.push_back({.type = type});
+  features.reserve(types.size());
+  for (const FeatureType type : types) features.push_back({.type = type});
   const std::vector<std::string> columns = named(recipe, features.size(), 'x');
   const std::vector<std::string> classes = named(recipe, ends.size(), 'c');
   const std::uint32_t middle = network.highest_score() / 2;
@@ -116,10 +144,12 @@ host::StoredModel random_model(const ModelRecipe& recipe) {
        .network = network,
        .learning_state = LearningState{format, recipe.margin, counters, recipe.head_starts},
        .features = features,
+       .image_shape = {slide.width, slide.height, recipe.channels},
        .column_names = std::vector<std::string_view>(columns.begin(), columns.end()),
        .label_name = "label",
        .class_names = std::vector<std::string_view>(classes.begin(), classes.end()),
-       .others = heads.at(static_cast<std::size_t>(recipe.head))});
+       .others = heads.at(static_cast<std::size_t>(recipe.head)),
+       .planes = image});
 }
 
 host::Rows probing_rows(const Model& model, std::size_t count) {
@@ -159,10 +189,22 @@ std::vector<ModelRecipe> heads_to_test() {
           {.class_sizes = {11}, .fan_in = 2, .weight_bits = 6, .counter_bits = 7, .head = number}};
 }
 
-std::vector<Kernel> all_kernels() {
-  std::vector<Kernel> kernels;
-  while (const auto kernel = Kernel::available(kernels.size())) kernels.push_back(*kernel);
-  return kernels;
+std::vector<ModelRecipe> slides_to_test() {
+  return {
+      {.bits = 6, .slide = {11, 10, 8, 8}},
+      {.bits = 7,
+       .class_sizes = {14, 9},
+       .fan_in = 4,
+       .counter_bits = 8,
+       .slide = {7, 6, 3, 2},
+       .channels = 3},
+      {.bits = 2, .class_sizes = {2, 1, 3, 2, 2}, .fan_in = 2, .seed = 3, .slide = {1, 5, 1, 4}},
+      {.bits = 1,
+       .fan_in = 3,
+       .only_thresholds = true,
+       .head = RandomHead::probabilities,
+       .slide = {9, 1, 5, 1}},
+      {.bits = 3, .fan_in = 5, .seed = 4, .slide = {4, 4, 4, 4}}};
 }
 
 }  // namespace polycirc::test

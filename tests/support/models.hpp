@@ -36,11 +36,17 @@ struct ModelRecipe {
   bool only_thresholds = false;
   std::uint64_t seed = 1;
   RandomHead head = RandomHead::none;
+  /// With these, the rows are images of the first of `features`' type, and `bits` counts planes.
+  Slide slide = {};
+  std::uint32_t channels = 1;
 };
 
 host::StoredModel random_model(const ModelRecipe& recipe = {});
 /// Small models, with every head among them.
 std::vector<ModelRecipe> heads_to_test();
+
+/// Sliding models of awkward shapes: grey and colour, narrow and flat, and with every fan-in.
+std::vector<ModelRecipe> slides_to_test();
 
 /// Rows at, and one to each side of, the model's thresholds.
 host::Rows probing_rows(const Model& model, std::size_t count);
@@ -48,6 +54,7 @@ std::vector<std::uint32_t> random_labels(const Model& model, std::size_t count);
 /// One byte, 0 or 1, for each bit.
 std::vector<std::uint8_t> random_bits(std::size_t count, Random& random);
 
+/// This processor's, and last that of AVX-512 through SIMDe, which any processor can run.
 std::vector<Kernel> all_kernels();
 
 /// Names that have broken other generators.

@@ -10,6 +10,7 @@
 
 #include "bytes.hpp"
 #include "polycirc/status.hpp"
+#include "stages/built_in.hpp"
 
 namespace polycirc::detail {
 
@@ -32,6 +33,7 @@ enum class Tag : std::uint32_t {
   wiring = number_of("WIRE"),
   tables = number_of("TABL"),
   wide = number_of("WIDE"),
+  slide = number_of("SLID"),
   learning = number_of("lear"),
   balance = number_of("bala"),
   features = number_of("feat"),
@@ -56,6 +58,7 @@ constexpr bool is_named(Tag tag) {
     case Tag::column_names:
     case Tag::class_names:
     case Tag::dropped_columns: return true;
+    case Tag::slide: return has_sliding;
   }
   return false;
 }

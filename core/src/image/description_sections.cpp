@@ -66,7 +66,9 @@ std::uint32_t FeaturesSection::size() const {
 ImageShape FeaturesSection::image_shape() const {
   Reader in(section_);
   in.word();
-  return {.width = in.word(), .height = in.word()};
+  ImageShape shape{.width = in.word(), .height = in.word()};
+  if (shape.width != 0 && shape.height != 0) shape.channels = size() / shape.width / shape.height;
+  return shape;
 }
 
 const std::uint8_t* FeaturesSection::record(std::uint32_t index) const {
@@ -109,7 +111,8 @@ Result<std::uint64_t> FeaturesSection::check(const Pipeline& model) const {
   if (!in.finished() || size() == 0) return Status::malformed;
   if (size() > limits::features) return Status::past_limit;
   const ImageShape shape = image_shape();
-  if (shape != ImageShape{} && std::uint64_t{shape.width} * shape.height != size()) {
+  if (shape != ImageShape{} &&
+      std::uint64_t{shape.width} * shape.height * shape.channels != size()) {
     return Status::malformed;
   }
 
@@ -136,6 +139,13 @@ Result<std::uint64_t> FeaturesSection::check(const Pipeline& model) const {
   }
   const Encoder& encoder = model.encoder();
   if (row_bytes != encoder.row_bytes()) return Status::malformed;
+  if (const std::optional<PlaneEncoder> image = encoder.planes()) {
+    // Without its front end, a spectrogram is not called an image.
+    bool matches =
+        shape == ImageShape{} || shape == ImageShape{image->width, image->height, image->channels};
+    for (std::uint32_t i = 0; i < size(); ++i) matches = matches && (*this)[i].type == image->type;
+    return matches ? Result(names) : Status::malformed;
+  }
   for (std::uint32_t i = 0; i < encoder.bit_count(); ++i) {
     if (!has_feature_for(encoder.bit(i))) return Status::malformed;
   }

@@ -17,19 +17,30 @@ void write_tables(Bytes entries, const std::optional<LearningState>& state, Writ
 }
 
 Result<std::size_t> serialise(const ModelContents& contents, std::span<std::uint8_t> bytes) {
-  if (contents.bits.size() != contents.network.input_bits()) return Status::size_mismatch;
+  const Slide& slide = contents.network.slide();
+  const std::optional<PlaneEncoder>& planes = contents.planes;
+  if ((planes ? planes->bit_count() : contents.bits.size()) != contents.network.input_bits() ||
+      (planes ? planes->width : 0) != slide.width || (planes ? planes->height : 0) != slide.height)
+    return Status::size_mismatch;
   Writer out(bytes);
   if (contents.front_end) {
     out.section(detail::front_end_tag, [&] { detail::write_front_end(*contents.front_end, out); });
   }
   Status encoder = Status::ok;
   out.section(Tag::encoder, [&] {
+    if (planes) return detail::EncoderSection::write(*planes, out);
     encoder = detail::EncoderSection::write(contents.row_bytes, contents.bits, out);
   });
   if (encoder != Status::ok) return encoder;
   out.section(Tag::wiring, [&] { detail::write_wiring(contents.network, out); });
   if (contents.network.is_wide())
     out.section(Tag::wide, [&] { out.word(contents.network.parts().weight_bits); });
+  if (slide.slides()) {
+    out.section(Tag::slide, [&] {
+      out.word(slide.columns);
+      out.word(slide.rows);
+    });
+  }
   write_tables(contents.network.parts().entries, contents.learning_state, out);
 
   for (const ModelSection& section : contents.others) {

@@ -13,6 +13,7 @@ namespace polycirc::detail {
 struct EncoderSection {
   static Result<Encoder> read(Bytes section);
   static Status write(std::uint32_t row_bytes, std::span<const EncodedBit> bits, Writer& out);
+  static void write(const PlaneEncoder& image, Writer& out);
 };
 
 inline constexpr Tag front_end_tag = tag_of("FRNT");

@@ -1,23 +1,10 @@
 #if defined(__x86_64__)
 
-// Inline functions that other files share must be defined before AVX2 is switched on. Otherwise
-// the linker could keep this file's copy of one and run it on an older processor.
 #include <immintrin.h>
 
-#include <algorithm>
-#include <array>
-#include <bit>
-#include <utility>
+#include "kernels/lane_includes.hpp"
 
-#include "bytes.hpp"
-#include "kernels/kernel_functions.hpp"
-
-#if defined(__clang__)
-#pragma clang attribute push(__attribute__((target("avx2"))), apply_to = function)
-#else
-#pragma GCC push_options
-#pragma GCC target("avx2")
-#endif
+POLYCIRC_BEGIN_TARGET("avx2,popcnt")
 
 #include "kernels/lane_network.hpp"
 
@@ -39,6 +26,19 @@ struct Avx2Lanes {
     return word;
   }
 
+  static Word exceeding(const std::uint8_t* bytes, const std::uint8_t* thresholds) {
+    Word within = 0;
+    for (std::size_t half = 0; half < 2; ++half) {
+      const __m256i excess =
+          _mm256_subs_epu8(_mm256_loadu_si256(reinterpret_cast<const __m256i*>(bytes) + half),
+                           _mm256_loadu_si256(reinterpret_cast<const __m256i*>(thresholds) + half));
+      within |= Word{static_cast<std::uint32_t>(
+                    _mm256_movemask_epi8(_mm256_cmpeq_epi8(excess, _mm256_setzero_si256())))}
+                << (32 * half);
+    }
+    return ~within;
+  }
+
   /// Looks up the count of each nibble, then adds the bytes of each element.
   static Vector count(Vector bits) {
     constexpr Element nibbles = 0x0F0F0F0F0F0F0F0FU;
@@ -57,10 +57,6 @@ constexpr KernelFunctions avx2_kernel = make_kernel_functions<Avx2Lanes>("avx2")
 
 }  // namespace polycirc::detail
 
-#if defined(__clang__)
-#pragma clang attribute pop
-#else
-#pragma GCC pop_options
-#endif
+POLYCIRC_END_TARGET
 
 #endif

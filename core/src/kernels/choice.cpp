@@ -8,17 +8,29 @@ namespace polycirc {
 namespace {
 
 #if defined(__x86_64__)
+struct Extensions {
+  bool avx2 = false;
+  bool avx512 = false;
+  bool counts_ones = false;
+};
+
 // __builtin_cpu_supports would do, but it keeps its answer in a mutable global of libgcc.
-bool has_avx2() {
+Extensions ask_processor() {
   unsigned a = 0;
   unsigned b = 0;
   unsigned c = 0;
   unsigned d = 0;
-  if (__get_cpuid(1, &a, &b, &c, &d) == 0 || (c & bit_OSXSAVE) == 0) return false;
-  constexpr unsigned xmm_and_ymm_saved = 0b110;  // by the operating system, on a task switch
-  asm volatile("xgetbv" : "=a"(a), "=d"(d) : "c"(0));
-  if ((a & xmm_and_ymm_saved) != xmm_and_ymm_saved) return false;
-  return __get_cpuid_count(7, 0, &a, &b, &c, &d) != 0 && (b & bit_AVX2) != 0;
+  const auto has = [](unsigned word, unsigned bits) { return (word & bits) == bits; };
+  if (__get_cpuid(1, &a, &b, &c, &d) == 0 || !has(c, bit_OSXSAVE | bit_POPCNT)) return {};
+  // The registers that the operating system saves on a task switch.
+  constexpr unsigned up_to_ymm = 0b110;
+  constexpr unsigned up_to_zmm = 0b1110'0110;
+  unsigned saved = 0;
+  asm volatile("xgetbv" : "=a"(saved), "=d"(d) : "c"(0));
+  if (__get_cpuid_count(7, 0, &a, &b, &c, &d) == 0) return {};
+  return {has(saved, up_to_ymm) && has(b, bit_AVX2),
+          has(saved, up_to_zmm) && has(b, bit_AVX2 | bit_AVX512F | bit_AVX512BW | bit_AVX512VL),
+          has(c, bit_AVX512VPOPCNTDQ)};
 }
 #endif
 
@@ -26,10 +38,10 @@ bool has_avx2() {
 
 std::optional<Kernel> Kernel::available(std::size_t index) {
 #if defined(__x86_64__)
-  if (has_avx2()) {
-    if (index == 0) return Kernel(detail::avx2_kernel);
-    --index;
-  }
+  const Extensions has = ask_processor();
+  if (has.avx512 && index-- == 0)
+    return Kernel(has.counts_ones ? detail::counting_avx512_kernel : detail::avx512_kernel);
+  if (has.avx2 && index-- == 0) return Kernel(detail::avx2_kernel);
 #elif defined(__aarch64__)
   if (index-- == 0) return Kernel(detail::neon_kernel);
 #endif

@@ -6,17 +6,15 @@
 //   Bytes     a vector of signed bytes, with + and -
 //   count(v)  the number of ones in each element, as a Vector
 //   low_bits(bytes)  a word of the lowest bits of 64 bytes
+// and it may have:
+//   ternary<T>(a, b, c)  in each bit position, bit 4a + 2b + c of T
+//   exceeding(bytes, thresholds)  a word that says which of 64 bytes are above their thresholds
 //
 // Everything here is a template on `Lanes`, so code built for one instruction set can never be
-// linked in place of another's. avx2.cpp includes this file's own includes first.
+// linked in place of another's. lane_includes.hpp has what must come before a switch of instruction
+// set.
 
-#include <algorithm>
-#include <array>
-#include <bit>
-#include <utility>
-
-#include "bytes.hpp"
-#include "kernels/kernel_functions.hpp"
+#include "kernels/lane_includes.hpp"
 
 namespace polycirc::detail {
 
@@ -55,9 +53,31 @@ struct LaneBits {
   }
   static std::uint8_t* bytes(void* words) { return static_cast<std::uint8_t*>(words); }
 
+  /// Where an input bit of a block of rows is kept.
+  static std::uint8_t* input(const SlicedNetwork& network, std::size_t bit) {
+    return bytes(network.inputs.data()) + bit * sizeof(Vector);
+  }
+
   /// Where a tile keeps the element that belongs to `row`, while it is not transposed.
   static std::uint8_t* element_of(Tile& tile, std::size_t row) {
     return bytes(&tile[row % element_bits]) + row / element_bits * sizeof(Element);
+  }
+
+  static constexpr bool has_ternary = requires(Vector v) { Lanes::template ternary<0>(v, v, v); };
+
+  /// a + b c, over Z2.
+  [[gnu::always_inline]] static Vector add_product(Vector a, Vector b, Vector c) {
+    if constexpr (has_ternary) {
+      return Lanes::template ternary<0x78>(a, b, c);
+    } else {
+      return a ^ (b & c);
+    }
+  }
+
+  static std::size_t sum_of(Vector counts) {
+    Element total = 0;
+    for (std::size_t i = 0; i < elements; ++i) total += element<Element>(&counts, i);
+    return static_cast<std::size_t>(total);
   }
 
   static std::size_t popcount(std::span<const Word> words) {
@@ -66,11 +86,7 @@ struct LaneBits {
     for (std::size_t at = 0; at < size; at += sizeof(Vector)) {
       totals += Lanes::count(read(bytes(words.data()) + at, size - at));
     }
-    std::size_t total = 0;
-    for (std::size_t i = 0; i < elements; ++i) {
-      total += static_cast<std::size_t>(element<Element>(&totals, i));
-    }
-    return total;
+    return sum_of(totals);
   }
 
   template <bool exclusive>
@@ -162,10 +178,15 @@ struct LaneBits {
 
   /// A full adder in every bit position: adds `a` and `b` to `sum` and returns the carry.
   static Vector carry_save(Vector& sum, Vector a, Vector b) {
-    const Vector differ = a ^ b;
-    const Vector carry = (a & b) | (differ & sum);
-    sum ^= differ;
-    return carry;
+    const Vector before = sum;
+    if constexpr (has_ternary) {
+      sum = Lanes::template ternary<0x96>(a, b, before);
+      return Lanes::template ternary<0xE8>(a, b, before);
+    } else {
+      const Vector differ = a ^ b;
+      sum ^= differ;
+      return (a & b) | (differ & before);
+    }
   }
 
   static void ripple(std::span<Vector> planes, Vector carry) {
@@ -176,10 +197,10 @@ struct LaneBits {
     }
   }
 
-  /// Makes planes[p] bit p of the sum of source(0) ... source(count - 1), in every bit position.
+  /// Adds source(0) ... source(count - 1), in every bit position, to the number whose bit p is
+  /// planes[p].
   template <class Source>
   static void count(std::size_t count, const Source& source, std::span<Vector> planes) {
-    for (Vector& plane : planes) plane = Vector{};
     std::size_t next = 0;
     // Eight at a time, so that only one carry in eight ripples through the upper planes.
     for (; next + 8 <= count; next += 8) {
@@ -208,6 +229,7 @@ struct LaneBits {
     std::array<Vector, sizeof(std::size_t) * 8> sums;
     const std::size_t size = words_for(in.columns()) * sizeof(Word);
     for (std::size_t at = 0; at < size; at += sizeof(Vector)) {
+      for (std::size_t p = 0; p < planes.rows(); ++p) sums[p] = Vector{};
       count(in.rows(), ColumnSource{in, at}, {sums.data(), planes.rows()});
       for (std::size_t p = 0; p < planes.rows(); ++p) {
         write(bytes(planes[p].words().data()) + at, sums[p], size - at);

@@ -4,6 +4,9 @@
 
 #include "kernels/lane_bits.hpp"
 #include "kernels/lane_credits.hpp"
+#include "kernels/lane_inputs.hpp"
+#include "kernels/lane_sliding.hpp"
+#include "kernels/lane_table.hpp"
 #include "kernels/lane_weights.hpp"
 
 namespace polycirc::detail {
@@ -22,41 +25,10 @@ struct LaneNetwork {
   template <unsigned fan_in>
   struct TableSource {
     const SlicedTable* tables;
-    const Slice* inputs;
+    const std::uint8_t* inputs;
 
     Vector operator()(std::size_t index) const {
-      const SlicedTable& table = tables[index];
-      const Vector a = Bits::read(&inputs[table.pins[0]]);
-      const Vector b = Bits::read(&inputs[table.pins[1]]);
-      // Indexed by truth table. An initialiser list would make GCC clear the whole array first,
-      // which takes longer than everything else here.
-      std::array<Vector, 16> functions;
-      functions[0b0000] = Vector{};
-      functions[0b0010] = a & ~b;
-      functions[0b0100] = b & ~a;
-      functions[0b0110] = a ^ b;
-      functions[0b1000] = a & b;
-      functions[0b1010] = a;
-      functions[0b1100] = b;
-      functions[0b1110] = a | b;
-#pragma GCC unroll 8
-      for (std::size_t even = 0; even < 16; even += 2) functions[15 - even] = ~functions[even];
-      return polynomial<fan_in - 2>(table, functions, 0);
-    }
-
-    /// Horner's rule in the highest of `variables` pins.
-    template <unsigned variables>
-    [[nodiscard, gnu::always_inline]] Vector polynomial(const SlicedTable& table,
-                                                        const std::array<Vector, 16>& functions,
-                                                        std::size_t first) const {
-      if constexpr (variables == 0) {
-        return functions[table.coefficients[first]];
-      } else {
-        constexpr std::size_t half = 1U << (variables - 1);
-        const Vector pin = Bits::read(&inputs[table.pins[variables + 1]]);
-        return polynomial<variables - 1>(table, functions, first) ^
-               (pin & polynomial<variables - 1>(table, functions, first + half));
-      }
+      return LaneTable<Lanes, fan_in, sizeof(Vector)>::output(tables[index], inputs);
     }
   };
 
@@ -66,7 +38,11 @@ struct LaneNetwork {
     if constexpr (fan_in > limits::min_fan_in) {
       if (network.fan_in < fan_in) return count_votes<fan_in - 1>(network, tables, score);
     }
-    Bits::count(tables.size(), TableSource<fan_in>{tables.data(), network.inputs.data()}, score);
+    for (Vector& plane : score) plane = Vector{};
+    for (unsigned position = 0; position < network.slide.positions(); ++position) {
+      const std::uint8_t* const inputs = Bits::input(network, network.slide.offset(position));
+      Bits::count(tables.size(), TableSource<fan_in>{tables.data(), inputs}, score);
+    }
   }
 
   /// Turns bit planes back into `count` numbers of `width` bits a row. It overwrites them.
@@ -82,50 +58,8 @@ struct LaneNetwork {
     }
   }
 
-  static void slice_packed(const SlicedNetwork& network, const Scoring& block) {
-    Tile tile;
-    for (std::size_t at = 0; at < block.row_bytes; at += sizeof(Element)) {
-      Bits::slice_element(block.rows + at, block.row_bytes, block.row_count, tile);
-      for (std::size_t c = 0; c < tile.size(); ++c)
-        Bits::write(&network.inputs[8 * at + c], tile[c]);
-    }
-  }
-
-  /// A comparator on the planes of a feature, from its lowest bit up.
-  static Vector compare(const SlicedComparison& test, const Vector* planes) {
-    Vector result = test.tests_equality ? ~Vector{} : Vector{};
-    // The low ones of a threshold can never be exceeded, so `pixel > 127` reads one plane.
-    const auto first =
-        static_cast<unsigned>(test.tests_equality ? 0 : std::countr_one(test.threshold));
-    for (unsigned p = first; p < test.width_bits; ++p) {
-      const Vector bit = test.is_signed && p + 1 == test.width_bits ? ~planes[p] : planes[p];
-      if (((test.threshold >> p) & 1U) != 0) {
-        result &= bit;
-      } else {
-        result = test.tests_equality ? result & ~bit : result | bit;
-      }
-    }
-    return result;
-  }
-
-  /// Transposes a window of each raw row, and moves it on when a feature lies beyond it.
-  static void slice_raw(const SlicedNetwork& network, const Scoring& block) {
-    const std::size_t last_window = block.row_bytes - std::min(block.row_bytes, sizeof(Element));
-    Tile tile;
-    std::size_t window = 0;
-    std::size_t window_end = 0;
-    for (const SlicedComparison& test : network.comparisons) {
-      if (test.position + test.width_bits / 8U > window_end) {
-        window = std::min<std::size_t>(test.position, last_window);
-        window_end = window + sizeof(Element);
-        Bits::slice_element(block.rows + window, block.row_bytes, block.row_count, tile);
-      }
-      Bits::write(&network.inputs[test.input], compare(test, &tile[8 * (test.position - window)]));
-    }
-  }
-
   static void score_block(const SlicedNetwork& network, const Scoring& block) {
-    (block.raw ? slice_raw : slice_packed)(network, block);
+    LaneInputs<Lanes>::slice(network, block);
     if (!network.entries.empty()) return LaneWeights<Lanes>::score_block(network, block);
     const unsigned width = network.score_bits;
     const std::size_t classes = network.first_tables.size() - 1;
@@ -181,7 +115,9 @@ constexpr KernelFunctions make_kernel_functions(std::string_view name) {
           .count_columns = LaneBits<Lanes>::count_columns,
           .pack = LaneBits<Lanes>::pack,
           .score = LaneNetwork<Lanes>::score,
-          .add_credits = LaneCredits<Lanes>::add};
+          .add_credits = LaneCredits<Lanes>::add,
+          .teach_sliding = LaneSliding<Lanes>::teach,
+          .review_sliding = LaneSliding<Lanes>::review};
 }
 
 }  // namespace polycirc::detail

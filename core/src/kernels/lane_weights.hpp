@@ -22,7 +22,7 @@ struct LaneWeights {
     std::size_t plane = 0;
     for (const SlicedTable& table : tables) {
       for (unsigned k = 0; k < network.fan_in; ++k)
-        planes[plane++] = Bits::read(&network.inputs[table.pins[k]]);
+        planes[plane++] = Bits::read(Bits::input(network, table.pins[k]));
     }
     Bits::transpose_tile(planes);
     for (std::size_t row = 0; row < rows; ++row)

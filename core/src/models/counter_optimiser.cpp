@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "polycirc/models/sliding.hpp"
+#include "stages/built_in.hpp"
+
 namespace polycirc {
 
 int first_counter(const TableNetwork& network, CounterFormat format,
@@ -52,7 +55,23 @@ Result<CounterOptimiser> CounterOptimiser::create(const TableNetwork& start, Cou
 }
 
 void CounterOptimiser::put(const NetworkChange& change) {
+  if (detail::has_sliding && network_.slide().slides()) {
+    if (change.votes().is_zero()) return;
+    put_sliding(change.votes().raised, 1, change.input());
+    return put_sliding(change.votes().lowered, -1, change.input());
+  }
   change.for_each_table([this](const TableChange& share) { put(share); });
+}
+
+void CounterOptimiser::put_sliding(std::uint32_t class_index, int delta, InputBits input) {
+  if (class_index == VoteChange::nobody) return;
+  for (std::uint32_t table = network_.first_table(class_index);
+       table < network_.first_table(class_index + 1); ++table) {
+    std::uint64_t met = addresses_met(network_, table, input);
+    for (unsigned address = 0; met != 0; ++address, met >>= 1) {
+      if ((met & 1U) != 0) put(TableChange{.table = table, .address = address, .delta = delta});
+    }
+  }
 }
 
 void CounterOptimiser::put(const TableChange& share) {

@@ -7,8 +7,8 @@
 namespace polycirc {
 namespace {
 
-/// Room for a feature, a score or a class index.
-using Number = std::array<Wire, 32>;
+/// Room for a sum of two features, a score or a class index.
+using Number = std::array<Wire, 33>;
 
 /// The two constants, shared by all their users.
 class Constants {
@@ -31,16 +31,27 @@ auto encoder_recipe(const Encoder& encoder) {
       const EncodedBit bit = encoder.bit(index);
       const std::size_t width = std::size_t{8} * size_bytes(bit.type);
       // Measured from the type's lowest value, signed numbers compare as unsigned ones do.
-      const auto above_lowest = static_cast<std::uint64_t>(bit.threshold - lowest(bit.type));
-      Number code;
+      const auto code_at = [&](std::uint32_t position) {
+        Number code;
+        for (std::size_t i = 0; i < width; ++i)
+          code[i] = builder.input(std::uint64_t{8} * position + i);
+        if (is_signed(bit.type))
+          code[width - 1] = builder.add(code[width - 1], constants.bit(1, 0));
+        code[width] = constants.bit(0, 0);
+        return code;
+      };
+      const Number code = code_at(bit.position);
+      const auto above_lowest =
+          static_cast<std::uint64_t>(bit.threshold - (bit.minus ? 0 : lowest(bit.type)));
+      const std::size_t size = bit.minus ? width + 1 : width;
       Number threshold;
-      for (std::size_t i = 0; i < width; ++i) {
-        code[i] = builder.input(std::uint64_t{8} * bit.position + i);
-        threshold[i] = constants.bit(above_lowest, i);
+      for (std::size_t i = 0; i < size; ++i) threshold[i] = constants.bit(above_lowest, i);
+      if (bit.minus) {
+        add_numbers(builder, {threshold.data(), size}, {code_at(*bit.minus).data(), size},
+                    constants.bit(0, 0), {threshold.data(), size});
       }
-      if (is_signed(bit.type)) code[width - 1] = builder.add(code[width - 1], constants.bit(1, 0));
       const auto compare = bit.comparison == Comparison::greater ? greater : equal;
-      builder.output(compare(builder, {code.data(), width}, {threshold.data(), width}));
+      builder.output(compare(builder, {code.data(), size}, {threshold.data(), size}));
     }
   };
 }
@@ -48,10 +59,12 @@ auto encoder_recipe(const Encoder& encoder) {
 auto network_recipe(const TableNetwork& network) {
   return [&network](CircuitBuilder<Z2>& builder) {
     const Constants constants(builder);
-    const auto vote = [&](std::uint32_t table, std::uint32_t c, unsigned plane) {
+    const unsigned positions = network.slide().positions();
+    const auto vote = [&](std::uint32_t index, std::uint32_t c, unsigned plane) {
+      const std::uint32_t table = network.first_table(c) + index / positions;
       std::array<Wire, limits::max_fan_in> pins;
       for (unsigned k = 0; k < network.fan_in(); ++k)
-        pins[k] = builder.input(network.pin(table, k));
+        pins[k] = builder.input(network.pin(table, k) + network.slide().offset(index % positions));
       const std::uint64_t entries = network.truth_table(table, c, plane);
       return look_up(builder, {pins.data(), network.fan_in()},
                      [&](std::uint64_t address) { return constants.bit(entries, address); });
@@ -68,9 +81,10 @@ auto network_recipe(const TableNetwork& network) {
         Number sum;
         sum.fill(constants.bit(0, 0));
         const auto bit = [&](std::size_t i) {
-          return vote(network.first_table(c) + static_cast<std::uint32_t>(i), c, plane);
+          return vote(static_cast<std::uint32_t>(i), c, plane);
         };
-        count_ones(builder, network.class_size(c), bit, {&sum[plane], width - plane});
+        count_ones(builder, std::size_t{network.class_size(c)} * positions, bit,
+                   {&sum[plane], width - plane});
         return sum;
       };
       Number score = count_plane(0);
@@ -109,24 +123,27 @@ auto polynomial_recipe(const TableNetwork& network) {
     const PolynomialInputs inputs(network);
     if (inputs.end > limits::wires) return;  // `finish` refuses it, without the wait
     const Wire zero = builder.constant(0);
-    const auto select = [&](std::uint64_t pin) {
+    const auto select = [&](std::uint64_t pin, std::uint32_t offset) {
       Wire sum = zero;
-      for (std::uint32_t f = 0; f < network.input_bits(); ++f) {
+      for (std::uint32_t f = 0; f + offset < network.input_bits(); ++f) {
         const Wire weight = builder.input(inputs.weights + pin * network.input_bits() + f);
-        sum = builder.add(sum, builder.multiply(weight, builder.input(inputs.bits + f)));
+        sum = builder.add(sum, builder.multiply(weight, builder.input(inputs.bits + f + offset)));
       }
       return sum;
     };
     for (std::uint32_t c = 0; c < network.class_count(); ++c) {
       Wire score = zero;
       for (std::uint32_t t = network.first_table(c); t < network.parts().class_ends[c]; ++t) {
-        std::array<Wire, limits::max_fan_in> pins;
-        for (unsigned k = 0; k < network.fan_in(); ++k)
-          pins[k] = select(std::uint64_t{t} * network.fan_in() + k);
         const auto entry = [&](std::uint64_t a) {
           return builder.input(network.weight_index(t, static_cast<unsigned>(a), c));
         };
-        score = builder.add(score, look_up(builder, {pins.data(), network.fan_in()}, entry));
+        for (unsigned position = 0; position < network.slide().positions(); ++position) {
+          std::array<Wire, limits::max_fan_in> pins;
+          for (unsigned k = 0; k < network.fan_in(); ++k)
+            pins[k] =
+                select(std::uint64_t{t} * network.fan_in() + k, network.slide().offset(position));
+          score = builder.add(score, look_up(builder, {pins.data(), network.fan_in()}, entry));
+        }
       }
       builder.output(score);
     }

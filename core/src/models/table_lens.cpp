@@ -28,7 +28,7 @@ Changes<NetworkChange, std::span<const std::int32_t>> TableLens::put(const Table
     for (std::int32_t& total : input_change_) total = 0;
     change.for_each_table([&](const TableChange& share) {
       for (unsigned k = 0; k < network.fan_in(); ++k) {
-        input_change_[network.pin(share.table, k)] += change.pin_delta(share, k);
+        input_change_[network.pin(share.table, k) + share.offset] += change.pin_delta(share, k);
       }
     });
   }

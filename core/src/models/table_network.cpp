@@ -9,6 +9,7 @@
 #include "polycirc/learn/vote_losses.hpp"
 #include "polycirc/limits.hpp"
 #include "polycirc/require.hpp"
+#include "stages/built_in.hpp"
 
 namespace polycirc {
 namespace {
@@ -143,6 +144,34 @@ void add_weights(const TableNetwork& network, const std::uint8_t* input, std::ui
   }
 }
 
+void add_sliding_votes(const TableNetwork& network, InputBits input, std::uint32_t* scores) {
+  for (std::uint32_t c = 0; c < network.class_count(); ++c) {
+    scores[c] = 0;
+    for (std::uint32_t table = network.first_table(c); table < network.first_table(c + 1);
+         ++table) {
+      for (unsigned position = 0; position < network.slide().positions(); ++position) {
+        const unsigned address =
+            network.address(table, input.subspan(network.slide().offset(position)));
+        scores[c] += static_cast<std::uint32_t>(network.truth_table(table) >> address) & 1U;
+      }
+    }
+  }
+}
+
+Status check_slide(const TableNetwork& network) {
+  const Slide& slide = network.slide();
+  if (!slide.slides()) return slide == Slide{} ? Status::ok : Status::invalid_argument;
+  if (network.is_wide() || network.class_count() < 2 || slide.positions() == 0 ||
+      slide.height == 0 || std::max(slide.columns, slide.rows) > Slide::max_side ||
+      network.input_bits() % slide.plane_bits() != 0)
+    return Status::invalid_argument;
+  const IndexSpan& pins = network.parts().pins;
+  for (std::size_t i = 0; i < pins.size(); ++i) {
+    if (!slide.has_room_at(pins[i])) return Status::invalid_argument;
+  }
+  return network.highest_score() > limits::tables ? Status::past_limit : Status::ok;
+}
+
 /// Where a weight starts among the bits of the entries. A plain table of four has a whole byte.
 std::size_t first_bit_of(const TableNetwork& network, std::size_t index) {
   if (!network.is_wide()) return network.fan_in() == 2 ? index / 4 * 8 + index % 4 : index;
@@ -188,7 +217,8 @@ Result<TableNetwork> TableNetwork::create(const Parts& parts) {
   for (std::size_t i = 0; i < parts.pins.size(); ++i) {
     if (parts.pins[i] >= parts.input_bits) return Status::invalid_argument;
   }
-  return network;
+  const Status status = detail::has_sliding ? check_slide(network) : Status::ok;
+  return status == Status::ok ? Result(network) : status;
 }
 
 std::uint32_t TableNetwork::first_table(std::uint32_t class_index) const {
@@ -208,7 +238,7 @@ std::uint32_t TableNetwork::largest_class() const {
 }
 
 std::uint32_t TableNetwork::highest_score() const {
-  return largest_class() * layout().highest_weight();
+  return largest_class() * layout().highest_weight() * slide().positions();
 }
 
 unsigned TableNetwork::score_bits() const {
@@ -275,6 +305,8 @@ Result<std::uint32_t> TableNetwork::classify(InputBits input,
   if (input.size() != input_bits() || scores.size() != class_count()) return Status::size_mismatch;
   if (is_wide()) {
     add_weights(*this, input.data(), scores.data());
+  } else if (detail::has_sliding && slide().slides()) {
+    add_sliding_votes(*this, input, scores.data());
   } else {
     add_votes(parts_, input.data(), scores.data());
   }

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "image/sections.hpp"
 #include "polycirc/limits.hpp"
 #include "polycirc/require.hpp"
@@ -32,6 +34,10 @@ constexpr std::uint32_t kind_of(const EncodedBit& bit) {
   return 2 * static_cast<std::uint32_t>(bit.type) + static_cast<std::uint32_t>(bit.comparison);
 }
 constexpr std::uint32_t kinds = 12;
+/// A section of planes has this in place of its first group's kind.
+constexpr std::uint32_t kind_of_planes = kinds;
+
+static_assert(sizeof(BitPlane) == 8);
 
 /// A run of bits with one type and one comparison.
 struct Group {
@@ -76,8 +82,23 @@ void write_feature(std::span<std::uint8_t> row, std::size_t position, FeatureTyp
             [&]<class Code>(Code) { detail::store(&row[position], static_cast<Code>(code)); });
 }
 
+std::optional<PlaneEncoder> Encoder::planes() const {
+  if (!detail::has_sliding) return std::nullopt;
+  Reader in(groups_);
+  if (in.word() != kind_of_planes) return std::nullopt;
+  PlaneEncoder image{in.word(), in.word(), in.word(),
+                     static_cast<FeatureType>(std::min<std::uint32_t>(in.word(), 0xFF))};
+  const Bytes records = in.array(in.word(), sizeof(BitPlane));
+  // A section is aligned, as its file is.
+  if (in.finished())
+    image.planes = {reinterpret_cast<const BitPlane*>(records.data()),
+                    records.size() / sizeof(BitPlane)};
+  return image;
+}
+
 EncodedBit Encoder::bit(std::uint32_t index) const {
   require(index < bit_count_);
+  if (const std::optional<PlaneEncoder> image = planes()) return image->bit(index);
   for (Reader groups(groups_);;) {
     const Group group(groups, row_bytes_);
     if (index < group.size) {
@@ -91,6 +112,12 @@ EncodedBit Encoder::bit(std::uint32_t index) const {
 
 Status Encoder::encode(Row row, std::span<std::uint8_t> bits) const {
   if (row.size() != row_bytes_ || bits.size() != bit_count_) return Status::size_mismatch;
+  if constexpr (detail::has_sliding) {
+    if (const std::optional<PlaneEncoder> image = planes()) {
+      image->encode(row, bits);
+      return Status::ok;
+    }
+  }
   std::uint8_t* next = bits.data();
   for (Reader groups(groups_); !groups.finished();) {
     const Group group(groups, row_bytes_);
@@ -119,6 +146,13 @@ Result<Encoder> detail::EncoderSection::read(Bytes section) {
   encoder.row_bytes_ = in.word();
   encoder.groups_ = in.rest();
   if (encoder.row_bytes_ > max_row_bytes) return Status::past_limit;
+  if constexpr (has_sliding) {
+    if (const std::optional<PlaneEncoder> image = encoder.planes()) {
+      if (const Status status = image->check(); status != Status::ok) return status;
+      encoder.bit_count_ = image->bit_count();
+      return image->row_bytes() == encoder.row_bytes_ ? Result(encoder) : Status::malformed;
+    }
+  }
 
   for (std::uint32_t next_kind = 0; !in.finished();) {
     const Group group(in, encoder.row_bytes_);
@@ -147,7 +181,7 @@ Status detail::EncoderSection::write(std::uint32_t row_bytes, std::span<const En
     out.word(kind);
     out.word(size);
     for (const EncodedBit& bit : bits.first(size)) {
-      if (bit.position >= row_bytes || bit.threshold < lowest(bit.type) ||
+      if (bit.minus || bit.position >= row_bytes || bit.threshold < lowest(bit.type) ||
           bit.threshold > highest(bit.type)) {
         return Status::invalid_argument;
       }
@@ -164,6 +198,15 @@ Status detail::EncoderSection::write(std::uint32_t row_bytes, std::span<const En
 }
 
 namespace detail {
+
+void EncoderSection::write(const PlaneEncoder& image, Writer& out) {
+  for (const std::uint32_t field : {image.row_bytes(), kind_of_planes, image.width, image.height,
+                                    image.channels, static_cast<std::uint32_t>(image.type)})
+    out.word(field);
+  out.word(image.planes.size());
+  out.bytes(
+      {reinterpret_cast<const std::uint8_t*>(image.planes.data()), image.planes.size_bytes()});
+}
 
 Status open_encoder(Bytes section, Opening& opening) {
   const Result<Encoder> encoder = EncoderSection::read(section);

@@ -9,14 +9,9 @@
 
 #include "image/container.hpp"
 #include "polycirc/stages/pipeline.hpp"
+#include "stages/built_in.hpp"
 
 namespace polycirc::detail {
-
-#ifdef POLYCIRC_NO_HEADS
-inline constexpr bool has_heads = false;
-#else
-inline constexpr bool has_heads = true;
-#endif
 
 /// What the stages so far have settled, while a file is opened.
 struct Opening {

@@ -1,6 +1,7 @@
 #include "image/sections.hpp"
 #include "polycirc/bits/crc32.hpp"
 #include "polycirc/limits.hpp"
+#include "polycirc/models/sliding.hpp"
 #include "stages/stage.hpp"
 
 namespace polycirc::detail {
@@ -16,6 +17,18 @@ bool counters_match_entries(const LearningState& state, const TableNetwork& netw
     }
   }
   return true;
+}
+
+/// Tables slide if they read planes, and only then.
+bool read_slide(const Opening& opening, Slide& slide) {
+  Reader in(find_section(opening.file, Tag::slide));
+  const std::optional<PlaneEncoder> image = opening.encoder->planes();
+  if (!image) return in.finished();
+  const std::uint32_t columns = in.word();
+  const std::uint32_t rows = in.word();
+  slide = {static_cast<std::uint16_t>(image->width), static_cast<std::uint16_t>(image->height),
+           static_cast<std::uint8_t>(columns), static_cast<std::uint8_t>(rows)};
+  return in.finished() && slide.columns == columns && slide.rows == rows;
 }
 
 }  // namespace
@@ -45,7 +58,8 @@ Status open_tables(Bytes wiring, Opening& opening) {
         padded.array(table_count, static_cast<std::uint32_t>(TableNetwork::table_bytes(fan_in)));
     if (!padded.finished()) return Status::malformed;
   }
-  if (!in.finished()) return Status::malformed;
+  if (!in.finished() || (has_sliding && !read_slide(opening, parts.slide)))
+    return Status::malformed;
 
   const Result<TableNetwork> network = TableNetwork::create(parts);
   if (!network)
@@ -55,6 +69,11 @@ Status open_tables(Bytes wiring, Opening& opening) {
 }
 
 void run_tables(Signals& signals) {
+  if (has_sliding && signals.tables.slide().slides()) {
+    stack_rows(signals.tables.slide(), signals.bits);
+    signals.class_index = classify_stacked(signals.tables, signals.bits, signals.scores);
+    return;
+  }
   signals.class_index = *signals.tables.classify(signals.bits, signals.scores);
 }
 

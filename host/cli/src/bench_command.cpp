@@ -80,7 +80,8 @@ void bench_command(const BenchArguments& arguments) {
   const unsigned threads = arguments.threads;
   const StoredModel model = StoredModel::load(arguments.model);
   require_only_tables(*model, "The benchmark");
-  const Examples examples = load_examples(*model, arguments.data, LabelUse::none);
+  const Examples examples = code_examples(
+      *model, load_rows(arguments.data, {.model = &*model, .needs_labels = false}), LabelUse::none);
   const RowSpan rows = examples.rows.view();
   const PackedRows packed(rows, model->encoder());
 
@@ -156,7 +157,7 @@ void add_bench(CLI::App& app) {
   flags.model(arguments.model);
   flags.data(arguments.data);
   flags.text("--kernel", arguments.kernel, "NAME",
-             "avx2, neon, portable64 or portable32 (default: the best)");
+             "avx512, avx2, neon, portable64 or portable32 (default: the best)");
   flags.number("--threads", arguments.threads, {1, max_threads},
                "Threads that classify at once (default: 1)");
 }

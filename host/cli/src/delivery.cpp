@@ -109,8 +109,8 @@ void deliver_bitstream(const std::function<FpgaJob()>& make_job, const Board& bo
   print_areas(built, fpga);
   print_line("\nThe netlists agree with the host: the core's on {}, and the board's on {}.",
              counted(built.core_rows_checked, "row"), with_commas(built.board_rows_checked));
-  print_line("Latency: {}{}.", arguments.design.learner ? "at most " : "",
-             counted(built.latency_clocks, "clock"));
+  print_line("Latency: {}{}. A row takes at most {}.", arguments.design.learner ? "at most " : "",
+             counted(built.latency_clocks, "clock"), counted(built.clocks_per_row, "clock"));
   if (!built.fmax_mhz) return print_line("{}", built.next_step);
   print_line("Fmax: {:.1f} MHz. The board runs it at {} MHz.", *built.fmax_mhz,
              fpga.clock_hz / 1'000'000);

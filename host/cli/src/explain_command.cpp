@@ -131,7 +131,7 @@ ExplainedRow explain_row(const Model& model, const ExplainArguments& arguments) 
     explain_last(input.rows, input.recordings.source);
     row.cells.assign(row.explanation.measures.begin(), row.explanation.measures.end());
   } else {
-    const Dataset data = load_dataset(options.data, {.model = &model, .needs_labels = false});
+    const Dataset data = load_rows(options.data, {.model = &model, .needs_labels = false});
     explain_last(quantise(data, features_of(model)), data.source);
     for (const Column& column : data.features) row.cells.push_back(column.text(data.rows - 1));
   }

@@ -50,6 +50,7 @@ Json info_json(const Model& model) {
                {"tables", network.table_count()},
                {"fan_in", network.fan_in()},
                {"wide", network.is_wide()},
+               {"slide", network.slide().side()},
                {"weight_bits", network.layout().weight_bits},
                {"input_bits", network.input_bits()},
                {"row_bytes", model.row_bytes()},
@@ -63,6 +64,9 @@ Json info_json(const Model& model) {
     json["head_starts"] = std::vector(state->head_starts.begin(), state->head_starts.end());
     json["has_counters"] = !state->counters.empty();
   }
+  if (const ImageShape shape = model.image_shape(); shape != ImageShape{})
+    json["shape"] = {shape.width, shape.height, shape.channels};
+  if (const auto image = model.encoder().planes()) json["planes"] = image->planes.size();
   add_head_keys(model, json);
   add_front_end_keys(model, json);
   if (FrontEnd::of(model)) json["measure_names"] = text::code_names(model);
@@ -104,11 +108,10 @@ void info_command(const InfoArguments& arguments) {
   std::vector<std::vector<std::string>> lines = {
       {"classes", fmt::format("{} in {}: {}{}", names.size(), in_quotes(model->label_name()),
                               classes, names.size() > most_listed ? ", ..." : "")},
-      {"features", fmt::format("{}, in a row of {}{}", with_commas(model->feature_count()),
-                               counted(model->row_bytes(), "byte"),
-                               shape == ImageShape{}
-                                   ? ""
-                                   : fmt::format(" (a {}x{} image)", shape.width, shape.height))},
+      {"features",
+       fmt::format("{}, in a row of {}{}", with_commas(model->feature_count()),
+                   counted(model->row_bytes(), "byte"),
+                   shape == ImageShape{} ? "" : fmt::format(" (a {} image)", shape_text(shape)))},
       {"tables", fmt::format("{} of {} inputs{}, which read {}", with_commas(network.table_count()),
                              network.fan_in(),
                              network.is_wide() ? fmt::format(" and a {}-bit weight for every class",
@@ -119,6 +122,13 @@ void info_command(const InfoArguments& arguments) {
                            counted(model->bytes().size(), "byte"),
                            with_commas(StoredModel(*model, {.strip = true})->bytes().size()))},
       {"structure id", fmt::format("{:08X}", model->structure_id())}};
+  if (const auto image = model->encoder().planes()) {
+    lines.insert(
+        lines.begin() + 3,
+        {"sliding", fmt::format("to {}x{} positions, over {} of {}x{}", network.slide().columns,
+                                network.slide().rows, counted(image->planes.size(), "plane"),
+                                image->width, image->height)});
+  }
   if (const std::optional<FrontEnd> front_end = FrontEnd::of(*model)) {
     lines[1] = {"takes", text::framing_text(front_end->framing)};
     lines.insert(lines.begin() + 2,

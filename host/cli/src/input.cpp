@@ -1,5 +1,6 @@
 #include "input.hpp"
 
+#include "data/pictures.hpp"
 #include "model/heads.hpp"
 #include "model/signals.hpp"
 #include "support/error.hpp"
@@ -15,6 +16,11 @@ RecordingRequest InputOptions::recording_request(const DataUse& use) const {
           .needs_labels = use.needs_labels,
           .accepts_labels = use.accepts_labels,
           .labels_are_numbers = use.labels_are_numbers};
+}
+
+Dataset load_rows(const DataRequest& request, const DataUse& use, std::optional<ImageShape> shape) {
+  return holds_pictures(request.path) ? load_pictures(request, use, shape)
+                                      : load_dataset(request, use);
 }
 
 StoredModel load_model(const std::string& path, const InputOptions& options) {
@@ -57,7 +63,10 @@ bool takes_recordings(const Model& model, const InputOptions& options) {
 }
 
 Input load_input(const Model& model, const InputOptions& options, LabelUse use) {
-  if (!takes_recordings(model, options)) return {load_examples(model, options.data, use)};
+  if (!takes_recordings(model, options)) {
+    const Dataset data = load_rows(options.data, data_use(model.task(), use, &model));
+    return {code_examples(model, data, use), {}, {}, data.files};
+  }
   Recordings recordings =
       load_recordings(request_for(model, options, data_use(model.task(), use, &model)));
   Framing framing = FrontEnd::of(model).value().framing;

@@ -24,7 +24,13 @@ struct Input : Examples {
   /// Where each row came from, if the model takes samples. Their values are gone.
   Recordings recordings = {};
   std::vector<Window> windows = {};
+  /// Or each row's file, if they are pictures.
+  std::vector<std::string> files = {};
 };
+
+/// Reads a file of rows, or pictures. `shape` is what those are scaled to, if there is no model.
+Dataset load_rows(const DataRequest& request, const DataUse& use,
+                  std::optional<ImageShape> shape = {});
 
 /// An anomaly model takes the normal labels of the options in place of its own.
 StoredModel load_model(const std::string& path, const InputOptions& options);

@@ -113,19 +113,24 @@ void predict_command(const PredictArguments& arguments) {
     for (std::size_t row = 0; row < answers.classes.size(); ++row) {
       const Json prediction = prediction_of(*model, names, answers.classes[row]);
       const std::optional<Place> place = place_of(examples, first_row + row);
+      const std::string file = examples.files.empty() ? "" : examples.files[first_row + row];
       const Scores scores = answers.scores_of(row).first(model->class_count());
       std::vector<double> probabilities;
       for (const double share : answers.scores_of(row).subspan(scores.size()))
         probabilities.push_back(share / ProbabilityHead::certain);
       if (!arguments.json) {
         print_line(
-            "{}{}{}{}", prediction_text(prediction), place ? place_text(*place) : "",
+            "{}{}{}{}", prediction_text(prediction),
+            place          ? place_text(*place)
+            : file.empty() ? ""
+                           : "\t" + printable(file),
             arguments.scores || is_anomaly ? fmt::format("\t{}", fmt::join(scores, "\t")) : "",
             probabilities.empty() ? "" : fmt::format("\t{:.5f}", fmt::join(probabilities, "\t")));
         continue;
       }
       json["predictions"].push_back(prediction);
       if (place) json["windows"].push_back(place_json(*place));
+      if (!file.empty()) json["files"].push_back(file);
       if (arguments.scores || is_anomaly)
         json["scores"].push_back(
             scores.size() == 1 ? Json(scores[0]) : Json(std::vector(scores.begin(), scores.end())));

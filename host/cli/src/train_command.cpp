@@ -30,11 +30,16 @@ struct TrainArguments : CommonOptions {
 ImageShape parse_shape(const std::string& text) {
   ImageShape shape;
   const char* const last = text.data() + text.size();
-  const char* const cross = std::from_chars(text.data(), last, shape.width).ptr;
-  if (cross == last || (*cross != 'x' && *cross != 'X') ||
-      std::from_chars(cross + 1, last, shape.height).ptr != last || shape.width == 0 ||
-      shape.height == 0) {
-    throw InputError("--shape must be a width and a height, as in 28x28, not {}.", in_quotes(text));
+  const char* at = std::from_chars(text.data(), last, shape.width).ptr;
+  for (std::uint32_t* const side : {&shape.height, &shape.channels}) {
+    if (last - at > 1 && (*at == 'x' || *at == 'X')) at = std::from_chars(at + 1, last, *side).ptr;
+  }
+  const auto [least, most] = std::minmax({shape.width, shape.height, shape.channels});
+  if (at != last || least == 0 || most > limits::features) {
+    throw InputError(
+        "--shape must be a width and a height, as in 28x28, or with channels, as in 32x32x3, not "
+        "{}.",
+        in_quotes(text));
   }
   return shape;
 }
@@ -121,7 +126,7 @@ Trained train_on_rows(const TrainArguments& arguments, const TrainOptions& optio
         input.data.path);
   DataRequest request = input.data;
   for (const std::string& text : arguments.types) request.types.push_back(parse_type(text));
-  Dataset data = load_dataset(request, use_in_training(options));
+  Dataset data = load_rows(request, use_in_training(options), options.shape);
   note(fmt::format(
       "Read {} of {} from {}.{}", counted(data.rows, "row"),
       counted(data.features.size(), "feature"), data.source,
@@ -209,7 +214,9 @@ void train_command(const TrainArguments& arguments) {
   const TableNetwork& network = model->network();
   if (!arguments.json) {
     print_line("Trained {}{} in {:.1f} s and wrote {} ({}).",
-               counted(network.table_count(), network.is_wide() ? "wide table" : "table"),
+               counted(network.table_count(), network.is_wide()          ? "wide table"
+                                              : network.slide().slides() ? "sliding table"
+                                                                         : "table"),
                network.class_count() > 1 ? " for " + counted(network.class_count(), "class") : "",
                seconds, arguments.output, counted(model->bytes().size(), "byte"));
     if (const std::string head = head_text(*model); !head.empty()) print_line("{}", head);
@@ -221,6 +228,7 @@ void train_command(const TrainArguments& arguments) {
                {"tables", network.table_count()},
                {"fan_in", network.fan_in()},
                {"wide", network.is_wide()},
+               {"slide", network.slide().side()},
                {"weight_bits", network.layout().weight_bits},
                {"train_seconds", seconds},
                {"label", model->label_name()},
@@ -308,11 +316,15 @@ void add_train(CLI::App& app) {
                   "Each table gives every class a weight: far faster on a processor");
   flags.number("--weight-bits", options.weight_bits, allowed::weight_bits,
                "Of those weights (default: 3); it implies --wide");
-  flags.number("--bits", options.bits, allowed::bits,
-               "Thresholds for each feature (default: 31, 3 for images)");
+  flags.number(
+      "--bits", options.bits, allowed::bits,
+      "Thresholds for each feature (default: 31, 3 for images, or 11 planes with --slide)");
   flags.parsed(
-      "--shape", [&](const std::string& text) { options.shape = parse_shape(text); }, "WxH",
-      "The rows are images of this size, a line at a time");
+      "--shape", [&](const std::string& text) { options.shape = parse_shape(text); }, "WxH[xC]",
+      "The rows are images of this size, a line at a time; pictures are scaled to it");
+  flags.number(
+      "--slide", options.slide, allowed::slide,
+      "Apply each table at N by N shifts of an image, or N along a spectrogram; 0 for never");
   flags
       .number("--shift", options.shift, allowed::shift,
               "Also learn from images moved by up to this")

@@ -47,9 +47,8 @@ std::vector<Column> read_numbers(ArrayFile& file, std::size_t rows) {
 void check_image_shape(const Dataset& data, const Model& model) {
   const ImageShape wanted = model.image_shape();
   if (wanted != ImageShape{} && data.image_shape != ImageShape{} && data.image_shape != wanted) {
-    throw InputError("{} has {}x{} images, but the model takes {}x{}. Use images of that shape.",
-                     data.source, data.image_shape.width, data.image_shape.height, wanted.width,
-                     wanted.height);
+    throw InputError("{} has {} images, but the model takes {}. Use images of that shape.",
+                     data.source, shape_text(data.image_shape), shape_text(wanted));
   }
 }
 
@@ -111,6 +110,9 @@ Dataset read_array(InputStream& in, const DataRequest& request, const DataUse& u
   data.rows = std::min(file.rows(), request.max_rows.value_or(limits::rows));
   if (const auto sizes = file.dimensions(); sizes.size() == 3) {
     data.image_shape = {static_cast<std::uint32_t>(sizes[2]), static_cast<std::uint32_t>(sizes[1])};
+  } else if (sizes.size() == 4 && sizes[3] <= 4) {
+    data.image_shape = {static_cast<std::uint32_t>(sizes[2]), static_cast<std::uint32_t>(sizes[1]),
+                        static_cast<std::uint32_t>(sizes[3])};
   }
   if (use.model != nullptr) check_image_shape(data, *use.model);
 

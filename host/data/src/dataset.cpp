@@ -10,6 +10,7 @@
 namespace polycirc::host {
 
 std::string Dataset::place(std::size_t row) const {
+  if (!files.empty()) return printable(files[row]);
   if (lines.empty()) return fmt::format("{}, row {}", source, row + 1);
   return fmt::format("{}, line {}", source, lines[row]);
 }
@@ -34,8 +35,14 @@ Dataset Dataset::select(std::span<const std::uint32_t> chosen) const {
   if (groups) some.groups = groups->select(chosen);
   for (const std::uint32_t row : chosen) {
     if (!lines.empty()) some.lines.push_back(lines[row]);
+    if (!files.empty()) some.files.push_back(files[row]);
   }
   return some;
+}
+
+std::string shape_text(ImageShape shape) {
+  return fmt::format("{}x{}{}", shape.width, shape.height,
+                     shape.channels == 1 ? "" : fmt::format("x{}", shape.channels));
 }
 
 std::string positional_name(std::size_t index) {

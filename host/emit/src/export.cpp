@@ -22,6 +22,15 @@ hw::Design generate_verilog(const Model& model, const hw::DesignOptions& options
         "the FPGA core that learns visits one class at a time, and a wide table feeds them all. "
         "Train plain tables, without --wide or a budget for C, or leave out --learner.");
   }
+  if (model.network().slide().slides()) {
+    if (options.learner) {
+      throw InputError(
+          "the FPGA core cannot teach sliding tables: it stores no frame, so an image is gone "
+          "when its scores are known. Leave out --learner, or train with --slide 0.");
+    }
+    if (options.pipeline)
+      throw InputError("--pipeline is not for sliding tables, which always have every register.");
+  }
   if (options.pipeline) {
     const unsigned deepest = hw::deepest_pipeline(model.network());
     if (options.learner) throw InputError("--pipeline is not for a learner. Use --lanes.");

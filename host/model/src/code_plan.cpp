@@ -64,6 +64,19 @@ constexpr Price straight_class{{23, 24, 28}, {0, 0, 0}, {6.5, 7.5, 5.6}};
 constexpr Price looped_class{{0, 0, 0}, {0, 0, 0}, {17, 27, 20}};
 constexpr Price class_word{{38, 0, 0}, {8, 0, 8}, {2.4, 0, 4.5}};
 
+// Sliding tables, and the planes before them. These are fitted to 42 exports.
+constexpr Price sliding_call{{309.5, 316.3, 552.8}, {157.4, 169.4, 168.5}, {60, 80, 786.6}};
+constexpr Price plane_loop{{71.6, 59.8, 36.1}, {4.4, 10.8, 13}, {123.6, 274.6, 0}};
+constexpr Price plane_call{{16, 28.3, 16}, {8.7, 7.6, 0}, {0, 0, 0}};
+constexpr Price plane_column{{0, 0, 0}, {0, 0, 0}, {15.3, 50.5, 0}};
+constexpr Price level_bit{{0, 0, 0}, {0, 0, 0}, {9.9, 8.4, 9.7}};
+constexpr Price long_code{{28, 22.9, 61.4}, {17.3, 11.9, 26}, {10.1, 12.4, 8.9}};
+constexpr Price sliding_table{{0, 0, 0}, {0, 0, 0}, {0, 0, 2.4}};
+// Four columns of a table's positions: for the table, for each pin, and for each four entries.
+constexpr Price four_columns{{0, 0, 0}, {0, 0, 0}, {63.8, 102.5, 78.1}};
+constexpr Price sliding_pin{{3.1, 33.6, 10.2}, {0, 0, 0}, {1.5, 7.2, 6}};
+constexpr Price four_entries{{28.5, 26.4, 47.2}, {7.1, 7.6, 5.9}, {8, 13.9, 10.1}};
+
 // A head, for which the scores are stored. These are counted from its code, and not fitted.
 constexpr Price head_call{{72, 88, 104}, {24, 32, 32}, {26, 32, 28}};
 constexpr Price kept_score{{0, 0, 0}, {4, 4, 4}, {0, 0, 0}};
@@ -126,6 +139,33 @@ CodeCost plain_cost(const Footprint& n, Processor processor) {
   }
   bill.add(plain_table, 0, n.tables());
   bill.add(plain_pin, n.fan_in, n.pins());
+  bill.add(plain_class, 0, n.classes);
+  if (n.has_head()) bill.add(stored_score, 1, n.classes);
+  bill.add_constants(n.pins() * index_bytes(n.bits()) + n.entry_bytes() +
+                     std::uint64_t{n.classes + 1} * index_bytes(n.tables() + 1));
+  bill.add_locals(n.bits());
+  return bill.total();
+}
+
+CodeCost sliding_cost(const Footprint& n, Processor processor) {
+  Bill bill(n, processor);
+  bill.add(sliding_call);
+  // A contrast reads two codes, so it is priced as two levels.
+  const std::uint64_t loops =
+      (n.contrast_planes > 0 ? 2U : 0U) + (n.contrast_planes < n.planes ? 1U : 0U);
+  const std::uint64_t passes = n.planes + n.contrast_planes;
+  bill.add(plane_loop, loops);
+  bill.add(plane_call, n.planes);
+  bill.add(plane_column, 0, passes * n.slide.width);
+  bill.add(level_bit, 0, passes * n.slide.plane_bits());
+  if (n.feature_bytes() > 1) bill.add(long_code, loops, passes * n.slide.plane_bits());
+
+  const std::uint64_t words = n.tables() * ((n.slide.columns + 3U) / 4);
+  const std::uint64_t fours = std::uint64_t{1} << (n.fan_in - 2);
+  bill.add(sliding_table, 0, n.tables());
+  bill.add(four_columns, 0, words);
+  bill.add(sliding_pin, n.fan_in, words * n.fan_in);
+  bill.add(four_entries, fours, words * fours);
   bill.add(plain_class, 0, n.classes);
   if (n.has_head()) bill.add(stored_score, 1, n.classes);
   bill.add_constants(n.pins() * index_bytes(n.bits()) + n.entry_bytes() +
@@ -234,6 +274,7 @@ bool reads_row_directly(const Footprint& footprint) {
 }
 
 CodePlan plan_code(const Footprint& footprint, const CodeLimits& limits) {
+  if (footprint.slide.slides()) return {.cost = sliding_cost(footprint, limits.processor)};
   if (!footprint.is_wide()) return {.cost = plain_cost(footprint, limits.processor)};
   const WeightLayout layout = footprint.layout();
   const auto demerit = [&](const CodePlan& plan) {

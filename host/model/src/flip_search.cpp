@@ -72,17 +72,19 @@ class FlipSearch {
     std::vector<Move> moves;
     for (std::uint32_t feature = 0; feature < probe_.model().feature_count(); ++feature) {
       const std::int64_t present = probe_.code(feature);
+      const std::vector<Probe::Bit> bits = probe_.bits_of(feature);
       for (const std::int64_t code : codes_of(feature)) {
         Move move{.feature = feature, .code = code};
-        for (const Probe::Bit& bit : probe_.bits_of(feature)) {
+        for (const Probe::Bit& bit : bits) {
           if (bit.rule.holds_at(code) == bit.rule.holds_at(present)) continue;
-          move.lead += bit.rule.holds_at(code) ? slopes[bit.index] : -slopes[bit.index];
+          move.lead += bit.rule.holds_at(code) ? bit.slope(slopes) : -bit.slope(slopes);
           ++move.bits_flipped;
         }
         if (move.bits_flipped > 0) moves.push_back(move);
       }
     }
-    constexpr std::size_t most_tried = 256;
+    // Sliding tables take far longer to run.
+    const std::size_t most_tried = probe_.model().network().slide().slides() ? 24 : 256;
     std::sort(moves.begin(), moves.end());
     moves.resize(std::min(moves.size(), most_tried));
     return moves;

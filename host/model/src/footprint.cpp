@@ -1,5 +1,6 @@
 #include "model/footprint.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <set>
 
@@ -7,6 +8,16 @@
 #include "text/description.hpp"
 
 namespace polycirc::host {
+namespace {
+
+Footprint footprint_of_encoder(const Model& model) {
+  std::optional<FrontEndCost> front_end;
+  if (const auto measuring = FrontEnd::of(model)) front_end = cost_of(*measuring);
+  if (const auto image = model.encoder().planes()) return {model.class_count(), *image, front_end};
+  return {model.encoder().row_bytes(), model.class_count(), text::encoded_bits(model), front_end};
+}
+
+}  // namespace
 
 Footprint::Footprint(std::uint32_t row_size, std::uint32_t class_count,
                      std::span<const EncodedBit> bits,
@@ -31,13 +42,21 @@ Footprint::Footprint(std::uint32_t row_size, std::uint32_t class_count,
   for (const auto& entry : by_kind) kinds.push_back(entry.second);
 }
 
-Footprint::Footprint(const Model& model, bool learner)
-    : Footprint(model.encoder().row_bytes(), model.class_count(), text::encoded_bits(model),
-                FrontEnd::of(model) ? std::optional(cost_of(FrontEnd::of(model).value()))
-                                    : std::nullopt) {
+Footprint::Footprint(std::uint32_t class_count, const PlaneEncoder& image,
+                     const std::optional<FrontEndCost>& front_end_cost)
+    : row_bytes(image.row_bytes()),
+      classes(class_count),
+      front_end(front_end_cost),
+      kinds{{image.type, Comparison::greater, image.bit_count()}},
+      planes(static_cast<std::uint32_t>(image.planes.size())),
+      contrast_planes(planes - static_cast<std::uint32_t>(std::ranges::count(
+                                   image.planes, Contrast::none, &BitPlane::contrast))) {}
+
+Footprint::Footprint(const Model& model, bool learner) : Footprint(footprint_of_encoder(model)) {
   const TableNetwork& network = model.network();
   weight_bits = network.parts().weight_bits;
   fan_in = network.fan_in();
+  slide = network.slide();
   tables_per_class = network.largest_class();
   counter_bits = learner ? model.learning_state().value().format.bits() : 0;
   decides = head_of<DecisionHead>(model).has_value();
@@ -52,7 +71,7 @@ Footprint Footprint::with(const NetworkShape& shape) const {
 std::uint64_t Footprint::bits() const {
   std::uint64_t all = 0;
   for (const Kind& kind : kinds) all += kind.bits;
-  return std::min(all, pins());
+  return slide.slides() ? all : std::min(all, pins());
 }
 
 unsigned Footprint::feature_bytes() const {

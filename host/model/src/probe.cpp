@@ -1,5 +1,8 @@
 #include "probe.hpp"
 
+#include <utility>
+
+#include "polycirc/models/sliding.hpp"
 #include "polycirc/models/table_lens.hpp"
 #include "support/error.hpp"
 #include "text/description.hpp"
@@ -17,7 +20,28 @@ Probe::Probe(const Model& model, Row row)
   for (std::uint32_t index = 0; index < input_.size(); ++index) {
     const EncodedBit rule = model.encoder().bit(index);
     bits_of_[text::feature_of(rule, positions_)].push_back({index, rule});
+    if (rule.minus)
+      bits_of_[text::feature_of({.position = *rule.minus}, positions_)].push_back({index, rule});
   }
+}
+
+std::vector<Probe::Bit> Probe::bits_of(std::uint32_t feature) const {
+  std::vector<Bit> bits;
+  for (Bit bit : bits_of_[feature]) {
+    EncodedBit& rule = bit.rule;
+    if (const std::optional<std::uint32_t> minus = std::exchange(rule.minus, std::nullopt)) {
+      bit.is_inverse = *minus == positions_[feature];
+      rule.threshold = bit.is_inverse
+                           ? read_feature(row_, rule.position, rule.type) - rule.threshold - 1
+                           : read_feature(row_, *minus, rule.type) + rule.threshold;
+      if (*minus == rule.position || rule.threshold < lowest(rule.type) ||
+          rule.threshold >= highest(rule.type))
+        continue;
+      rule.position = positions_[feature];
+    }
+    bits.push_back(bit);
+  }
+  return bits;
 }
 
 std::int64_t Probe::code(std::uint32_t feature) const {
@@ -30,7 +54,12 @@ void Probe::set_code(std::uint32_t feature, std::int64_t code) {
 }
 
 std::span<const std::uint32_t> Probe::scores() {
-  return TableLens(scores_).get(model_.network(), input_);
+  const TableNetwork& network = model_.network();
+  if (!network.slide().slides()) return TableLens(scores_).get(network, input_);
+  std::vector<std::uint8_t> stacked = input_;
+  stack_rows(network.slide(), stacked);
+  classify_stacked(network, stacked, scores_);
+  return scores_;
 }
 
 std::vector<std::int32_t> Probe::slopes(std::uint32_t leader, std::uint32_t rival) {

@@ -11,9 +11,17 @@ namespace polycirc::host {
 /// A row whose features can be changed, with what a model makes of it.
 class Probe {
  public:
+  /// An input bit, as a rule for one feature while the others stay as they are.
   struct Bit {
     std::uint32_t index = 0;
     EncodedBit rule;
+    /// The bit is set where the rule does not hold.
+    bool is_inverse = false;
+
+    /// What it gains when the rule comes to hold.
+    [[nodiscard]] std::int32_t slope(std::span<const std::int32_t> slopes) const {
+      return is_inverse ? -slopes[index] : slopes[index];
+    }
   };
 
   /// `model` must outlive it.
@@ -22,9 +30,7 @@ class Probe {
   [[nodiscard]] const Model& model() const { return model_; }
   [[nodiscard]] Row row() const { return row_; }
   /// Those of the network's input bits that read a feature.
-  [[nodiscard]] std::span<const Bit> bits_of(std::uint32_t feature) const {
-    return bits_of_[feature];
-  }
+  [[nodiscard]] std::vector<Bit> bits_of(std::uint32_t feature) const;
 
   [[nodiscard]] std::int64_t code(std::uint32_t feature) const;
   void set_code(std::uint32_t feature, std::int64_t code);
@@ -38,6 +44,7 @@ class Probe {
   const Model& model_;
   std::vector<std::uint8_t> row_;
   std::vector<std::uint32_t> positions_;
+  /// With their rules as the encoder has them.
   std::vector<std::vector<Bit>> bits_of_;
   std::vector<std::uint8_t> input_;
   std::vector<std::uint32_t> scores_;

@@ -165,7 +165,8 @@ ModelContents tables_of(const Model& model, std::span<const EncodedBit> bits,
           .bits = bits,
           .network = model.network(),
           .learning_state = model.learning_state(),
-          .others = others};
+          .others = others,
+          .planes = model.encoder().planes()};
 }
 
 StoredModel without_front_end(const Model& model) {

@@ -3,6 +3,8 @@
 namespace polycirc::host {
 
 std::string kind_text(const NetworkShape& shape) {
+  if (shape.slide.slides())
+    return fmt::format("sliding, {}x{}", shape.slide.columns, shape.slide.rows);
   return shape.is_wide() ? fmt::format("wide, {}-bit", shape.weight_bits) : "plain";
 }
 

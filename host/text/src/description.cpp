@@ -111,9 +111,12 @@ namespace {
 std::string row_layout(const Model& model, std::span<const EncodedBit> bits) {
   Lines out;
   if (has_uniform_pixels(model)) {
-    out.add("A row is a {}x{} image, line by line. Each pixel is a {}, and its code is: {}.",
-            model.image_shape().width, model.image_shape().height, type_name(model.feature(0).type),
-            coding_text(model, 0, markdown_text));
+    const ImageShape shape = model.image_shape();
+    out.add("A row is a {}x{} image, line by line. {} is a {}, and its code is: {}.", shape.width,
+            shape.height,
+            shape.channels == 1 ? "Each pixel"
+                                : fmt::format("A pixel has {} channels. Each", shape.channels),
+            type_name(model.feature(0).type), coding_text(model, 0, markdown_text));
     return out.text();
   }
   std::set<std::uint32_t> read;
@@ -138,7 +141,9 @@ std::string row_layout(const Model& model, std::span<const EncodedBit> bits) {
   for (std::uint32_t f = 0; f < positions.size(); ++f) {
     const Feature coding = model.feature(f);
     out.add("| {} | {}{} | {} | {} | {} to {} | {} |", positions[f],
-            markdown_text(model.feature_name(f)), read.contains(positions[f]) ? "" : " (not read)",
+            markdown_text(model.feature_name(f)),
+            read.contains(positions[f]) || (model.encoder().planes() && !front_end) ? ""
+                                                                                    : " (not read)",
             type_name(coding.type), coding_text(model, f, markdown_text), coding.lowest_code(),
             coding.highest_code(), coding.missing_code);
   }
@@ -152,15 +157,19 @@ std::string class_list(const Model& model) {
   out.add("|---|---|---|");
   for (std::uint32_t c = 0; c < names.size(); ++c) {
     out.add("| {} | {} | {} |", c, markdown_text(names[c]),
-            model.network().class_size(c) * model.network().layout().highest_weight());
+            model.network().class_size(c) * model.network().layout().highest_weight() *
+                model.network().slide().positions());
   }
   return out.text();
 }
 
 std::string feature_constants(const Model& model, std::string_view prefix) {
   if (has_uniform_pixels(model)) {
-    return fmt::format("#define {0}_IMAGE_WIDTH {1}u\n#define {0}_IMAGE_HEIGHT {2}u\n", prefix,
-                       model.image_shape().width, model.image_shape().height);
+    const ImageShape shape = model.image_shape();
+    return fmt::format(
+        "#define {0}_IMAGE_WIDTH {1}u\n#define {0}_IMAGE_HEIGHT {2}u\n"
+        "#define {0}_IMAGE_CHANNELS {3}u\n",
+        prefix, shape.width, shape.height, shape.channels);
   }
   return constants(fmt::format("{}_AT", prefix), feature_names(model), feature_positions(model));
 }
@@ -224,6 +233,15 @@ void describe(const Model& model, const std::string& name, std::span<const Encod
       .set("ROW_LAYOUT", row_layout(model, bits))
       .set("CLASS_LIST", class_list(model));
   describe_heads(model, values);
+  if (const auto image = model.encoder().planes()) {
+    values.flag("sliding")
+        .set("WIDTH", image->width)
+        .set("HEIGHT", image->height)
+        .set("PIXEL_BYTES", image->pixel_bytes())
+        .set("PLANES", image->planes.size())
+        .set("SLIDE_COLUMNS", unsigned{model.network().slide().columns})
+        .set("SLIDE_ROWS", unsigned{model.network().slide().rows});
+  }
   const std::optional<FrontEnd> front_end = FrontEnd::of(model);
   if (!front_end) return;
   const Framing& framing = front_end->framing;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <map>
 #include <tuple>
 
 #include "support/error.hpp"
@@ -33,6 +34,23 @@ Wiring keep_used_bits(const IndexSpan& pins, std::span<const EncodedBit> candida
   return wiring;
 }
 
+/// The planes that sliding tables read, and the pins renumbered to suit.
+std::vector<BitPlane> keep_used_planes(const TableNetwork::Parts& parts,
+                                       std::span<const BitPlane> candidates,
+                                       std::vector<std::uint32_t>& pins) {
+  const std::uint32_t size = parts.slide.plane_bits();
+  std::map<std::uint32_t, std::uint32_t> numbers;
+  for (std::size_t i = 0; i < parts.pins.size(); ++i) numbers[parts.pins[i] / size] = 0;
+  std::vector<BitPlane> planes;
+  for (auto& [plane, number] : numbers) {
+    number = static_cast<std::uint32_t>(planes.size());
+    planes.push_back(candidates[plane]);
+  }
+  for (std::size_t i = 0; i < parts.pins.size(); ++i)
+    pins.push_back(numbers[parts.pins[i] / size] * size + parts.pins[i] % size);
+  return planes;
+}
+
 /// A counter of training as one for devices, with the same weight.
 int narrowed(int counter, const TableNetwork& network, CounterFormat format) {
   if (network.is_wide()) return counter >> (WiringOptimiser::wide_counter_bits - format.bits());
@@ -40,8 +58,8 @@ int narrowed(int counter, const TableNetwork& network, CounterFormat format) {
   return counter >> std::countr_zero(unsigned{WiringOptimiser::full_step});
 }
 
-void add_class(const WiringOptimiser& slice, std::uint32_t class_index, JoinedNetwork& whole) {
-  const TableNetwork& network = slice.get();
+void add_class(const NetworkSlice& slice, std::uint32_t class_index, JoinedNetwork& whole) {
+  const TableNetwork& network = slice.network();
   const std::size_t table_bytes = network.parts().entries.size() / network.table_count();
   const std::size_t table_weights = network.weight_count() / network.table_count();
   std::size_t weights = whole.pins.size() / network.fan_in() * table_weights;
@@ -59,11 +77,11 @@ void add_class(const WiringOptimiser& slice, std::uint32_t class_index, JoinedNe
 }  // namespace
 
 JoinedNetwork::JoinedNetwork(const NetworkSlices& slices, CounterFormat counter_format)
-    : format(counter_format), parts(slices[0]->optimiser.get().parts()) {
-  const TableNetwork& first = slices[0]->optimiser.get();
+    : format(counter_format), parts(slices[0]->network().parts()) {
+  const TableNetwork& first = slices[0]->network();
   for (std::uint32_t c = 0; c < first.class_count(); ++c) {
     for (const auto& slice : slices) {
-      if (c == 0 || !first.is_wide()) add_class(slice->optimiser, c, *this);
+      if (c == 0 || !first.is_wide()) add_class(*slice, c, *this);
     }
     class_ends.push_back(static_cast<std::uint32_t>(pins.size() / first.fan_in()));
   }
@@ -74,9 +92,17 @@ JoinedNetwork::JoinedNetwork(const NetworkSlices& slices, CounterFormat counter_
 
 StoredModel assemble_model(TableNetwork::Parts parts, std::span<const std::uint8_t> counters,
                            const ModelSurroundings& surroundings) {
-  const Wiring wiring = keep_used_bits(parts.pins, surroundings.encoder.bits);
-  parts.input_bits = static_cast<std::uint32_t>(wiring.bits.size());
-  parts.pins = std::span(wiring.pins);
+  std::optional<PlaneEncoder> image = surroundings.encoder.plane_encoder();
+  Wiring wiring;
+  std::vector<BitPlane> planes;
+  if (image) {
+    planes = keep_used_planes(parts, image->planes, wiring.pins);
+    image->planes = planes;
+  } else {
+    wiring = keep_used_bits(parts.pins, surroundings.encoder.bits);
+  }
+  parts.input_bits = image ? image->bit_count() : static_cast<std::uint32_t>(wiring.bits.size());
+  parts.pins = std::span<const std::uint32_t>(wiring.pins);
 
   std::vector<Feature> features;
   std::vector<std::string_view> column_names;
@@ -103,7 +129,8 @@ StoredModel assemble_model(TableNetwork::Parts parts, std::span<const std::uint8
        .label_name = surroundings.label_name,
        .class_names = class_names,
        .dropped_columns = surroundings.encoder.dropped_columns,
-       .others = {&surroundings.head, 1}});
+       .others = {&surroundings.head, 1},
+       .planes = image});
 }
 
 }  // namespace polycirc::host

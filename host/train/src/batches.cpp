@@ -44,9 +44,9 @@ struct Batch {
 
 /// What goes with a slice of the network while it learns.
 struct Station {
-  Station(const WiringOptimiser& optimiser, Kernel kernel)
-      : memory(BatchClassifier::bytes_needed(optimiser.get())),
-        classifier(expect(BatchClassifier::create(optimiser.get(), kernel, memory))) {}
+  Station(const TableNetwork& network, Kernel kernel)
+      : memory(BatchClassifier::bytes_needed(network)),
+        classifier(expect(BatchClassifier::create(network, kernel, memory))) {}
 
   HeapArena memory;
   BatchClassifier classifier;
@@ -70,9 +70,8 @@ class Trainer {
         run.plan.seeks_promising_bits ? find_promising_bits(run) : std::vector<std::uint32_t>();
     trained_.slices.resize(team_.size());
     team_.run([&](unsigned index) {
-      trained_.slices[index] =
-          std::make_unique<NetworkSlice>(settings_of(index, promising), run.kernel);
-      stations_[index] = std::make_unique<Station>(trained_.slices[index]->optimiser, run.kernel);
+      trained_.slices[index] = slice_for(index, promising);
+      stations_[index] = std::make_unique<Station>(trained_.slices[index]->network(), run.kernel);
     });
   }
 
@@ -98,21 +97,37 @@ class Trainer {
   }
 
  private:
-  [[nodiscard]] WiringOptimiser::Settings settings_of(
+  [[nodiscard]] std::unique_ptr<NetworkSlice> slice_for(
       unsigned index, std::span<const std::uint32_t> promising) const {
     const TrainingPlan& plan = run_.plan;
     const auto [first, end] = team_.share(plan.tables_per_class, index);
-    return {.input_bits = run_.input_bits,
-            .classes = run_.classes,
-            .tables_per_class = static_cast<std::uint32_t>(end - first),
-            .fan_in = plan.fan_in,
-            .seed = ~run_.seed,
-            .first_table = static_cast<std::uint32_t>(first),
-            .max_candidates = plan.max_candidates,
-            .review_period = plan.review_period,
-            .move_lead = plan.move_lead,
-            .promising_bits = promising,
-            .weight_bits = plan.weight_bits};
+    if (plan.slide.slides()) {
+      return std::make_unique<NetworkSlice>(
+          SlidingOptimiser::Settings{.slide = plan.slide,
+                                     .planes = run_.input_bits / plan.slide.plane_bits(),
+                                     .classes = run_.classes,
+                                     .tables_per_class = static_cast<std::uint32_t>(end - first),
+                                     .fan_in = plan.fan_in,
+                                     .seed = ~run_.seed,
+                                     .first_table = static_cast<std::uint32_t>(first),
+                                     .patch_side = patch_side,
+                                     .reviewed_pins = plan.reviewed_pins,
+                                     .move_lead = plan.move_lead},
+          run_.kernel);
+    }
+    return std::make_unique<NetworkSlice>(
+        WiringOptimiser::Settings{.input_bits = run_.input_bits,
+                                  .classes = run_.classes,
+                                  .tables_per_class = static_cast<std::uint32_t>(end - first),
+                                  .fan_in = plan.fan_in,
+                                  .seed = ~run_.seed,
+                                  .first_table = static_cast<std::uint32_t>(first),
+                                  .max_candidates = plan.max_candidates,
+                                  .review_period = plan.review_period,
+                                  .move_lead = plan.move_lead,
+                                  .promising_bits = promising,
+                                  .weight_bits = plan.weight_bits},
+        run_.kernel);
   }
 
   void draw(Batch& batch, std::uint64_t done) {
@@ -136,7 +151,7 @@ class Trainer {
   void score(Batch& batch, unsigned index) {
     Station& station = *stations_[index];
     station.votes.resize(batch.rows.size() * run_.classes);
-    expect(station.classifier.score(trained_.slices[index]->optimiser.get(),
+    expect(station.classifier.score(trained_.slices[index]->network(),
                                     batch.inputs.packed(batch.rows.size()), station.votes));
   }
 
@@ -158,12 +173,16 @@ class Trainer {
   }
 
   void learn(Batch& batch, std::uint64_t done, unsigned index) {
-    WiringOptimiser& optimiser = trained_.slices[index]->optimiser;
-    optimiser.set_step(static_cast<int>((total_ - done) * WiringOptimiser::full_step / total_) + 1);
-    if (100 * done >= run_.plan.wiring_percent * total_) optimiser.freeze_wiring();
-    for (std::size_t i = 0; i < batch.rows.size(); ++i) {
-      optimiser.put({optimiser.get(), batch.inputs.bytes(i), batch.changes[i]});
-    }
+    std::visit(
+        [&](auto& optimiser) {
+          optimiser.set_step(
+              static_cast<int>((total_ - done) * WiringOptimiser::full_step / total_) + 1);
+          if (100 * done >= run_.plan.wiring_percent * total_) optimiser.freeze_wiring();
+          for (std::size_t i = 0; i < batch.rows.size(); ++i) {
+            optimiser.put({optimiser.get(), batch.inputs.bytes(i), batch.changes[i]});
+          }
+        },
+        trained_.slices[index]->optimiser);
   }
 
   void record(std::uint64_t done) {
@@ -192,6 +211,18 @@ class Trainer {
 NetworkSlice::NetworkSlice(const WiringOptimiser::Settings& settings, Kernel kernel)
     : memory(expect(WiringOptimiser::bytes_needed(settings))),
       optimiser(expect(WiringOptimiser::create(settings, kernel, memory))) {}
+
+NetworkSlice::NetworkSlice(const SlidingOptimiser::Settings& settings, Kernel kernel)
+    : memory(expect(SlidingOptimiser::bytes_needed(settings))),
+      optimiser(expect(SlidingOptimiser::create(settings, kernel, memory))) {}
+
+const TableNetwork& NetworkSlice::network() const {
+  return *std::visit([](const auto& own) { return &own.get(); }, optimiser);
+}
+
+std::span<const std::int16_t> NetworkSlice::counters() const {
+  return std::visit([](const auto& own) { return own.counters(); }, optimiser);
+}
 
 TrainedNetwork run_batches(const TrainingRun& run) {
   return Trainer(run).train();

@@ -2,11 +2,12 @@
 
 #include <memory>
 #include <span>
+#include <variant>
 #include <vector>
 
 #include "example_source.hpp"
 #include "model/confusion.hpp"
-#include "polycirc/models/wiring_optimiser.hpp"
+#include "polycirc/models/sliding_optimiser.hpp"
 #include "support/memory.hpp"
 
 namespace polycirc::host {
@@ -26,9 +27,13 @@ struct TrainingRun {
 /// Some of each class's tables.
 struct NetworkSlice {
   NetworkSlice(const WiringOptimiser::Settings& settings, Kernel kernel);
+  NetworkSlice(const SlidingOptimiser::Settings& settings, Kernel kernel);
+
+  [[nodiscard]] const TableNetwork& network() const;
+  [[nodiscard]] std::span<const std::int16_t> counters() const;
 
   HeapArena memory;
-  WiringOptimiser optimiser;
+  std::variant<WiringOptimiser, SlidingOptimiser> optimiser;
 };
 
 using NetworkSlices = std::vector<std::unique_ptr<NetworkSlice>>;

@@ -6,6 +6,7 @@
 
 namespace polycirc::host {
 
+bool can_slide_over(ImageShape image);
 /// Refuses options that cannot go together, or with data of this shape.
 void check_options(const DataShape& shape, const TrainOptions& options);
 /// Labels for so many normal rows, in place of any that they had.
@@ -21,7 +22,9 @@ struct Choice {
   std::vector<TradeOff> trade_offs = {};
 };
 
-/// The options' shape, or under a budget the best on the rows that `splits` hold out.
+/// The options' shape, when there is no search.
+Candidate plan_candidate(const Job& job, const Dataset& data);
+/// That, or under a budget the best on the rows that `splits` hold out.
 Choice choose_shape(const Job& job, const Dataset& data, std::span<const Split> splits);
 /// Trains on all of `data`. An anomaly model's threshold comes from what `splits` hold out.
 Training train_as_chosen(Job& job, Dataset data, const Choice& choice,

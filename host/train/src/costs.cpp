@@ -31,10 +31,13 @@ std::vector<Cost> costs_on(const Footprint& n, const ProcessorBudget& room) {
       n.front_end ? std::uint64_t{5} * 1024 + front_end.file_bytes : 0;
   const std::uint64_t stream_bytes = n.front_end ? 256 + front_end.work_bytes + input_bytes(n) : 0;
   const std::uint64_t for_heads = n.has_head() ? 3 * 1024 : 0;
-  const std::uint64_t model =
-      for_signals + for_heads + n.bits() * (index_bytes(n.row_bytes) + n.feature_bytes()) +
-      n.pins() * index_bytes(n.bits()) + n.entry_bytes() + counters + std::uint64_t{4} * n.classes;
-  const std::uint64_t ram = stack_bytes + (n.has_head() ? 160 : 0) +
+  const std::uint64_t for_encoder = n.slide.slides()
+                                        ? std::uint64_t{3} * 1024 + sizeof(BitPlane) * n.planes
+                                        : n.bits() * (index_bytes(n.row_bytes) + n.feature_bytes());
+  const std::uint64_t model = for_signals + for_heads + for_encoder +
+                              n.pins() * index_bytes(n.bits()) + n.entry_bytes() + counters +
+                              std::uint64_t{4} * n.classes;
+  const std::uint64_t ram = stack_bytes + (n.has_head() ? 160 : 0) + (n.slide.slides() ? 256 : 0) +
                             Arena::bytes_for<std::uint32_t>(n.classes) + n.bits() +
                             link::request_buffer_bytes(input_bytes(n)) + stream_bytes +
                             (counters == 0 ? 0 : counters + n.entry_bytes());
@@ -80,7 +83,46 @@ std::uint64_t head_luts(const Footprint& n) {
   return n.has_head() ? 8 + 2 * all_score_bits(n) : 0;
 }
 
+/// The most columns or lines of the window that sliding tables read. A table's tile may lie nearly
+/// a whole tile beyond its pins.
+std::uint64_t window_side(std::uint64_t plane_side, unsigned positions) {
+  return std::min<std::uint64_t>(plane_side, patch_side + 2 * positions - 2) - positions + 1;
+}
+
+/// What the line buffers hold for each column: the planes, and the channels that are compared.
+std::uint64_t buffered_bits(const Footprint& n) {
+  const std::uint64_t channels = n.row_bytes / n.slide.plane_bits();
+  return (window_side(n.slide.height, n.slide.rows) - 1) * n.planes +
+         (n.contrast_planes > 0 ? 8 * channels : 0);
+}
+
+/// Of the core that takes pixels.
+std::uint64_t sliding_luts(const Footprint& n, const LogicBudget& room) {
+  const Slide& slide = n.slide;
+  const bool small = room.lut_inputs < 6;
+  const std::uint64_t channels = n.row_bytes / slide.plane_bits();
+  const std::uint64_t across = slide.width / slide.columns;
+  const std::uint64_t down = slide.height / slide.rows;
+  const std::uint64_t tiles =
+      std::min(across * down, n.tables()) + (small ? 6 : 2) * (across + down);
+  const std::uint64_t planes = (small ? 4 : 2) * std::uint64_t{n.planes} + n.contrast_planes +
+                               (n.contrast_planes > 0 ? 20 * channels : 0);
+  // Four LUTs hold 32 words of six bits, or 16 of four. An iCE40 uses block RAM.
+  const std::uint64_t buffers = room.plain_cells ? 0
+                                : small
+                                    ? (buffered_bits(n) + 3) / 4 * 8 * ((slide.width + 15U) / 16)
+                                    : (buffered_bits(n) + 5) / 6 * 5 * ((slide.width + 31U) / 32);
+  return 70 + head_luts(n) + (small ? 5 : 4) * all_score_bits(n) / 2 + voting_luts(n, room) +
+         tiles + planes + buffers;
+}
+
 std::uint64_t logic_cells(const Footprint& n, const LogicBudget& room) {
+  if (n.slide.slides()) {
+    const std::uint64_t window = window_side(n.slide.width, n.slide.columns) *
+                                 window_side(n.slide.height, n.slide.rows) * n.planes;
+    return 620 + 2 * all_score_bits(n) + sliding_luts(n, room) +
+           (room.plain_cells ? window + n.tables() : 0);
+  }
   // In plain cells, the flip-flop that holds an encoded bit takes a whole cell. So do those that
   // only delay a front end's totals.
   const std::uint64_t bits = n.front_end ? n.front_end->luts + comparing_luts(n, room) +
@@ -94,8 +136,9 @@ std::uint64_t logic_cells(const Footprint& n, const LogicBudget& room) {
   return 620 + bits + head_luts(n) + 6 * all_score_bits(n) + voting_luts(n, room);
 }
 
-/// Of the core that takes a whole row or a sample, with its encoder.
+/// Of the core, with its encoder.
 std::uint64_t core_luts(const Footprint& n, const LogicBudget& room) {
+  if (n.slide.slides()) return sliding_luts(n, room);
   return 30 + head_luts(n) + 4 * all_score_bits(n) + voting_luts(n, room) +
          comparing_luts(n, room) + (n.front_end ? n.front_end->luts : 0);
 }
@@ -112,12 +155,15 @@ std::uint64_t block_rams(const LogicBudget& room, std::uint64_t words, std::uint
 }
 
 std::vector<Cost> costs_on(const Footprint& n, const LogicBudget& room) {
-  if ((n.counter_bits != 0 && n.is_wide() && n.classes > 1) ||
+  if ((n.counter_bits != 0 && (n.slide.slides() || (n.is_wide() && n.classes > 1))) ||
       (n.front_end && n.front_end->is_spectral))
     return {};
   const std::uint64_t step_bits = std::bit_width(n.row_bytes) + 2 + 9 * n.feature_bytes();
   std::uint64_t blocks = block_rams(room, link::request_buffer_bytes(input_bytes(n)), 8);
-  if (!n.front_end) {
+  if (n.slide.slides()) {
+    blocks += block_rams(room, n.slide.width, buffered_bits(n)) +
+              (n.contrast_planes > 0 ? n.row_bytes / n.slide.plane_bits() : 0);
+  } else if (!n.front_end) {
     blocks += block_rams(room, n.bits() + 1, step_bits);
   } else if (const Framing& framing = n.front_end->framing; !framing.is_windowed()) {
     blocks += block_rams(room, framing.capacity, std::uint64_t{8} * framing.sample_bytes());
@@ -164,7 +210,8 @@ std::uint32_t fit_tables_per_class(Footprint footprint, const TrainOptions& opti
     footprint.counter_bits = plan_counter_bits(footprint.weight_bits, options);
   std::uint32_t& tables = footprint.tables_per_class;
   // Scores have to fit the serial protocol.
-  tables = std::min(tables, link::max_score / footprint.layout().highest_weight());
+  tables = std::min(
+      tables, link::max_score / footprint.layout().highest_weight() / footprint.slide.positions());
   for (; tables > 0; --tables) {
     if (footprint.weights() <= limits::weights &&
         strain(costs_in_limits(footprint, options)) <= 1 &&

@@ -14,12 +14,21 @@ void threshold_pixels(const std::uint8_t* __restrict pixels, std::size_t count,
 class ImageExamples : public ExampleSource {
  public:
   ImageExamples(Dataset& data, const FittedEncoder& encoder, const Noise& noise)
-      : coding_(encoder.pixels.value()),
+      : coding_(encoder.pixels.value_or(
+            PixelCoding{.coding = {}, .thresholds = {}, .threshold_variants = {{}}})),
         noise_(noise),
         shape_(data.image_shape),
-        size_(data.features.size()),
-        pixels_(quantise(data, encoder.features).bytes) {
+        size_(encoder.row_bytes()),
+        pixels_(quantise(data, encoder.features).bytes),
+        planes_(encoder.plane_encoder()) {
     data.features.clear();
+    for (const std::vector<std::uint8_t>& levels : coding_.threshold_variants) {
+      for (BitPlane& plane : plane_variants_.emplace_back(encoder.planes)) {
+        const auto level = std::ranges::find(coding_.thresholds, plane.threshold);
+        if (plane.contrast == Contrast::none && level != coding_.thresholds.end())
+          plane.threshold = levels[static_cast<std::size_t>(level - coding_.thresholds.begin())];
+      }
+    }
   }
 
   void write(std::size_t row, Random& random, std::uint8_t* bits,
@@ -32,9 +41,12 @@ class ImageExamples : public ExampleSource {
     }
     if (noise_.blot_pixels > 0 && random.below(2) == 0) blot(random, image);
 
-    const auto& variants = coding_.threshold_variants;
-    for (const std::uint8_t threshold :
-         variants[random.below(static_cast<std::uint32_t>(variants.size()))]) {
+    const std::uint32_t variant = random.below(static_cast<std::uint32_t>(plane_variants_.size()));
+    if (std::optional<PlaneEncoder> varied = planes_) {
+      varied->planes = plane_variants_[variant];
+      return varied->encode(image, {bits, varied->bit_count()});
+    }
+    for (const std::uint8_t threshold : coding_.threshold_variants[variant]) {
       threshold_pixels(image.data(), size_, threshold, bits);
       bits += size_;
     }
@@ -45,9 +57,10 @@ class ImageExamples : public ExampleSource {
  private:
   void shift(const std::uint8_t* original, Random& random, std::vector<std::uint8_t>& image) const {
     const auto reach = static_cast<std::ptrdiff_t>(noise_.shift_pixels);
-    const std::ptrdiff_t right = random.below(2 * noise_.shift_pixels + 1) - reach;
+    const std::ptrdiff_t right =
+        (random.below(2 * noise_.shift_pixels + 1) - reach) * shape_.channels;
     const std::ptrdiff_t down = random.below(2 * noise_.shift_pixels + 1) - reach;
-    const std::ptrdiff_t width = shape_.width;
+    const std::ptrdiff_t width = std::ptrdiff_t{shape_.width} * shape_.channels;
     const std::ptrdiff_t height = shape_.height;
     image.assign(size_, coding_.background);
     if (std::abs(right) >= width) return;
@@ -65,14 +78,18 @@ class ImageExamples : public ExampleSource {
     const std::size_t left = random.below(shape_.width - side + 1);
     const std::size_t top = random.below(shape_.height - side + 1);
     for (std::size_t y = top; y < top + side; ++y)
-      std::fill_n(&image[y * shape_.width + left], side, coding_.background);
+      std::fill_n(&image[(y * shape_.width + left) * shape_.channels], side * shape_.channels,
+                  coding_.background);
   }
 
-  const PixelCoding& coding_;
+  /// A spectrogram has none of its own, and gets no noise.
+  PixelCoding coding_;
   Noise noise_;
   ImageShape shape_;
   std::size_t size_;
   std::vector<std::uint8_t> pixels_;
+  std::optional<PlaneEncoder> planes_;
+  std::vector<std::vector<BitPlane>> plane_variants_;
 };
 
 }  // namespace

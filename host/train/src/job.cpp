@@ -23,6 +23,11 @@ ModelSurroundings surroundings_of(const Job& job, const std::string& label_name,
           .head = head};
 }
 
+FittedEncoder encoder_for(const Job& job, const Dataset& data, const Candidate& candidate) {
+  return (candidate.network.slide.slides() ? fit_planes : refit_encoder)(job.encoder, data,
+                                                                         candidate.thresholds);
+}
+
 Training run_plan(const Job& job, const ExampleSource& examples, const Labels& named_labels,
                   const FittedEncoder& encoder, const TrainingPlan& plan) {
   const std::vector<std::uint32_t> labels = class_indices(named_labels, job.classes);
@@ -31,7 +36,7 @@ Training run_plan(const Job& job, const ExampleSource& examples, const Labels& n
                         .labels = labels,
                         .weights = named_labels.weights,
                         .classes = static_cast<std::uint32_t>(job.classes.size()),
-                        .input_bits = static_cast<std::uint32_t>(encoder.bits.size()),
+                        .input_bits = encoder.bit_count(),
                         .kernel = job.kernel,
                         .seed = job.options.seed};
   TrainedNetwork network = run_batches(run);

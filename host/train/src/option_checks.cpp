@@ -17,6 +17,30 @@ void check_shift(const DataShape& shape, unsigned shift) {
   }
 }
 
+void check_slide(const DataShape& shape, const TrainOptions& options) {
+  if (!options.slides()) return;
+  if (options.is_wide()) {
+    throw InputError(
+        "a sliding table is worked out at all its positions at once, which only a plain one can "
+        "be. Leave out --wide and --weight-bits, or --slide.");
+  }
+  if (options.fit_learner && options.budget &&
+      std::holds_alternative<LogicBudget>(options.budget->room))
+    throw InputError(
+        "the FPGA core that learns would have to store a frame for sliding tables. Leave out "
+        "--learner, or --slide.");
+  if (shape.is_spectrogram) return;
+  if (!shape.has_images())
+    throw InputError(
+        "--slide is for images and recordings. Say what the images' size is with --shape.");
+  if (!can_slide_over(shape.image)) {
+    throw InputError(
+        "tables slide over images of up to {} pixels a side, and as many channels. Give a smaller "
+        "--shape.",
+        with_commas(Slide::max_plane_side));
+  }
+}
+
 void check_tables(const DataShape& shape, const TrainOptions& options) {
   if (options.weight_bits > options.counter_bits.value_or(limits::max_counter_bits)) {
     throw InputError(
@@ -58,6 +82,7 @@ void check_task(const TrainOptions& options) {
   only_for(Task::classify, options.balanced.value_or(false), "--class-weight");
   only_for(Task::classify, options.margin.has_value(), "--margin");
   only_for(Task::classify, options.shift > 0, "--shift");
+  only_for(Task::classify, options.slides(), "--slide");
   only_for(Task::anomaly, !options.normal.empty(), "--normal");
   only_for(Task::anomaly, options.false_alarm_rate.has_value(), "--false-alarms");
   only_for(Task::anomaly, options.memory_rows.has_value(), "--memory");
@@ -75,10 +100,16 @@ void check_task(const TrainOptions& options) {
 
 }  // namespace
 
+bool can_slide_over(ImageShape image) {
+  return image != ImageShape{} &&
+         std::max({image.width, image.height, image.channels}) <= Slide::max_plane_side;
+}
+
 void check_options(const DataShape& shape, const TrainOptions& options) {
   check_task(options);
   check_budget(options);
   check_shift(shape, options.shift);
+  check_slide(shape, options);
   check_tables(shape, options);
 }
 

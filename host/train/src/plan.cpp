@@ -1,6 +1,7 @@
 #include "train/plan.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -59,7 +60,19 @@ Recipe widened(Recipe recipe, const DataShape& shape, const NetworkShape& networ
   return recipe;
 }
 
+Recipe for_sliding(const DataShape& shape, const NetworkShape& network) {
+  // A square root is exactly rounded, so this is the same on every machine.
+  const double growth = std::sqrt(network.slide.positions());
+  return {.examples = shape.is_spectrogram ? 300'000U : 6'000'000U,
+          .margin = static_cast<std::uint32_t>(160 * growth),
+          .temperature = static_cast<std::uint32_t>(22 * growth),
+          .batch_rows_per_class = 32,
+          .move_lead = 16U * network.slide.columns,
+          .wiring_percent = 70};
+}
+
 Recipe recipe_for(const DataShape& shape, const NetworkShape& network) {
+  if (network.slide.slides()) return for_sliding(shape, network);
   Recipe recipe = shape.has_images() ? for_images : for_features;
   if (network.is_wide()) recipe = widened(recipe, shape, network);
   if (shape.has_images()) return recipe;
@@ -91,8 +104,9 @@ std::uint32_t spread_tenths(const NetworkShape& network) {
 std::uint32_t choose_epochs(const DataShape& shape, const NetworkShape& network) {
   if (shape.task != Task::classify) return 1;
   // A small network of images is quick to train, and gains most from a longer run.
-  const std::size_t longer =
-      shape.has_images() ? std::clamp(100 / network.tables_per_class, 1U, 3U) : 1;
+  const std::size_t longer = shape.has_images() && !network.slide.slides()
+                                 ? std::clamp(100 / network.tables_per_class, 1U, 3U)
+                                 : 1;
   const std::size_t epochs =
       std::clamp<std::size_t>(longer * recipe_for(shape, network).examples / shape.rows, 5, 400);
   constexpr std::size_t fewest_examples = 20'000;  // for pins to have time to move
@@ -106,10 +120,11 @@ unsigned choose_threads(std::uint32_t tables_per_class, const TrainOptions& opti
   return std::min(options.threads.value_or(worthwhile), tables_per_class);
 }
 
-Noise choose_noise(const DataShape& shape, const TrainOptions& options) {
+Noise choose_noise(const DataShape& shape, bool slides, const TrainOptions& options) {
   if (!shape.has_images()) return {.nudges_in_256 = shape.is_lopsided ? 24U : 56U};
+  if (shape.is_spectrogram) return {};
   return {.shift_pixels = options.shift,
-          .blot_pixels = std::min(shape.image.width, shape.image.height) / 6};
+          .blot_pixels = std::min(shape.image.width, shape.image.height) / (slides ? 8 : 6)};
 }
 
 }  // namespace
@@ -119,6 +134,18 @@ double allowed::rate(std::string_view text, std::string_view setting) {
   if (rate >= 1e-5 && rate <= 0.5) return rate;
   throw InputError("{} must be a fraction from 0.00001 to 0.5, such as 0.01 for 1 %, not {}.",
                    setting, in_quotes(text));
+}
+
+Slide plan_slide(const DataShape& shape, unsigned side) {
+  const ImageShape image = shape.image;
+  return {static_cast<std::uint16_t>(image.width), static_cast<std::uint16_t>(image.height),
+          static_cast<std::uint8_t>(std::min(side, image.width)),
+          static_cast<std::uint8_t>(shape.is_spectrogram ? 1 : std::min(side, image.height))};
+}
+
+unsigned plan_planes(const TrainOptions& options) {
+  // On a board, each plane takes a byte of RAM for every pixel, or lines of flip-flops.
+  return options.bits.value_or(options.budget && !options.searches() ? 5 : 11);
 }
 
 unsigned plan_thresholds(const DataShape& shape, const TrainOptions& options) {
@@ -162,7 +189,8 @@ NetworkShape plan_network(const DataShape& shape, const FittedEncoder& encoder,
   NetworkShape network{
       .weight_bits = wide ? plan_weight_bits(options) : 0,
       .fan_in = options.fan_in.value_or(wide && classifies ? 5 : limits::max_fan_in),
-      .tables_per_class = plan_tables_per_class(shape, wide, options)};
+      .tables_per_class = plan_tables_per_class(shape, wide, options),
+      .slide = options.slides() ? plan_slide(shape, options.slide.value()) : Slide{}};
   if (!options.budget) return network;
 
   if (const auto* const logic = std::get_if<LogicBudget>(&options.budget->room);
@@ -189,19 +217,22 @@ TrainingPlan plan_training(const DataShape& shape, std::size_t input_bits,
   plan.epochs = options.epochs.value_or(choose_epochs(shape, network));
   plan.training_margin = spread * recipe.margin * sixths / 6000;
   plan.temperature_tenths = std::max(1U, spread * recipe.temperature * sixths / 600);
-  plan.noise = choose_noise(shape, options);
+  plan.noise = choose_noise(shape, network.slide.slides(), options);
   plan.balanced = options.balanced.value_or(false);
-  plan.batch_size = std::min(
-      widest_batch, recipe.batch_rows_per_class * static_cast<std::uint32_t>(shape.classes));
+  plan.batch_size =
+      std::min(network.slide.slides() ? 2 * widest_batch : widest_batch,
+               recipe.batch_rows_per_class * static_cast<std::uint32_t>(shape.classes));
   plan.max_candidates = static_cast<std::uint32_t>(
       std::min(max_candidates, max_credit_bytes / sizeof(std::int16_t) / pins));
   plan.review_period = static_cast<std::uint32_t>(
       std::clamp<std::size_t>(max_lesson_bytes / (reviews * input_bits), 1, 96));
   plan.move_lead = recipe.move_lead;
+  plan.reviewed_pins = 3;
   plan.wiring_percent = recipe.wiring_percent;
   plan.seeks_promising_bits = !shape.has_images();
   plan.threads = choose_threads(network.tables_per_class, options);
-  plan.device_margin = options.margin.value_or(std::max(1U, spread * 9 / 100));
+  plan.device_margin = options.margin.value_or(
+      std::max(1U, network.slide.slides() ? plan.training_margin * 7 / 10 : spread * 9 / 100));
   return plan;
 }
 

@@ -9,15 +9,36 @@
 namespace polycirc::host {
 namespace {
 
+/// Whether a search may choose sliding tables that were not asked for.
+bool may_try_sliding(const Job& job) {
+  const TrainOptions& options = job.options;
+  const bool needs_logic =
+      options.luts || (options.budget && std::holds_alternative<LogicBudget>(options.budget->room));
+  const bool has_logic =
+      !options.fit_learner && job.encoder.features.at(0).coding.type == FeatureType::u8;
+  // A layout is kept so that firmware need not change, and a core's ports would.
+  return !options.slide && options.task == Task::classify && !options.is_wide() &&
+         can_slide_over(job.shape.image) && (has_logic || !needs_logic) &&
+         (options.layout == nullptr || options.layout->network().slide().slides());
+}
+
 /// The shapes that a budget allows.
 class Field {
  public:
   Field(const Job& job, const Dataset& data) : job_(job), options_(job.options) {
     const std::size_t classes = job.classes.size();
-    const unsigned most = plan_thresholds(job.shape, options_);
-    footprints_.emplace(most, job.encoder.footprint(classes));
-    for (unsigned fewer = most / 2; fewer > 0 && !options_.bits; fewer /= 2) {
-      footprints_.emplace(fewer, refit_encoder(job.encoder, data, fewer).footprint(classes));
+    if (!options_.slides()) {
+      const unsigned most = plan_thresholds(job.shape, options_);
+      footprints_.emplace(most, job.encoder.footprint(classes));
+      for (unsigned fewer = most / 2; fewer > 0 && !options_.bits; fewer /= 2)
+        footprints_.emplace(fewer, refit_encoder(job.encoder, data, fewer).footprint(classes));
+    }
+    if (!options_.slides() && !may_try_sliding(job)) return;
+    for (const unsigned planes :
+         options_.bits ? std::vector{*options_.bits} : std::vector{1U, 3U, 5U, 11U}) {
+      if (options_.slides() || planes * job.shape.features <= limits::input_bits)
+        sliding_footprints_.emplace(planes,
+                                    fit_planes(job.encoder, data, planes).footprint(classes));
     }
   }
 
@@ -45,7 +66,9 @@ class Field {
 
  private:
   [[nodiscard]] Footprint footprint_of(const Candidate& candidate) const {
-    return footprints_.at(candidate.thresholds).with(candidate.network);
+    return (candidate.network.slide.slides() ? sliding_footprints_ : footprints_)
+        .at(candidate.thresholds)
+        .with(candidate.network);
   }
 
   /// With one table for each class. Those with more thresholds, or finer weights, come first.
@@ -69,15 +92,32 @@ class Field {
           all.push_back({{width, fan_in, 1}, thresholds});
       }
     }
+    if (plan_tables_per_class(job_.shape, /*wide=*/false, options_) == 0) return all;
+    for (const auto& [planes, footprint] : sliding_footprints_) {
+      for (const unsigned side : sides()) {
+        for (unsigned fan_in = options_.fan_in.value_or(limits::max_fan_in);
+             fan_in >= options_.fan_in.value_or(4); --fan_in)
+          all.push_back({{0, fan_in, 1, plan_slide(job_.shape, side)}, planes});
+      }
+    }
     return all;
+  }
+
+  /// A processor takes four columns of positions at a time, so fewer would save nothing.
+  [[nodiscard]] std::vector<unsigned> sides() const {
+    if (options_.slides()) return {options_.slide.value()};
+    const ImageShape image = job_.shape.image;
+    const unsigned shorter = std::min(image.width, image.height);
+    if (shorter < 16) return {shorter < 10 ? 2U : 4U};
+    return options_.luts ? std::vector{8U, 6U, 4U} : std::vector{8U, 4U};
   }
 
   /// A poorer kind is worth a trial only if it buys clearly more tables.
   static bool outclasses(const Candidate& richer, const Candidate& poorer) {
     const NetworkShape& a = richer.network;
     const NetworkShape& b = poorer.network;
-    const bool as_rich = a.is_wide() == b.is_wide() && a.weight_bits >= b.weight_bits &&
-                         richer.thresholds >= poorer.thresholds;
+    const bool as_rich = a.is_wide() == b.is_wide() && a.slide == b.slide &&
+                         a.weight_bits >= b.weight_bits && richer.thresholds >= poorer.thresholds;
     // More pins can overfit, so a wide table's fan-in is always put to the test down to 4.
     const bool tests_fan_in = b.is_wide() && b.fan_in >= 4 && a.fan_in != b.fan_in;
     const unsigned tenths = b.fan_in < 4 && a.fan_in > b.fan_in ? 14 + 6 * (3 - b.fan_in) : 11;
@@ -91,7 +131,7 @@ class Field {
       const std::vector<Cost> costs = costs_in_limits(footprint_of(kind), options_);
       if (least.empty() || strain(costs) < strain(least)) least = costs;
     }
-    if (strain(least) <= 1) refuse_board(options_.budget.value(), footprints_.begin()->second);
+    if (strain(least) <= 1) refuse_board(options_.budget.value(), footprint_of(kinds().at(0)));
     throw InputError("no model of this data fits that budget. The least that would do is {}.",
                      needs_text(least));
   }
@@ -100,6 +140,8 @@ class Field {
   const TrainOptions& options_;
   /// By thresholds for each feature.
   std::map<unsigned, Footprint, std::greater<>> footprints_;
+  /// By planes for each channel.
+  std::map<unsigned, Footprint, std::greater<>> sliding_footprints_;
 };
 
 /// With no anomalies to validate on, a rule has to choose. On other data's anomalies, a pin more

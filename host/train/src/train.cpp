@@ -16,8 +16,9 @@ namespace {
 
 void check_size(const Footprint& footprint) {
   if (footprint.weights() <= limits::weights && footprint.highest_score() <= limits::tables) return;
-  throw InputError("a model has at most {} and scores up to {}. Lower --tables or --weight-bits.",
-                   counted(limits::weights, "weight"), with_commas(limits::tables));
+  throw InputError(
+      "a model has at most {} and scores up to {}. Lower --tables, --weight-bits or --slide.",
+      counted(limits::weights, "weight"), with_commas(limits::tables));
 }
 
 /// A model's classes keep their numbers, and any new ones follow.
@@ -127,11 +128,18 @@ std::vector<std::string> plan_classes(const Dataset& data, const TrainOptions& o
   return classes.empty() ? fit_classes(data) : classes_after(std::move(classes), data);
 }
 
+Candidate plan_candidate(const Job& job, const Dataset& data) {
+  const TrainOptions& options = job.options;
+  if (!options.slides())
+    return {plan_network(job.shape, job.encoder, options), plan_thresholds(job.shape, options)};
+  const unsigned planes = plan_planes(options);
+  return {plan_network(job.shape, fit_planes(job.encoder, data, planes), options), planes};
+}
+
 Choice choose_shape(const Job& job, const Dataset& data, std::span<const Split> splits) {
   const TrainOptions& options = job.options;
   Choice choice = options.searches() ? search_within_budget(job, data, splits)
-                                     : Choice{{plan_network(job.shape, job.encoder, options),
-                                               plan_thresholds(job.shape, options)}};
+                                     : Choice{plan_candidate(job, data)};
   check_size(Footprint(0, static_cast<std::uint32_t>(job.classes.size()), {})
                  .with(choice.candidate.network));
   return choice;
@@ -141,15 +149,16 @@ Training train_as_chosen(Job& job, Dataset data, const Choice& choice,
                          std::span<const Split> splits) {
   const TrainOptions& options = job.options;
   const Candidate& chosen = choice.candidate;
-  if (chosen.thresholds != plan_thresholds(job.shape, options))
-    job.encoder = refit_encoder(job.encoder, data, chosen.thresholds);
+  if (chosen.network.slide.slides() || chosen.thresholds != plan_thresholds(job.shape, options))
+    job.encoder = encoder_for(job, data, chosen);
   const TrainingPlan plan =
-      plan_training(job.shape, job.encoder.bits.size(), chosen.network, options);
+      plan_training(job.shape, job.encoder.bit_count(), chosen.network, options);
   const bool counts = options.task == Task::anomaly;
   note(fmt::format("Training {} on {}{}.",
                    plan.is_wide() ? counted(plan.tables_per_class, "wide table")
-                                  : counted(job.classes.size() * plan.tables_per_class, "table"),
-                   counted(job.encoder.bits.size(), "bit"),
+                                  : counted(job.classes.size() * plan.tables_per_class,
+                                            plan.slide.slides() ? "sliding table" : "table"),
+                   counted(job.encoder.bit_count(), "bit"),
                    counts ? "" : " for " + counted(plan.epochs, "epoch")));
   Training training = counts ? train_on_normal_rows(job, data, plan, splits)
                              : run_plan(job, std::move(data), job.encoder, plan);

@@ -56,10 +56,10 @@ Trial run_trial(const Job& job, const Dataset& data, const Candidate& candidate,
                 unsigned haste, unsigned threads) {
   const Quiet quiet;
   Dataset rows = data.select(split.training);
-  const FittedEncoder encoder = refit_encoder(job.encoder, rows, candidate.thresholds);
+  const FittedEncoder encoder = encoder_for(job, rows, candidate);
   DataShape shape = job.shape;
   shape.rows = rows.rows;
-  TrainingPlan plan = plan_training(shape, encoder.bits.size(), candidate.network, job.options);
+  TrainingPlan plan = plan_training(shape, encoder.bit_count(), candidate.network, job.options);
   plan.epochs = (plan.epochs + haste - 1) / haste;
   plan.threads = std::min(plan.threads, threads);
   const StoredModel model = run_plan(job, std::move(rows), encoder, plan).model;

@@ -20,14 +20,15 @@ struct DesignOptions {
   std::string name = "classifier";
   /// The model must then have a learning state.
   bool learner = false;
-  /// Register stages, from 1 to `deepest_pipeline`, which is the default. Not for a learner.
+  /// Register stages, from 1 to `deepest_pipeline`, which is the default. Not for a learner, or for
+  /// sliding tables.
   std::optional<unsigned> pipeline = {};
   /// Tables that a learner visits each clock: a power of two from 2 to `max_lanes`. The default is
   /// the fewest that learn a row within 128 clocks, up to 32.
   std::optional<unsigned> lanes = {};
 };
 
-/// A part of the row-wide core whose area can be counted apart.
+/// A part of the core whose area can be counted apart.
 struct Stage {
   std::string name;
   std::string module;
@@ -42,7 +43,7 @@ struct Design {
   /// From a whole row, or the last sample, to its result. For a learner, the most that a row can
   /// take.
   unsigned latency_clocks = 0;
-  /// Between results of the row-wide core, at most.
+  /// Between results of the core, at most.
   unsigned clocks_per_row = 1;
   /// No request keeps its UART silent for longer.
   std::uint64_t quiet_clocks = 2000;
@@ -54,6 +55,8 @@ struct Design {
   std::uint64_t live_tables = 0;
   /// Of a learner's counters.
   std::uint64_t memory_bits = 0;
+  /// After the design's name, it names the core: the top level that is measured and simulated.
+  std::string core_suffix = {};
 };
 
 unsigned deepest_pipeline(const TableNetwork& network);

@@ -15,7 +15,8 @@ std::vector<std::uint8_t> probing_row(const Encoder& encoder, Random& random);
 
 /// Rows, one after another, in which every threshold is met from both sides, and with one of its
 /// bits flipped, and every feature reaches both ends of its type. Features move independently, so
-/// there are only as many rows as the feature with the most thresholds needs.
+/// there are only as many rows as the feature with the most thresholds needs. One image meets every
+/// plane so.
 std::vector<std::uint8_t> sweeping_rows(const Encoder& encoder, Random& random);
 
 /// A label that the model can be taught, and for a regression can reach.

@@ -10,8 +10,8 @@ namespace detail {
 struct KernelFunctions;
 }
 
-/// One implementation of the bulk operations: "portable32", "portable64", "avx2" or "neon". All
-/// give the same bits. A `Kernel` only ever names code that this processor can run.
+/// One implementation of the bulk operations: "portable32", "portable64", "avx2", "avx512" or
+/// "neon". All give the same bits. A `Kernel` only ever names code that this processor can run.
 ///
 /// Choosing asks the processor, which is slow in a virtual machine: choose once and keep the value.
 class Kernel {

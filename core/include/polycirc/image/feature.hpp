@@ -36,6 +36,8 @@ struct Feature {
 struct ImageShape {
   std::uint32_t width = 0;
   std::uint32_t height = 0;
+  /// Those of a pixel lie together, as red, green and blue do.
+  std::uint32_t channels = 1;
 
   friend constexpr bool operator==(const ImageShape&, const ImageShape&) = default;
 };

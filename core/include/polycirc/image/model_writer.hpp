@@ -39,6 +39,8 @@ struct ModelContents {
   std::optional<FrontEnd> front_end = {};
   /// Any more, such as a head's.
   std::span<const ModelSection> others = {};
+  /// For sliding tables, in place of `row_bytes` and `bits`.
+  std::optional<PlaneEncoder> planes = {};
 };
 
 /// The size of the file.

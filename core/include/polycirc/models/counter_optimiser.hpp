@@ -31,6 +31,7 @@ class CounterOptimiser {
                                          std::span<const std::uint8_t> counters, Arena& arena);
 
   [[nodiscard]] const TableNetwork& get() const { return network_; }
+  /// An entry of a sliding table moves by one step, however many positions met it.
   void put(const NetworkChange& change);
   /// Takes one table's share only.
   void put(const TableChange& share);
@@ -48,6 +49,8 @@ class CounterOptimiser {
   CounterOptimiser(const TableNetwork& network, CounterFormat format,
                    std::span<std::uint8_t> counters, std::span<std::uint8_t> entries)
       : network_(network), format_(format), counters_(counters), entries_(entries) {}
+
+  void put_sliding(std::uint32_t class_index, int delta, InputBits input);
 
   TableNetwork network_;
   CounterFormat format_;

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "polycirc/status.hpp"
@@ -41,16 +42,59 @@ struct EncodedBit {
   FeatureType type = FeatureType::u8;
   Comparison comparison = Comparison::greater;
   std::int64_t threshold = 0;
+  /// The position of another feature of that type, whose code is first subtracted. Such a bit is
+  /// always `greater`, with a threshold that is not negative.
+  std::optional<std::uint32_t> minus = {};
 
   [[nodiscard]] constexpr bool holds_at(std::int64_t code) const {
     return comparison == Comparison::greater ? code > threshold : code == threshold;
   }
   /// The definition, and the reference for `Encoder::encode`.
   [[nodiscard]] bool operator()(Row row) const {
-    return holds_at(read_feature(row, position, type));
+    return holds_at(read_feature(row, position, type) -
+                    (minus ? read_feature(row, *minus, type) : 0));
   }
 
   friend constexpr bool operator==(const EncodedBit&, const EncodedBit&) = default;
+};
+
+/// What a plane compares with its threshold: a pixel's own code, or by how much that is over or
+/// under its neighbour's. A pixel at the edge is its own neighbour.
+enum class Contrast : std::uint16_t { none, over_left, under_left, over_above, under_above };
+
+/// A bit for every pixel of an image. This is also its record in a model file.
+struct BitPlane {
+  std::uint16_t channel = 0;
+  Contrast contrast = Contrast::none;
+  std::int32_t threshold = 0;
+
+  [[nodiscard]] constexpr bool looks_up() const { return contrast >= Contrast::over_above; }
+  [[nodiscard]] constexpr bool looks_under() const {
+    return contrast == Contrast::under_left || contrast == Contrast::under_above;
+  }
+  friend constexpr bool operator==(const BitPlane&, const BitPlane&) = default;
+};
+
+/// The encoder for sliding tables, which treats all pixels alike. A row is an image, a line at a
+/// time, with each pixel's channels together. The bits are a plane after another.
+struct PlaneEncoder {
+  std::uint32_t width = 0;
+  std::uint32_t height = 0;
+  std::uint32_t channels = 1;
+  /// It is u8, or i32 for the measures of a front end.
+  FeatureType type = FeatureType::u8;
+  std::span<const BitPlane> planes = {};
+
+  /// All that follows needs this to pass, as a model's has.
+  [[nodiscard]] Status check() const;
+  [[nodiscard]] constexpr std::uint32_t pixel_bytes() const { return channels * size_bytes(type); }
+  [[nodiscard]] constexpr std::uint32_t row_bytes() const { return width * height * pixel_bytes(); }
+  [[nodiscard]] constexpr std::uint32_t bit_count() const {
+    return width * height * static_cast<std::uint32_t>(planes.size());
+  }
+  [[nodiscard]] EncodedBit bit(std::uint32_t index) const;
+  /// Writes one byte, 0 or 1, for each bit. The sizes must be right.
+  void encode(Row row, std::span<std::uint8_t> bits) const;
 };
 
 namespace detail {
@@ -64,6 +108,8 @@ class Encoder {
   [[nodiscard]] std::uint32_t bit_count() const { return bit_count_; }
   /// `index` must be less than `bit_count()`.
   [[nodiscard]] EncodedBit bit(std::uint32_t index) const;
+  /// The same bits as planes, if the tables slide.
+  [[nodiscard]] std::optional<PlaneEncoder> planes() const;
 
   /// Writes one byte, 0 or 1, for each bit.
   Status encode(Row row, std::span<std::uint8_t> bits) const;

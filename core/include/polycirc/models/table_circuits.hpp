@@ -23,7 +23,7 @@ Result<Circuit<Z2>> lower(const TableNetwork& network, Arena& arena);
 [[nodiscard]] CircuitSize table_polynomial_size(const TableNetwork& network);
 /// Any network of this shape as one circuit over the integers, whose reverse derivative trains it.
 /// A table is its multilinear polynomial, a pin is the sum of s_f * x_f for one-hot weights s, and
-/// a score is a sum.
+/// a score is a sum. A sliding table is copied for each position, with the same parameters.
 ///
 /// Its inputs are the tables' weights, then every pin's selector, then the input bits. Its
 /// outputs are the scores. It has pins * bits inputs, so it suits only small networks.

@@ -20,6 +20,8 @@ struct TableChange {
   int delta = 0;
   /// Whose weight it is.
   std::uint32_t class_index = 0;
+  /// A sliding table has a share for each position. This is what that adds to its pins.
+  std::uint32_t offset = 0;
 
   /// As `NetworkChange::pin_delta`, for a plain table, which may have changed since.
   [[nodiscard]] constexpr int pin_delta(unsigned k) const {
@@ -48,8 +50,12 @@ class NetworkChange {
       const std::uint32_t first = network_->first_table(owner);
       const std::uint32_t end = first + network_->class_size(owner);
       for (std::uint32_t table = first; table < end; ++table) {
-        visit(TableChange{table, network_->is_wide() ? 0 : network_->truth_table(table),
-                          network_->address(table, input_), delta, owner});
+        const std::uint64_t entries = network_->is_wide() ? 0 : network_->truth_table(table);
+        for (unsigned position = 0; position < network_->slide().positions(); ++position) {
+          const std::uint32_t offset = position == 0 ? 0 : network_->slide().offset(position);
+          visit(TableChange{table, entries, network_->address(table, input_.subspan(offset)), delta,
+                            owner, offset});
+        }
       }
     }
   }

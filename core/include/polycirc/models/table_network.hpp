@@ -5,6 +5,7 @@
 #include <span>
 
 #include "polycirc/models/index_span.hpp"
+#include "polycirc/models/slide.hpp"
 #include "polycirc/models/weight_layout.hpp"
 #include "polycirc/status.hpp"
 
@@ -20,6 +21,9 @@ using InputBits = std::span<const std::uint8_t>;
 ///
 /// A *plain* table feeds one class, and its weights are single bits: votes. A *wide* table feeds
 /// every class, so a processor gets much more for the work of gathering its pins.
+///
+/// Plain tables may *slide*, and then vote at each of several positions in an image. That is one
+/// table copied, so its reverse derivative is the sum over the copies.
 ///
 /// A network may have just one class. Its score then measures something, as a head says.
 ///
@@ -39,6 +43,8 @@ class TableNetwork {
     std::span<const std::uint8_t> entries;
     /// Of wide tables, from 1 to `limits::max_weight_bits`. It is 0 for plain ones.
     unsigned weight_bits = 0;
+    /// Only plain tables of two classes or more slide.
+    Slide slide = {};
   };
 
   [[nodiscard]] static constexpr std::size_t table_bytes(unsigned fan_in) {
@@ -57,6 +63,7 @@ class TableNetwork {
   [[nodiscard]] std::uint32_t table_count() const { return first_table(class_count()); }
   [[nodiscard]] std::uint32_t entry_count() const { return table_count() << fan_in(); }
   [[nodiscard]] bool is_wide() const { return parts_.weight_bits != 0; }
+  [[nodiscard]] const Slide& slide() const { return parts_.slide; }
   /// That of plain tables is one class of one bit.
   [[nodiscard]] WeightLayout layout() const {
     return is_wide() ? WeightLayout{parts_.weight_bits, class_count()} : WeightLayout{1, 1};
@@ -88,11 +95,12 @@ class TableNetwork {
   [[nodiscard]] unsigned weight(std::size_t index) const;
   /// Changes one in `entries`, which are laid out as this network's are.
   void write_weight(std::span<std::uint8_t> entries, std::size_t index, unsigned weight) const;
-  /// The entry that `input` selects. It must have `input_bits()` bits.
+  /// The entry that `input` selects. It must have `input_bits()` bits, less the offset of a
+  /// sliding table's position.
   [[nodiscard]] unsigned address(std::uint32_t table, InputBits input) const;
 
-  /// Scores one row and returns the winning class. This is the kernel that devices run, and the
-  /// reference for `BatchClassifier`.
+  /// Scores one row and returns the winning class. It is the reference for `BatchClassifier`, and
+  /// the kernel that devices run unless the tables slide.
   Result<std::uint32_t> classify(InputBits input, std::span<std::uint32_t> scores) const;
 
  private:

@@ -42,6 +42,8 @@ struct Dataset {
   std::map<std::string, FeatureType> types = {};
   /// For each row, the person or machine that it came from, if the user named such a column.
   std::optional<Labels> groups = {};
+  /// For each row, the file that it is, if they are a folder's pictures.
+  std::vector<std::string> files = {};
 
   /// Just these rows.
   [[nodiscard]] Dataset select(std::span<const std::uint32_t> chosen) const;
@@ -88,6 +90,9 @@ Dataset load_dataset(const DataRequest& request, const DataUse& use = {});
 std::optional<std::vector<std::size_t>> feature_columns(const Model& model, std::size_t columns);
 /// Keeps only those, or refuses the data.
 void keep_feature_columns(const Model& model, Dataset& data);
+
+/// "28x28", or for colour "32x32x3".
+std::string shape_text(ImageShape shape);
 
 /// The name of a column that has none, from its index. Such columns are matched by position.
 std::string positional_name(std::size_t index);

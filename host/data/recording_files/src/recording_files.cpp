@@ -4,6 +4,7 @@
 
 #include "../../src/array_file.hpp"
 #include "../../src/column_plan.hpp"
+#include "folder_files.hpp"
 #include "formats.hpp"
 #include "parts.hpp"
 #include "support/error.hpp"
@@ -29,11 +30,6 @@ RecordingFormat format_by_content(InputStream& in) {
     throw InputError("{} seems to be sound. Save it as a file whose name ends in .wav.", in.name());
   if (in.peek(1).starts_with('{')) return RecordingFormat::edge_impulse;
   return is_ts(in) ? RecordingFormat::ts : RecordingFormat::log;
-}
-
-bool is_folder(const std::string& path) {
-  std::error_code unreadable;
-  return path != "-" && std::filesystem::is_directory(path, unreadable);
 }
 
 void refuse_idle_flags(const DataRequest& data, RecordingFormat format, const std::string& source) {
@@ -105,7 +101,8 @@ Recordings read_recording_file(const RecordingRequest& request, bool is_in_folde
 
 bool holds_recordings(const RecordingRequest& request) {
   return request.windowed || request.layout.channel_axis || !request.channels.empty() ||
-         is_folder(request.data.path) || format_by_name(request.data.path);
+         (is_folder(request.data.path) && !is_mostly_pictures(request.data.path)) ||
+         format_by_name(request.data.path);
 }
 
 Recordings load_recordings(const RecordingRequest& request) {

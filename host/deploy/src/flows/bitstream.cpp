@@ -59,7 +59,7 @@ class FpgaBuilder {
     result.latency_clocks = design_.latency_clocks;
     result.clocks_per_row = design_.clocks_per_row;
     Synthesis top(design_, family_, "top", folder_.path());
-    Synthesis core(design_, family_, "classifier", folder_.path());
+    Synthesis core(design_, family_, "classifier" + design_.core_suffix, folder_.path());
     const Synthesised on_board = top.netlist();
     result.board = on_board.area();
     check_fits(job_, board_, result.board.luts, fpga_.luts, "LUT");
@@ -67,7 +67,8 @@ class FpgaBuilder {
 
     std::optional<Synthesis> by_stage;
     if (!design_.stages.empty())
-      by_stage.emplace(design_, family_, "classifier", folder_.path(), design_.stages);
+      by_stage.emplace(design_, family_, "classifier" + design_.core_suffix, folder_.path(),
+                       design_.stages);
     note("Running the netlists beside the host.");
     const Synthesised alone = core.netlist();
     result.core = alone.area();

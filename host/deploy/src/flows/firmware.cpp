@@ -161,6 +161,7 @@ Firmware build_firmware(const Model& model, const Board& board, bool learner) {
                    fmt::format("-DPOLYCIRC_LEARNER={}", learner),
                    fmt::format("-DPOLYCIRC_SAMPLES={}", takes_samples),
                    fmt::format("-DPOLYCIRC_WITH_HEADS={}", has_head(model)),
+                   fmt::format("-DPOLYCIRC_WITH_SLIDING={}", model.network().slide().slides()),
                    fmt::format("-DPOLYCIRC_COUNTER_BYTES={}", counter_bytes)},
       .scratch_bytes = aligned(firmware::scratch_bytes(*stripped)),
       .model_bytes = stripped->bytes().size(),

@@ -13,7 +13,7 @@ namespace {
 Simulator::Recipe recipe_for(const hw::Design& design, const TargetOptions& options) {
   const bool systemc = options.name == "systemc";
   return {.name = options.name,
-          .top_module = systemc ? "classifier_axil" : "classifier",
+          .top_module = systemc ? "classifier_axil" : "classifier" + design.core_suffix,
           .bench_file = systemc ? "systemc_bench.cpp" : "stream_bench.cpp",
           .definitions = {fmt::format("FIELD_BITS={}", design.field_bits)},
           .systemc = systemc,

@@ -15,6 +15,8 @@ namespace {
 /// row that addresses it, so one sweep is too few. These take seconds.
 std::size_t core_rows(const Model& model) {
   constexpr std::size_t samples = 16'384;
+  if (model.network().slide().slides())
+    return std::clamp<std::size_t>(2 * samples / model.row_bytes(), 4, 256);
   const std::optional<FrontEnd> front_end = FrontEnd::of(model);
   return front_end ? std::clamp<std::size_t>(samples / front_end->framing.capacity, 16, 2048)
          // Probabilities take hundreds of clocks.
@@ -25,6 +27,7 @@ std::size_t core_rows(const Model& model) {
 constexpr std::size_t board_clocks = 8'000'000;
 
 std::size_t board_rows(const Model& model, const Board& board) {
+  if (model.network().slide().slides()) return 2;  // an image meets every plane and table
   constexpr std::size_t framing_bytes = 24;
   const std::size_t line_bits =
       10 * (framing_bytes + model.row_bytes() + 2 * std::size_t{model.result_count()});
@@ -58,6 +61,7 @@ std::size_t check_against_host(const Model& model, bool learner, const std::stri
 }
 
 FpgaJob fpga_job(const Model& model, const Board& board, const hw::DesignOptions& options) {
+  const bool slides = model.network().slide().slides();
   FpgaJob job{
       .design = generate_verilog(model, options, board),
       .check_core =
@@ -76,9 +80,11 @@ FpgaJob fpga_job(const Model& model, const Board& board, const hw::DesignOptions
       .advice_for_size =
           options.learner
               ? "Train with fewer --tables, --counter-bits 4 or --fan-in 4, or use fewer --lanes."
-              : "Train with fewer --tables or --fan-in 4, or use a shorter --pipeline.",
+          : slides ? "Train with fewer --tables or --bits, or --fan-in 4."
+                   : "Train with fewer --tables or --fan-in 4, or use a shorter --pipeline.",
       .advice_for_speed =
           options.learner ? "Use fewer --lanes, or train with fewer --tables."
+          : slides        ? "Train with fewer --tables or --fan-in 4."
                           : "Use a deeper --pipeline, or train with fewer --tables or --fan-in 4."};
   // Every table takes a LUT or its counters, so a hopeless design need not wait for Yosys.
   const Fpga& fpga = std::get<Fpga>(board.chip);

@@ -10,6 +10,7 @@ namespace {
 // Bytes of saved registers, return addresses and small locals, measured with avr-gcc 5.4 at -Os.
 constexpr std::size_t classifying_frames = 32;
 constexpr std::size_t wide_frames = 64;
+constexpr std::size_t sliding_frames = 200;
 constexpr std::size_t head_frames = 24;
 constexpr std::size_t learning_frames = 48;
 constexpr std::size_t measuring_frames = 160;
@@ -45,7 +46,9 @@ std::size_t wide_stack(const Footprint& footprint, const CodePlan& plan) {
 void set_avr_ram(const Model& model, const RamUse& use, text::Templates& values) {
   const std::size_t row = model.row_bytes();
   const std::size_t bits = model.encoder().bit_count();
-  const std::size_t bit_bytes = bits <= few_bits ? bits : (bits + 7) / 8;
+  const std::size_t bit_bytes = model.network().slide().slides() ? bits + sliding_frames
+                                : bits <= few_bits               ? bits
+                                                                 : (bits + 7) / 8;
   const std::size_t scores = sizeof(std::uint16_t) * model.class_count();
   const std::optional<FrontEndCost>& front_end = use.footprint.front_end;
   const std::size_t measuring = front_end ? front_end->work_bytes + measuring_frames : 0;

@@ -29,6 +29,8 @@ struct CSource {
 
 void add_stages(CSource& source);
 void add_wide_tables(CSource& source);
+void add_planes(CSource& source, const PlaneEncoder& image);
+void add_sliding_tables(CSource& source);
 /// A feature's code above its type's lowest, from byte `first` of the array `bytes`.
 std::string code_expression(FeatureType type, std::string_view bytes = "at",
                             std::uint32_t first = 0);

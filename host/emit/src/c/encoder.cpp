@@ -52,6 +52,7 @@ KindLoops loop_over_kinds(std::span<const EncodedBit> bits, bool gathers) {
 }
 
 void add_encoder_to_c(CSource& source) {
+  if (const auto image = source.model.encoder().planes()) return add_planes(source, *image);
   // To classify, wide tables make their own comparisons.
   if (source.model.network().is_wide() && !source.options.learner) return;
   const std::vector<EncodedBit> bits = text::encoded_bits(source.model);

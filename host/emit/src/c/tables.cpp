@@ -21,7 +21,7 @@ void add_pins(CSource& source) {
       .set("BYTE_OF_TABLE", spelling(3, network.fan_in()))
       .set("PIN_TYPE", c_type(pins))
       .set("PIN_ARRAY", c_array("PIN", pins));
-  source.definitions += source.values.fill("pins.c");
+  if (!network.slide().slides()) source.definitions += source.values.fill("pins.c");
 }
 
 void add_plain_tables(CSource& source) {
@@ -30,8 +30,6 @@ void add_plain_tables(CSource& source) {
   source.values
       .set("ENTRY_ARRAY",
            c_array("ENTRY", {std::vector<std::int64_t>(entries.begin(), entries.end())}))
-      .set("CLASS_ARRAY", array_of("FIRST_TABLE", network.class_count() + 1,
-                                   [&](auto c) { return network.first_table(c); }))
       .set("TABLE_BYTES", TableNetwork::table_bytes(network.fan_in()));
   source.definitions += source.values.fill("tables.c");
   source.values.set("VOTE", source.values.fill("vote.c"));
@@ -46,7 +44,10 @@ void add_tables_to_c(CSource& source) {
       .set("FAN_IN", network.fan_in())
       .set("SCORE_TYPE", network.score_bits() <= 16 ? "uint16_t" : "uint32_t");
   if (!network.is_wide() || source.options.learner) add_pins(source);
-  (network.is_wide() ? add_wide_tables : add_plain_tables)(source);
+  if (network.is_wide()) return add_wide_tables(source);
+  source.values.set("CLASS_ARRAY", array_of("FIRST_TABLE", network.class_count() + 1,
+                                            [&](auto c) { return network.first_table(c); }));
+  (network.slide().slides() ? add_sliding_tables : add_plain_tables)(source);
 }
 
 }  // namespace polycirc::host

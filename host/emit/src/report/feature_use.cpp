@@ -15,15 +15,20 @@ struct FeatureUse {
   std::uint32_t pins = 0;
 };
 
-/// The features that the tables of classes [first, end) read, with the most read first.
+/// The features, or pixels, that the tables of classes [first, end) read, with the most read first.
 std::vector<FeatureUse> feature_use(const Model& model, std::uint32_t first, std::uint32_t end) {
   const TableNetwork& network = model.network();
   const std::vector<std::uint32_t> positions = text::code_positions(model);
   std::map<std::uint32_t, std::uint32_t> by_feature;
   for (std::uint32_t table = network.first_table(first);
        table < network.first_table(end - 1) + network.class_size(end - 1); ++table) {
-    for (unsigned k = 0; k < network.fan_in(); ++k)
-      ++by_feature[text::feature_of(model.encoder().bit(network.pin(table, k)), positions)];
+    for (unsigned k = 0; k < network.fan_in(); ++k) {
+      for (unsigned position = 0; position < network.slide().positions(); ++position) {
+        const EncodedBit bit =
+            model.encoder().bit(network.pin(table, k) + network.slide().offset(position));
+        ++by_feature[text::feature_of(bit, positions) / model.image_shape().channels];
+      }
+    }
   }
   std::vector<FeatureUse> uses;
   uses.reserve(by_feature.size());
@@ -61,7 +66,8 @@ std::string pixel_pictures(const Model& model, std::span<const FeatureUse> uses)
 
 std::string feature_bars(const Model& model, std::span<const FeatureUse> uses) {
   constexpr std::size_t most_bars = 40;
-  const double pins = 1.0 * model.network().table_count() * model.network().fan_in();
+  const double pins = 1.0 * model.network().table_count() * model.network().fan_in() *
+                      model.network().slide().positions();
   const std::vector<std::string> names = text::code_names(model);
   text::Lines html;
   html.add(R"(<div class="wide uses"><table>)");
@@ -85,7 +91,8 @@ std::string feature_section(const Model& model) {
       "<p>The tables read {} of {}. {} <code>polycirc explain</code> shows what decides one "
       "row.</p>\n{}",
       with_commas(uses.size()),
-      counted(text::code_positions(model).size(), images ? "pixel" : "feature"),
+      counted(text::code_positions(model).size() / model.image_shape().channels,
+              images ? "pixel" : "feature"),
       images ? "A stronger colour is more pins." : "Each bar is a share of their pins.",
       images ? pixel_pictures(model, uses) : feature_bars(model, uses));
 }

@@ -5,7 +5,7 @@
 
 namespace polycirc::host {
 
-/// The form that a model's C takes, and what that costs. Plain tables have only one form.
+/// The form that a model's C takes, and what that costs. Only wide tables have a choice.
 struct CodePlan {
   /// An entry of more words is added by a loop, into sums in memory.
   static constexpr std::uint32_t most_unrolled_words = 2;

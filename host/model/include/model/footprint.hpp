@@ -16,6 +16,7 @@ struct NetworkShape {
   unsigned fan_in = 0;
   /// Those that feed a class. Wide tables number so many in all.
   std::uint32_t tables_per_class = 0;
+  Slide slide = {};
 
   [[nodiscard]] bool is_wide() const { return weight_bits != 0; }
   friend bool operator==(const NetworkShape&, const NetworkShape&) = default;
@@ -36,6 +37,8 @@ struct Footprint : NetworkShape {
   /// It has no shape yet.
   Footprint(std::uint32_t row_size, std::uint32_t class_count, std::span<const EncodedBit> bits,
             const std::optional<FrontEndCost>& front_end_cost = {});
+  Footprint(std::uint32_t class_count, const PlaneEncoder& image,
+            const std::optional<FrontEndCost>& front_end_cost = {});
   Footprint(const Model& model, bool learner);
 
   [[nodiscard]] Footprint with(const NetworkShape& shape) const;
@@ -54,7 +57,7 @@ struct Footprint : NetworkShape {
   }
   [[nodiscard]] std::uint64_t entry_bytes() const;
   [[nodiscard]] std::uint64_t highest_score() const {
-    return std::uint64_t{tables_per_class} * layout().highest_weight();
+    return std::uint64_t{tables_per_class} * layout().highest_weight() * slide.positions();
   }
 
   [[nodiscard]] bool has_head() const { return decides || classes == 1; }
@@ -67,6 +70,9 @@ struct Footprint : NetworkShape {
   std::vector<Kind> kinds;
   /// How many bits depend on so many bits of their feature's code. The most come first.
   std::map<unsigned, std::uint64_t, std::greater<>> bits_by_inputs;
+  /// For sliding tables: the encoder's planes, and how many of them compare neighbours.
+  std::uint32_t planes = 0;
+  std::uint32_t contrast_planes = 0;
   /// Zero if it is not to learn there.
   unsigned counter_bits = 0;
   /// It has a `DecisionHead`.

@@ -30,7 +30,7 @@ struct TradeOff {
   bool chosen = false;
 };
 
-/// "plain", or "wide, 3-bit".
+/// "plain", "wide, 3-bit" or "sliding, 6x6".
 std::string kind_text(const NetworkShape& shape);
 /// A line of headings, and a line of cells for each. There is at least one.
 std::vector<std::vector<std::string>> trade_off_cells(std::span<const TradeOff> trade_offs);

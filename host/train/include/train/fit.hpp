@@ -28,11 +28,15 @@ struct FittedEncoder {
   std::optional<FrontEndCost> front_end = {};
   /// Its thresholds also lie where the rows are sparse, and beyond them, as anomalies may.
   bool looks_outward = false;
+  /// For sliding tables, in place of `bits`.
+  ImageShape image = {};
+  std::vector<BitPlane> planes = {};
 
+  /// It refers to `planes`.
+  [[nodiscard]] std::optional<PlaneEncoder> plane_encoder() const;
+  [[nodiscard]] std::uint32_t bit_count() const;
   [[nodiscard]] std::uint32_t row_bytes() const;
-  [[nodiscard]] Footprint footprint(std::size_t classes) const {
-    return {row_bytes(), static_cast<std::uint32_t>(classes), bits, front_end};
-  }
+  [[nodiscard]] Footprint footprint(std::size_t classes) const;
 };
 
 /// Chooses how to code each column. Those that can tell nothing are removed from `data`, with a
@@ -43,6 +47,8 @@ FittedEncoder fit_encoder(Dataset& data, unsigned thresholds_per_feature,
 /// Keeps the row of `layout`, whose features `data` has, and chooses only the bits.
 FittedEncoder refit_encoder(FittedEncoder layout, const Dataset& data,
                             unsigned thresholds_per_feature);
+/// The same for sliding tables, with up to so many planes for each channel.
+FittedEncoder fit_planes(FittedEncoder layout, const Dataset& data, unsigned planes_per_channel);
 /// The row of a model, with no bits. It warns of columns that have outgrown their codes.
 FittedEncoder layout_of(const Model& model, const Dataset& data);
 

@@ -66,6 +66,10 @@ struct TrainOptions {
   std::optional<double> false_alarm_rate = {};
   std::optional<std::uint32_t> memory_rows = {};
 
+  /// The side of the block at which tables are applied. Zero keeps a search from trying any.
+  std::optional<unsigned> slide = {};
+
+  [[nodiscard]] bool slides() const { return slide.value_or(0) > 0; }
   [[nodiscard]] bool is_wide() const { return wide || weight_bits || task == Task::regress; }
   [[nodiscard]] bool searches() const { return code_limits.any() || luts; }
 };
@@ -80,6 +84,7 @@ inline constexpr Range weight_bits{1, limits::max_weight_bits};
 inline constexpr Range folds{2, 100};
 inline constexpr Range bits{1, max_thresholds};
 inline constexpr Range shift{0, 1000};
+inline constexpr Range slide{0, Slide::max_side};
 inline constexpr Range threads{1, max_threads};
 inline constexpr Range counter_bits{limits::min_counter_bits, limits::max_counter_bits};
 inline constexpr Range margin{1, limits::tables};
@@ -98,6 +103,8 @@ struct DataShape {
   Task task = Task::classify;
   /// One class has nearly all the rows, as normal running does beside faults.
   bool is_lopsided = false;
+  /// The image has a line for each band, and tables slide only along those.
+  bool is_spectrogram = false;
 
   [[nodiscard]] bool has_images() const { return image != ImageShape{}; }
 };
@@ -124,6 +131,8 @@ struct TrainingPlan : NetworkShape {
   std::uint32_t max_candidates = 0;
   std::uint32_t review_period = 0;
   std::uint32_t move_lead = 0;
+  /// As in `SlidingOptimiser::Settings`.
+  unsigned reviewed_pins = 0;
   /// The part of the run in which pins may move.
   unsigned wiring_percent = 0;
   bool seeks_promising_bits = false;
@@ -132,6 +141,12 @@ struct TrainingPlan : NetworkShape {
   std::uint32_t device_margin = 0;
 };
 
+/// A sliding table's pins lie in a square of this side.
+inline constexpr std::uint32_t patch_side = 11;
+
+Slide plan_slide(const DataShape& shape, unsigned side);
+/// For each channel.
+unsigned plan_planes(const TrainOptions& options);
 unsigned plan_thresholds(const DataShape& shape, const TrainOptions& options);
 /// The tables that are worth having, or that the options ask for, before any budget.
 std::uint32_t plan_tables_per_class(const DataShape& shape, bool wide, const TrainOptions& options);

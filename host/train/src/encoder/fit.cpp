@@ -224,6 +224,24 @@ std::uint32_t FittedEncoder::row_bytes() const {
   return bytes;
 }
 
+std::optional<PlaneEncoder> FittedEncoder::plane_encoder() const {
+  if (planes.empty()) return std::nullopt;
+  return PlaneEncoder{image.width, image.height, image.channels, features.at(0).coding.type,
+                      planes};
+}
+
+std::uint32_t FittedEncoder::bit_count() const {
+  return planes.empty() ? static_cast<std::uint32_t>(bits.size())
+                        : plane_encoder().value().bit_count();
+}
+
+Footprint FittedEncoder::footprint(std::size_t classes) const {
+  const auto count = static_cast<std::uint32_t>(classes);
+  if (const std::optional<PlaneEncoder> encoder = plane_encoder())
+    return {count, *encoder, front_end};
+  return {row_bytes(), count, bits, front_end};
+}
+
 FittedEncoder fit_encoder(Dataset& data, unsigned thresholds_per_feature, Task task) {
   return with_some_bits(data.image_shape != ImageShape{}
                             ? fit_images(data, thresholds_per_feature)

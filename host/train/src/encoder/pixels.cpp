@@ -91,11 +91,11 @@ class Brightness {
 }  // namespace
 
 void set_image_shape(Dataset& data, ImageShape shape) {
-  if (const std::uint64_t pixels = std::uint64_t{shape.width} * shape.height;
+  if (const std::uint64_t pixels = std::uint64_t{shape.width} * shape.height * shape.channels;
       pixels != data.features.size()) {
     throw InputError(
-        "--shape {}x{} has {}, but {} has {}. Use --ignore for columns that are not pixels.",
-        shape.width, shape.height, counted(pixels, "pixel"), data.source,
+        "--shape {} has {}, but {} has {}. Use --ignore for columns that are not pixels.",
+        shape_text(shape), counted(pixels, shape.channels == 1 ? "pixel" : "value"), data.source,
         counted(data.features.size(), "feature"));
   }
   data.image_shape = shape;

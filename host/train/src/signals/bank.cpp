@@ -164,6 +164,7 @@ FrontEnd Bank::view() const {
 }
 
 Bank Bank::select(std::span<const std::uint32_t> chosen) const {
+  if (is_grid() && chosen.size() == measures.size()) return *this;
   const bool is_spectral = std::ranges::any_of(
       chosen, [&](std::uint32_t m) { return measures[m].series.is_spectral(); });
   Bank few = is_spectral ? Bank{framing, spectrogram, edges, sines} : Bank{framing};
@@ -189,6 +190,20 @@ Bank draw_bank(const Corpus& corpus, const Blend& blend, BankStyle style, std::s
   place_cuts(corpus, bank, random);
   std::ranges::sort(bank.measures);
   bank.measures.erase(std::unique(bank.measures.begin(), bank.measures.end()), bank.measures.end());
+  return bank;
+}
+
+Bank grid_bank(const Framing& framing, FeatureKind kind) {
+  Bank bank{framing};
+  plan_spectrogram(kind, bank, /*is_coarse=*/true);
+  const Spectrogram& shape = bank.spectrogram;
+  bank.grid = {shape.frames, framing.channels * shape.bands()};
+  for (std::uint32_t line = 0; line < bank.grid.height; ++line) {
+    const Series band{static_cast<std::uint16_t>(line / shape.bands()), Series::Kind::band,
+                      static_cast<std::uint16_t>(line % shape.bands())};
+    for (std::uint32_t frame = 0; frame < shape.frames; ++frame)
+      bank.measures.push_back({.series = band, .first = static_cast<std::uint16_t>(frame)});
+  }
   return bank;
 }
 

@@ -22,7 +22,10 @@ struct Bank {
   std::vector<std::uint16_t> edges = {};
   std::vector<std::uint16_t> sines = {};
   std::vector<Measure> measures = {};
+  /// Unless it is empty, the measures are an image for sliding tables, and all of them are needed.
+  ImageShape grid = {};
 
+  [[nodiscard]] bool is_grid() const { return grid != ImageShape{}; }
   [[nodiscard]] FrontEnd view() const;
   /// With just these, which rise, and without a spectrogram that none of them reads.
   [[nodiscard]] Bank select(std::span<const std::uint32_t> chosen) const;
@@ -40,6 +43,9 @@ enum class BankStyle : std::uint8_t {
 /// Draws about so many measures at random. Their cuts come from the corpus's responses.
 Bank draw_bank(const Corpus& corpus, const Blend& blend, BankStyle style, std::size_t measures,
                std::uint64_t seed);
+
+/// A spectrogram's own values: a column for each frame, and a line for each band of each channel.
+Bank grid_bank(const Framing& framing, FeatureKind kind);
 
 /// Why that kind cannot be had of such examples, or nothing.
 std::string_view obstacle_to(FeatureKind kind, const Framing& framing);

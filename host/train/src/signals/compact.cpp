@@ -15,11 +15,24 @@ std::size_t most_measures(const SignalJob& job) {
   return std::clamp<std::size_t>(options.is_wide() ? *options.tables : *options.tables / 6, 4, 256);
 }
 
+std::vector<std::uint32_t> every_measure(const Bank& bank) {
+  std::vector<std::uint32_t> all(bank.measures.size());
+  std::iota(all.begin(), all.end(), 0U);
+  return all;
+}
+
+std::vector<std::uint32_t> measures_to_keep(const SignalJob& job, const Measured& measured,
+                                            std::span<const std::uint32_t> rows) {
+  return measured.bank.is_grid() ? every_measure(measured.bank)
+                                 : choose_measures(job, measured, rows, most_measures(job));
+}
+
 Dataset as_columns(const SignalJob& job, const Measured& measured,
                    std::span<const std::uint32_t> chosen) {
   Dataset data;
   data.source = job.corpus.examples.source;
   data.rows = measured.codes.rows();
+  data.image_shape = measured.bank.grid;
   data.labels = labels_for_codes(job, measured, measured.all_rows());
   for (const std::uint32_t m : chosen) {
     Column& column = data.features.emplace_back(std::string());
@@ -30,44 +43,42 @@ Dataset as_columns(const SignalJob& job, const Measured& measured,
 
 Job job_with_bits(const SignalJob& job, const Bank& bank, const Dataset& data) {
   Job coded = job_for_codes(job, bank, data.rows);
-  coded.encoder = refit_encoder(coded.encoder, data, plan_thresholds(coded.shape, job.options));
+  if (!bank.is_grid())
+    coded.encoder = refit_encoder(coded.encoder, data, plan_thresholds(coded.shape, job.options));
   return coded;
 }
 
-Candidate usual_shape(const Job& job) {
+Candidate usual_shape(const Job& job, const Dataset& data) {
   const TrainOptions& options = job.options;
-  const unsigned thresholds = plan_thresholds(job.shape, options);
-  if (!options.searches()) return {plan_network(job.shape, job.encoder, options), thresholds};
+  if (!options.searches() || options.slides()) return plan_candidate(job, data);
   const bool wide = options.is_wide() || options.code_limits.any();
   NetworkShape network{.weight_bits = wide ? plan_weight_bits(options) : 0,
                        .fan_in = options.fan_in.value_or(4),
                        .tables_per_class = plan_tables_per_class(job.shape, wide, options)};
   network.tables_per_class = std::max(
       1U, fit_tables_per_class(job.encoder.footprint(job.classes.size()).with(network), options));
-  return {network, thresholds};
+  return {network, plan_thresholds(job.shape, options)};
 }
 
 }  // namespace
 
 Trial try_compact(const SignalJob& job, const Measured& measured, const Split& rows,
                   const std::optional<Candidate>& shape, unsigned haste, unsigned threads) {
-  const std::vector<std::uint32_t> chosen =
-      choose_measures(job, measured, rows.training, most_measures(job));
+  const std::vector<std::uint32_t> chosen = measures_to_keep(job, measured, rows.training);
   const Dataset data = as_columns(job, measured, chosen);
   const Job coded = job_with_bits(job, measured.bank.select(chosen), data);
-  return run_trial(coded, data, shape ? *shape : usual_shape(coded), rows, haste, threads);
+  return run_trial(coded, data, shape ? *shape : usual_shape(coded, data), rows, haste, threads);
 }
 
 CompactTraining train_compact(const SignalJob& job, const Measured& measured,
                               std::span<const Split> splits) {
-  const Bank bank =
-      measured.bank.select(choose_measures(job, measured, measured.all_rows(), most_measures(job)));
+  const Bank bank = measured.bank.select(measures_to_keep(job, measured, measured.all_rows()));
   // Enough for a few copies, and no more than fit in memory as columns, with those of two trials.
-  const Measured few(job, bank, std::clamp<std::size_t>(job.labels.size(), 24'000, 150'000));
+  const std::size_t shrink = 1 + bank.measures.size() / 384;
+  const Measured few(job, bank,
+                     std::clamp<std::size_t>(job.labels.size(), 24'000 / shrink, 150'000 / shrink));
   note_if_sampled(job, few);
-  std::vector<std::uint32_t> all(bank.measures.size());
-  std::iota(all.begin(), all.end(), 0U);
-  Dataset data = as_columns(job, few, all);
+  Dataset data = as_columns(job, few, every_measure(bank));
   std::vector<Split> row_splits(splits.size());
   std::ranges::transform(splits, row_splits.begin(),
                          [&](const Split& split) { return few.rows_of(split); });

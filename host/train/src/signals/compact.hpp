@@ -4,6 +4,7 @@
 #include "measured.hpp"
 
 // A compact model chooses a few measures, and then trains on them as on any rows of features.
+// Sliding tables take all the measures of a grid.
 
 namespace polycirc::host {
 

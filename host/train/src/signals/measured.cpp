@@ -64,7 +64,12 @@ Job job_for_codes(const SignalJob& job, const Bank& bank, std::size_t rows) {
   const std::size_t count = bank.measures.size();
   return {job.options,
           job.kernel,
-          {rows, count, job.classes.size(), {}, job.options.task},
+          {.rows = rows,
+           .features = count,
+           .classes = job.classes.size(),
+           .image = bank.grid,
+           .task = job.options.task,
+           .is_spectrogram = bank.is_grid()},
           job.classes,
           {.features = std::vector(count, NamedFeature{{}, {.type = FeatureType::i32}, {}}),
            .bits = {},
@@ -82,13 +87,14 @@ Labels labels_for_codes(const SignalJob& job, const Measured& measured,
 
 StoredModel with_front_end(const SignalJob& job, const Bank& bank, const Model& tables) {
   // They are all of one kind, so they are in order of position.
-  std::vector<EncodedBit> bits = text::encoded_bits(tables);
+  std::vector<EncodedBit> bits =
+      bank.is_grid() ? std::vector<EncodedBit>() : text::encoded_bits(tables);
   std::vector<std::uint32_t> read;
   for (EncodedBit& bit : bits) {
     if (read.empty() || read.back() != bit.position / 4) read.push_back(bit.position / 4);
     bit.position = 4 * static_cast<std::uint32_t>(read.size() - 1);
   }
-  const Bank kept = bank.select(read);
+  const Bank kept = bank.is_grid() ? bank : bank.select(read);
 
   std::vector<Feature> codings;
   std::vector<std::string_view> names;
@@ -101,7 +107,7 @@ StoredModel with_front_end(const SignalJob& job, const Bank& bank, const Model& 
   std::vector<ModelSection> others = sections_beside_tables(tables);
   others.push_back({recording_layout_tag, layout});
   ModelContents contents = tables_of(tables, bits, others);
-  contents.row_bytes = 4 * static_cast<std::uint32_t>(read.size());
+  contents.row_bytes = 4 * static_cast<std::uint32_t>(kept.measures.size());
   contents.front_end = kept.view();
   contents.features = codings;
   contents.column_names = names;

@@ -38,6 +38,11 @@ bool is_for_logic(const TrainOptions& options) {
          (options.budget && std::holds_alternative<LogicBudget>(options.budget->room));
 }
 
+bool may_be_speech(const Corpus& corpus) {
+  constexpr double lowest_audio_hz = 4000;
+  return text::rate_hz(corpus.framing) >= lowest_audio_hz;
+}
+
 /// Those that the options allow, with the most promising first.
 std::vector<Blend> possible_blends(const Corpus& corpus, FeatureKind asked,
                                    const TrainOptions& options) {
@@ -59,9 +64,8 @@ std::vector<Blend> possible_blends(const Corpus& corpus, FeatureKind asked,
   const std::size_t in_time = blends.size();
   blends.push_back({raw});
   for (const FeatureKind kind : {spectrum, speech}) {
-    constexpr double lowest_audio_hz = 4000;
     if (is_for_logic(options) || !obstacle_to(kind, corpus.framing).empty() ||
-        (kind == speech && text::rate_hz(corpus.framing) < lowest_audio_hz))
+        (kind == speech && !may_be_speech(corpus)))
       continue;
     blends.push_back({.in_frequency = kind});
     blends.push_back({filters, kind, blends[in_time - 1].fitting});
@@ -132,6 +136,35 @@ Measured measure_to_choose(const SignalJob& job, const Blend& blend) {
                       std::max<std::size_t>(job.labels.size(), 4000));
 }
 
+/// More would make the file and the planes larger than a committee's.
+constexpr std::uint32_t most_grid_channels = 16;
+
+Measured measure_grid(const SignalJob& job, FeatureKind kind) {
+  Bank grid = grid_bank(job.corpus.framing, kind);
+  const std::size_t rows = std::min<std::size_t>(std::max<std::size_t>(job.labels.size(), 6000),
+                                                 most_cells / 8 / grid.measures.size());
+  return {job, std::move(grid), rows};
+}
+
+/// The kind of spectrogram that --slide takes.
+FeatureKind kind_to_slide_over(const Corpus& corpus, FeatureKind asked,
+                               const TrainOptions& options) {
+  using enum FeatureKind;
+  if (asked == raw || asked == filters || is_for_logic(options)) {
+    throw InputError(
+        "on recordings, tables slide along a spectrogram, which {}. Leave out --slide{}.",
+        is_for_logic(options) ? "the Verilog cannot make" : "those --features lack",
+        is_for_logic(options) ? "" : ", or choose spectrum or speech");
+  }
+  if (corpus.framing.channels > most_grid_channels)
+    throw InputError("--slide takes recordings of up to {} channels. Drop some with --ignore.",
+                     most_grid_channels);
+  const FeatureKind kind = asked != automatic ? asked : may_be_speech(corpus) ? speech : spectrum;
+  if (const std::string_view need = obstacle_to(kind, corpus.framing); !need.empty())
+    throw InputError("--slide needs {}.", need);
+  return kind;
+}
+
 Training finish_compact(const SignalJob& job, const Contest& contest, const Measured& measured) {
   CompactTraining result = train_compact(job, measured, contest.splits());
   std::optional<Trial> trial;
@@ -148,8 +181,8 @@ Training finish_compact(const SignalJob& job, const Contest& contest, const Meas
   return std::move(result.training);
 }
 
-/// With nothing to limit its size, a model is a committee unless a compact one clearly does as
-/// well.
+/// With nothing to limit its size, a model is a committee unless a compact one, or one that slides
+/// along a spectrogram, clearly does as well.
 Training train_freely(const SignalJob& job, const Contest& contest, const Blend& blend) {
   TrainOptions small = job.options;
   small.wide = true;
@@ -174,8 +207,25 @@ Training train_freely(const SignalJob& job, const Contest& contest, const Blend&
         return try_committee(job, rich, rows, scoring == Scoring::all ? 1 : 2, threads);
       });
   constexpr std::size_t telling_rows = 1000;
-  if (committee.card.rows() >= telling_rows && contest.merit(compact) >= contest.merit(committee))
-    return finish_compact(compact_job, contest, lean);
+  const auto does_as_well = [&](const Trial& smaller) {
+    return committee.card.rows() >= telling_rows &&
+           contest.merit(smaller) >= contest.merit(committee);
+  };
+  if (does_as_well(compact)) return finish_compact(compact_job, contest, lean);
+
+  if (blend.in_frequency != FeatureKind::automatic && !job.options.slide &&
+      job.corpus.framing.channels <= most_grid_channels) {
+    TrainOptions sliding = job.options;
+    sliding.slide = Slide::max_side;
+    const SignalJob sliding_job{job.corpus, sliding, job.kernel, job.classes, job.labels};
+    const Measured grid = measure_grid(job, blend.in_frequency);
+    const Trial slid = contest.run(grid, scoring, "trying sliding tables",
+                                   [&](const Split& rows, unsigned threads) {
+                                     return try_compact(sliding_job, grid, rows, {}, 3, threads);
+                                   });
+    if (does_as_well(slid) || contest.is_clearly_better(slid, committee))
+      return finish_compact(sliding_job, contest, grid);
+  }
 
   note_if_sampled(job, rich);
   Training training = train_committee(job, rich, rich.all_rows(), 1, contest.threads());
@@ -183,6 +233,24 @@ Training train_freely(const SignalJob& job, const Contest& contest, const Blend&
   training.validation = committee.card;
   conclude(training, committee, job.options);
   return training;
+}
+
+Training train_sliding(const SignalJob& job, FeatureKind asked) {
+  const FeatureKind kind = kind_to_slide_over(job.corpus, asked, job.options);
+  return finish_compact(job, Contest(job), measure_grid(job, kind));
+}
+
+Training train_blend(const SignalJob& job, FeatureKind asked) {
+  const TrainOptions& options = job.options;
+  const std::vector<Blend> blends = possible_blends(job.corpus, asked, options);
+  const Contest contest(job);
+  const bool is_compact = options.task != Task::classify || options.budget || options.searches() ||
+                          options.tables || options.fan_in || options.is_wide() || options.bits;
+  const Blend blend = choose_blend(job, contest, blends, is_compact);
+  if (blends.size() > 1 && options.task != Task::anomaly)
+    note(fmt::format("Validation chose {}.", describe(blend)));
+  return is_compact ? finish_compact(job, contest, measure_to_choose(job, blend))
+                    : train_freely(job, contest, blend);
 }
 
 /// The row of a class's middle window, since a recording's first moments are seldom typical.
@@ -229,18 +297,13 @@ Training train(Recordings recordings, const SignalOptions& signal, const TrainOp
   job.labels = options.task == Task::classify
                    ? class_indices(corpus.examples.labels.value(), job.classes)
                    : std::vector(corpus.windows.size(), 0U);
-  check_options({job.labels.size(), corpus.channels.size(), job.classes.size()}, options);
-
-  const std::vector<Blend> blends = possible_blends(corpus, signal.features, options);
-  const Contest contest(job);
-  const bool is_compact = options.task != Task::classify || options.budget || options.searches() ||
-                          options.tables || options.fan_in || options.is_wide() || options.bits;
-  const Blend blend = choose_blend(job, contest, blends, is_compact);
-  if (blends.size() > 1 && options.task != Task::anomaly)
-    note(fmt::format("Validation chose {}.", describe(blend)));
-  Training training = is_compact ? finish_compact(job, contest, measure_to_choose(job, blend))
-                                 : train_freely(job, contest, blend);
-
+  check_options({.rows = job.labels.size(),
+                 .features = corpus.channels.size(),
+                 .classes = job.classes.size(),
+                 .is_spectrogram = true},
+                options);
+  Training training =
+      options.slides() ? train_sliding(job, signal.features) : train_blend(job, signal.features);
   training.examples = job.labels.size();
   for (std::uint32_t c = 0; c < job.classes.size(); ++c)
     training.specimens.push_back(specimen_of(job, c));

@@ -23,7 +23,7 @@ std::vector<std::uint16_t> mel_edges(const Spectrogram& shape, double rate_hz) {
 
 }  // namespace
 
-void plan_spectrogram(FeatureKind kind, Bank& bank) {
+void plan_spectrogram(FeatureKind kind, Bank& bank, bool is_coarse) {
   const std::uint32_t length = bank.framing.length;
   const double rate = text::rate_hz(bank.framing).value_or(0);
   const auto bits_below = [](double size) {
@@ -36,6 +36,10 @@ void plan_spectrogram(FeatureKind kind, Bank& bank) {
                                : std::min(bits_below(length / 2.0), length >= 8192 ? 9U : 8U);
   shape.band_bits = std::min(shape.frame_bits - 2, is_speech ? 5U : 7U);
   shape.frames = std::clamp(2 * length / shape.frame_size() - 1, 2U, is_speech ? 48U : 64U);
+  if (is_coarse) {
+    shape.band_bits = std::min(shape.band_bits, is_speech ? 4U : 5U);
+    shape.frames = std::min(shape.frames, 32U);
+  }
   if (is_speech) {
     bank.edges = mel_edges(shape, rate);
   } else {

@@ -1,0 +1,115 @@
+#include "picture.hpp"
+
+#include <libexif/exif-data.h>
+#include <stb/stb_image.h>
+#include <stb/stb_image_resize.h>
+
+#include <memory>
+#include <span>
+
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace polycirc::host {
+namespace {
+
+constexpr std::uint64_t most_picture_pixels = 120'000'000;
+
+unsigned orientation_of(std::span<const std::uint8_t> file) {
+  const std::unique_ptr<ExifData, void (*)(ExifData*)> exif(
+      exif_data_new_from_data(file.data(), static_cast<unsigned>(file.size())), exif_data_unref);
+  const ExifEntry* const entry =
+      exif ? exif_content_get_entry(exif->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION) : nullptr;
+  if (entry == nullptr || entry->format != EXIF_FORMAT_SHORT || entry->size < 2) return 1;
+  const unsigned value = exif_get_short(entry->data, exif_data_get_byte_order(exif.get()));
+  return value >= 1 && value <= 8 ? value : 1;
+}
+
+/// Drops each pixel's last channel, which is its opacity. It works in place.
+void lay_on_white(std::uint8_t* pixels, std::size_t count, std::size_t channels) {
+  for (std::size_t i = 0; i < count; ++i) {
+    const unsigned alpha = pixels[i * (channels + 1) + channels];
+    for (std::size_t c = 0; c < channels; ++c) {
+      pixels[i * channels + c] = static_cast<std::uint8_t>(
+          (pixels[i * (channels + 1) + c] * alpha + 255 * (255 - alpha) + 127) / 255);
+    }
+  }
+}
+
+std::vector<std::uint8_t> turned_upright(std::span<const std::uint8_t> stored, ImageShape upright,
+                                         unsigned orientation) {
+  const bool transposes = orientation >= 5;
+  const bool mirrors = orientation % 4 >= 2;
+  const bool flips = (orientation - 1) % 4 >= 2;
+  std::vector<std::uint8_t> pixels;
+  for (std::size_t line = 0; line < upright.height; ++line) {
+    for (std::size_t column = 0; column < upright.width; ++column) {
+      const std::size_t x = mirrors ? upright.width - 1 - column : column;
+      const std::size_t y = flips ? upright.height - 1 - line : line;
+      const std::size_t at = transposes ? x * upright.height + y : y * upright.width + x;
+      std::ranges::copy(stored.subspan(at * upright.channels, upright.channels),
+                        std::back_inserter(pixels));
+    }
+  }
+  return pixels;
+}
+
+}  // namespace
+
+Picture::Picture(std::string bytes, std::string place)
+    : bytes_(std::move(bytes)), place_(std::move(place)) {
+  // The library knows more formats, and guesses at some that have no signature.
+  const bool is_jpeg = bytes_.starts_with("\xFF\xD8");
+  if (!is_jpeg && !bytes_.starts_with("\x89PNG"))
+    throw InputError("{} is no PNG or JPEG, whatever its name. Save it as one of those.", place_);
+  const std::span<const std::uint8_t> file = bytes_of(bytes_);
+  int width = 0;
+  int height = 0;
+  int channels = 0;
+  if (!std::in_range<int>(file.size()) ||
+      stbi_info_from_memory(file.data(), static_cast<int>(file.size()), &width, &height,
+                            &channels) == 0 ||
+      width <= 0 || height <= 0)
+    refuse();
+  stored_ = {static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height),
+             channels >= 3 ? 3U : 1U};
+  if (std::uint64_t{stored_.width} * stored_.height > most_picture_pixels) {
+    throw InputError("{} has more than {} pixels, which is the limit. Scale it down.", place_,
+                     with_commas(most_picture_pixels));
+  }
+  if (is_jpeg) orientation_ = orientation_of(file);
+}
+
+ImageShape Picture::shape() const {
+  return lies_on_its_side() ? ImageShape{stored_.height, stored_.width, stored_.channels} : stored_;
+}
+
+std::vector<std::uint8_t> Picture::pixels(ImageShape wanted) const {
+  const auto channels = static_cast<int>(wanted.channels);
+  int width = 0;
+  int height = 0;
+  const std::unique_ptr<std::uint8_t, void (*)(void*)> decoded(
+      stbi_load_from_memory(bytes_of(bytes_).data(), static_cast<int>(bytes_.size()), &width,
+                            &height, nullptr, channels + 1),
+      stbi_image_free);
+  if (!decoded) refuse();
+  lay_on_white(decoded.get(), static_cast<std::size_t>(width) * static_cast<std::size_t>(height),
+               wanted.channels);
+
+  const auto across = static_cast<int>(lies_on_its_side() ? wanted.height : wanted.width);
+  const auto down = static_cast<int>(lies_on_its_side() ? wanted.width : wanted.height);
+  std::vector<std::uint8_t> scaled(std::size_t{wanted.width} * wanted.height * wanted.channels);
+  if (across == width && down == height) {
+    std::copy_n(decoded.get(), scaled.size(), scaled.begin());
+  } else if (stbir_resize_uint8(decoded.get(), width, height, 0, scaled.data(), across, down, 0,
+                                channels) == 0) {
+    throw std::bad_alloc();
+  }
+  return turned_upright(scaled, wanted, orientation_);
+}
+
+void Picture::refuse() const {
+  throw InputError("{} is damaged or cut short. Save it again, or move it away.", place_);
+}
+
+}  // namespace polycirc::host
