@@ -3,6 +3,9 @@ polycirc_library(netlist)
 add_library(polycirc::netlist ALIAS polycirc_netlist)
 polycirc_embed(polycirc_netlist netlist netlist/templates/*.in)
 target_link_libraries(polycirc_netlist PUBLIC polycirc::core PRIVATE polycirc_hw polycirc_text)
+# GCC vectorises the lanes of a mini-batch only at -O3.
+set_source_files_properties(src/relaxation.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+  COMPILE_OPTIONS "$<$<NOT:$<CONFIG:Debug>>:-O3>")
 
 set_target_properties(polycirc_netlist PROPERTIES EXPORT_NAME netlist)
 install(TARGETS polycirc_netlist polycirc_hw polycirc_text EXPORT polycirc-netlist

@@ -5,6 +5,7 @@
 #include <optional>
 #include <unordered_map>
 
+#include "flip_flop_cell.hpp"
 #include "support.hpp"
 
 namespace polycirc::netlist {
@@ -94,6 +95,11 @@ class BlifParser {
     } else if (command == ".model") {
       if (!model_.nets.empty()) fail(".model must come first, and only once.");
       if (!names.empty()) model_.name = names[0];
+    } else if (command == ".latch") {
+      add_latch(names);
+    } else if (const auto cell = FlipFlopCell::named(names.empty() ? "" : names[0]);
+               cell && (command == ".subckt" || command == ".gate")) {
+      add_flip_flop(*cell, names.subspan(1));
     } else if (command == ".end") {
       ended_ = true;
     } else if (std::ranges::find(ignored_commands, command) == ignored_commands.end()) {
@@ -107,11 +113,11 @@ class BlifParser {
         cell.starts_with('$') &&
         std::ranges::any_of(std::array{"DFF"sv, "dff"sv, "LATCH"sv, "latch"sv},
                             [cell](std::string_view part) { return cell.find(part) != cell.npos; });
-    if (command == ".latch" || command == ".mlatch" || command == ".clock" ||
-        (is_cell && cell_has_state)) {
+    if (command == ".mlatch" || (is_cell && cell_has_state)) {
       fail(
-          "a latch or flip-flop, but the circuit must be combinational. Make the register's "
-          "output an input of the design, and its input an output.");
+          "{} is a latch, or a flip-flop with more than an enable and one reset. Use plain "
+          "flip-flops, and in Yosys run `synth -flatten -top NAME` before `write_blif`.",
+          in_quotes(is_cell ? cell : command));
     }
     if (is_cell) {
       fail(
@@ -120,16 +126,74 @@ class BlifParser {
           in_quotes(cell));
     }
     fail(
-        "{} is not a command of combinational BLIF. Only .model, .inputs, .outputs, .names and "
+        "{} is not a command of flat BLIF. Only .model, .inputs, .outputs, .names, .latch and "
         ".end are needed.",
         in_quotes(command));
+  }
+
+  /// .latch INPUT OUTPUT [TYPE CLOCK] [INITIAL], where an initial 2 or 3 is unknown.
+  void add_latch(Names names) {
+    const std::string_view initial = names.size() % 2 == 1 ? names.back() : "0";
+    if (names.size() < 2 || names.size() > 5 || initial.size() != 1 || initial < "0" ||
+        initial > "3")
+      fail(
+          ".latch takes its input, its output, perhaps re and a clock, and a first value from 0 to "
+          "3.");
+    BlifModel::FlipFlop flip_flop{drive(names[1]), net(names[0]),
+                                  initial == "1" ? Z2::one() : Z2::zero()};
+    if (names.size() >= 4) {
+      if (names[2] != "re" && names[2] != "fe")
+        fail(
+            "a latch that follows a level, and not an edge. Use a flip-flop, whose type is re or "
+            "fe.");
+      if (names[3] != "NIL") flip_flop.clock = net(names[3]);
+      flip_flop.on_falling_edge = names[2] == "fe";
+    }
+    flip_flop.line = line_;
+    model_.flip_flops.push_back(flip_flop);
+  }
+
+  void add_flip_flop(const FlipFlopCell& cell, Names pins) {
+    const auto name_at = [&](std::string_view prefix) {
+      const auto pin =
+          std::ranges::find_if(pins, [&](auto text) { return text.starts_with(prefix); });
+      if (pin == pins.end()) fail("this flip-flop lacks its pin {}.", prefix[0]);
+      return pin->substr(prefix.size());
+    };
+    const auto beside = [&](BlifModel::NetIndex named) {
+      model_.nets.push_back({.name = model_.nets[named].name, .line = line_});
+      return static_cast<BlifModel::NetIndex>(model_.nets.size() - 1);
+    };
+    const BlifModel::NetIndex q = drive(name_at("Q="));
+    std::vector fanins = {net(name_at("D=")), q};
+    if (cell.has_enable) fanins.push_back(net(name_at("E=")));
+    if (cell.has_reset) fanins.push_back(net(name_at("R=")));
+    const BlifModel::FlipFlop flip_flop{cell.resets_at_once ? beside(q) : q,
+                                        beside(q),
+                                        0,
+                                        net(name_at("C=")),
+                                        cell.on_falling_edge,
+                                        line_};
+    add_cover(flip_flop.next, fanins, cell.next_state());
+    if (cell.resets_at_once)
+      add_cover(q, std::array{flip_flop.stored, fanins.back()}, cell.output());
+    model_.flip_flops.push_back(flip_flop);
+  }
+
+  void add_cover(BlifModel::NetIndex driven, std::span<const BlifModel::NetIndex> fanins,
+                 Cover cover) {
+    covered_ = driven;
+    model_.nets[driven].first_fanin = model_.fanins.size();
+    model_.fanins.insert(model_.fanins.end(), fanins.begin(), fanins.end());
+    cover_ = std::move(cover);
+    finish_cover();
   }
 
   BlifModel::NetIndex net(std::string_view name) {
     const auto [found, is_new] =
         index_.try_emplace(name, static_cast<BlifModel::NetIndex>(model_.nets.size()));
     if (is_new) {
-      if (model_.nets.size() == limits::wires)
+      if (model_.nets.size() >= limits::wires)
         fail("more than {} nets is too many.", limits::wires);
       model_.nets.push_back({.name = name});
     }
@@ -163,10 +227,8 @@ class BlifParser {
 
   void add_row() {
     if (!covered_) {
-      fail(
-          "{} is not BLIF. For Verilog, run: yosys -p 'synth -flatten -auto-top; write_blif "
-          "design.blif' design.v",
-          in_quotes(words_[0]));
+      fail("{} is not BLIF. If the file is Verilog, end its name in .v, or have yosys write_blif.",
+           in_quotes(words_[0]));
     }
     const std::string_view pattern = words_.size() == 2 ? words_[0] : "";
     const std::string_view value = words_.back();

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -25,11 +26,23 @@ struct BlifModel {
     std::size_t first_fanin = 0;
   };
 
+  /// A plain one. Any enable or reset has become covers around it.
+  struct FlipFlop {
+    NetIndex stored = 0;
+    NetIndex next = 0;
+    Z2::Value initial = 0;
+    /// It is absent if the file names none.
+    std::optional<NetIndex> clock = {};
+    bool on_falling_edge = false;
+    std::size_t line = 0;
+  };
+
   std::string_view name;
   std::vector<Net> nets;
   std::vector<NetIndex> inputs;
   std::vector<NetIndex> outputs;
   std::vector<NetIndex> fanins;
+  std::vector<FlipFlop> flip_flops;
   /// Each distinct one, with its circuit.
   std::map<Cover, Netlist> covers;
 };

@@ -76,6 +76,7 @@ class CoverSorter {
       }
     }
     for (const NetIndex net : model_.outputs) require_driven(net, model_.nets[net].output_line);
+    for (const BlifModel::FlipFlop& one : model_.flip_flops) require_driven(one.next, one.line);
     return std::move(order_);
   }
 
@@ -95,10 +96,10 @@ class CoverSorter {
 
   void enter(NetIndex net) {
     if (marks_[net] == Mark::on_path) {
-      fail_at(file_name_, model_.nets[net].line,
-              "the net {} depends on itself, through {}. Break the cycle: the circuit must be "
-              "combinational.",
-              in_quotes(model_.nets[net].name), in_quotes(model_.nets[path_.back().net].name));
+      fail_at(
+          file_name_, model_.nets[net].line,
+          "the net {} depends on itself, through {}. Break the cycle, or put a flip-flop in it.",
+          in_quotes(model_.nets[net].name), in_quotes(model_.nets[path_.back().net].name));
     }
     if (marks_[net] != Mark::unseen) return;
     marks_[net] = Mark::on_path;
@@ -144,13 +145,65 @@ class CoverSorter {
   std::vector<NetIndex> order_;
 };
 
-}  // namespace
+/// What a net is, but for buffers. The covers must have no cycle.
+NetIndex source_of(const BlifModel& model, NetIndex net) {
+  while (model.nets[net].cover != nullptr && model.nets[net].cover->first.is_buffer())
+    net = model.fanins[model.nets[net].first_fanin];
+  return net;
+}
 
-Netlist parse_blif(std::string_view text, std::string_view file_name) {
-  BlifModel model = parse_blif_model(text, file_name);
-  const std::vector<NetIndex> order = CoverSorter(model, file_name).sort();
-  const Buses inputs = gather_buses(model, model.inputs);
-  const Buses outputs = gather_buses(model, model.outputs);
+/// Takes the clock out of the inputs, and returns it.
+std::optional<NetIndex> take_clock(BlifModel& model, std::string_view file_name) {
+  if (model.flip_flops.empty()) return std::nullopt;
+  const auto edge_of = [&](const BlifModel::FlipFlop& one) {
+    return std::pair(one.clock ? std::optional(source_of(model, *one.clock)) : std::nullopt,
+                     one.on_falling_edge);
+  };
+  const BlifModel::FlipFlop& first = model.flip_flops[0];
+  for (const BlifModel::FlipFlop& one : model.flip_flops) {
+    if (edge_of(one) != edge_of(first))
+      fail_at(file_name, one.line,
+              "this flip-flop has another clock or edge than that on line {}. Use one for all.",
+              first.line);
+  }
+  const std::optional<NetIndex> clock = edge_of(first).first;
+  if (!clock) return clock;
+  const std::string name = in_quotes(model.nets[*clock].name);
+  if (std::erase(model.inputs, *clock) == 0)
+    fail_at(file_name, first.line,
+            "the clock {} is not an input. Use an enable in place of a gated clock.", name);
+  const auto refuse_as_data = [&](NetIndex net, std::size_t line) {
+    if (source_of(model, net) == *clock)
+      fail_at(file_name, line, "the clock {} is used as data. Let it drive only flip-flops.", name);
+  };
+  for (const BlifModel::Net& net : model.nets) {
+    if (net.cover == nullptr || net.cover->first.is_buffer()) continue;
+    for (std::size_t i = 0; i < net.cover->first.inputs; ++i)
+      refuse_as_data(model.fanins[net.first_fanin + i], net.line);
+  }
+  for (const NetIndex net : model.outputs) refuse_as_data(net, model.nets[net].output_line);
+  for (const BlifModel::FlipFlop& one : model.flip_flops) refuse_as_data(one.next, one.line);
+  return clock;
+}
+
+Clocked compile(BlifModel model, std::string_view file_name) {
+  std::vector<NetIndex> order = CoverSorter(model, file_name).sort();
+  const std::optional<NetIndex> clock = take_clock(model, file_name);
+  if (clock) std::erase_if(order, [&](NetIndex net) { return source_of(model, net) == *clock; });
+  Buses inputs = gather_buses(model, model.inputs);
+  Buses outputs = gather_buses(model, model.outputs);
+  Bits initial;
+  for (const BlifModel::FlipFlop& one : model.flip_flops) {
+    model.inputs.push_back(one.stored);
+    model.outputs.push_back(one.next);
+    initial.push_back(one.initial);
+  }
+  if (const auto width = static_cast<std::uint32_t>(initial.size()); width > 0) {
+    std::set<std::string> taken;
+    for (const Bus& bus : joined(inputs, outputs)) taken.insert(bus.name);
+    inputs.push_back({claim_name("state_q", taken), width});
+    outputs.push_back({claim_name("state_d", taken), width});
+  }
 
   std::vector<Wire> wires(model.nets.size());
   const auto recipe = [&](CircuitBuilder<Z2>& builder) {
@@ -165,7 +218,25 @@ Netlist parse_blif(std::string_view text, std::string_view file_name) {
     for (const NetIndex index : model.outputs) builder.output(wires[index]);
   };
   const std::string_view name = model.name.empty() ? "circuit" : model.name;
-  return build_netlist(std::string(name), inputs, outputs, recipe).simplify();
+  return {build_netlist(std::string(name), inputs, outputs, recipe).simplify(), initial,
+          std::string(clock ? model.nets[*clock].name : "clk"),
+          !initial.empty() && model.flip_flops[0].on_falling_edge};
+}
+
+}  // namespace
+
+Netlist parse_blif(std::string_view text, std::string_view file_name) {
+  BlifModel model = parse_blif_model(text, file_name);
+  if (!model.flip_flops.empty()) {
+    fail_at(file_name, model.flip_flops[0].line,
+            "a flip-flop, but here the circuit must be combinational. `polycirc circuit unroll` "
+            "makes such a circuit of its first clocks.");
+  }
+  return compile(std::move(model), file_name).step();
+}
+
+Clocked parse_clocked_blif(std::string_view text, std::string_view file_name) {
+  return compile(parse_blif_model(text, file_name), file_name);
 }
 
 }  // namespace polycirc::netlist

@@ -45,7 +45,12 @@ void add_rows(text::Lines& out, const Operation<Z2>& operation) {
 }  // namespace
 
 std::string to_blif(const Netlist& netlist) {
-  const Circuit<Z2>& circuit = netlist.circuit();
+  return to_blif(Clocked(netlist));
+}
+
+std::string to_blif(const Clocked& circuit) {
+  const Netlist& netlist = circuit.step();
+  const Circuit<Z2>& logic = netlist.circuit();
   std::set<std::string> taken;
   const std::vector<std::string> inputs = port_words(netlist.inputs(), taken);
   const std::vector<std::string> outputs = port_words(netlist.outputs(), taken);
@@ -55,10 +60,18 @@ std::string to_blif(const Netlist& netlist) {
 
   text::Lines out;
   out.add(".model {}", blif_word(netlist.name()));
-  list_ports(out, ".inputs", inputs);
-  list_ports(out, ".outputs", outputs);
+  const Bits& state = circuit.initial_state();
+  const std::string clock = claim_name(blif_word(circuit.clock()), taken);
+  if (circuit.has_state()) out.add(".inputs {}", clock);
+  list_ports(out, ".inputs", std::span(inputs).first(inputs.size() - state.size()));
+  list_ports(out, ".outputs", std::span(outputs).first(outputs.size() - state.size()));
+  for (std::size_t i = 0; i < state.size(); ++i) {
+    out.add(".latch {} {} {} {} {}", std::span(outputs).last(state.size())[i],
+            std::span(inputs).last(state.size())[i], circuit.on_falling_edge() ? "fe" : "re", clock,
+            state[i]);
+  }
   Wire driven{static_cast<std::uint32_t>(inputs.size())};
-  for (const Gate<Z2>& gate : circuit.gates()) {
+  for (const Gate<Z2>& gate : logic.gates()) {
     std::string operands;
     if (gate.operands().size() == 2 && gate.left() == gate.right()) {
       // ABC does not take one net twice in a cover, and x * x must not become x.
@@ -72,7 +85,7 @@ std::string to_blif(const Netlist& netlist) {
     ++driven.index;
   }
   for (std::size_t i = 0; i < outputs.size(); ++i) {
-    out.add(".names {} {}\n1 1", net(circuit.outputs()[i]), outputs[i]);
+    out.add(".names {} {}\n1 1", net(logic.outputs()[i]), outputs[i]);
   }
   out.add(".end");
   return out.text();

@@ -1,3 +1,4 @@
+#include "counter_source.hpp"
 #include "expressions.hpp"
 #include "polycirc/netlist/source.hpp"
 #include "polycirc/netlist/vectors.hpp"
@@ -39,8 +40,16 @@ std::size_t bytes_for(std::span<const Bus> buses) {
   return (total_width(buses) + 7) / 8;
 }
 
+std::string initial_bytes(const Bits& bits) {
+  std::vector<std::string> bytes;
+  for (const std::uint8_t byte : pack(bits)) bytes.push_back(fmt::format("0x{:02X}", byte));
+  text::Lines initial;
+  initial.add_list("      ", bytes);
+  return initial.text();
+}
+
 Files c_files(std::string_view name, std::span<const Bus> inputs, std::span<const Bus> outputs,
-              text::Templates source) {
+              text::Templates source, std::string_view body = "circuit.c") {
   const std::string prefix = text::c_file_stem(name, "circuit");
   source.set("NAME", prefix)
       .set("UPPER", text::upper_case(prefix))
@@ -48,7 +57,7 @@ Files c_files(std::string_view name, std::span<const Bus> inputs, std::span<cons
       .set("OUTPUTS", format_buses(outputs))
       .set("INPUT_BYTES", bytes_for(inputs))
       .set("OUTPUT_BYTES", bytes_for(outputs));
-  return {{prefix + ".h", source.fill("circuit.h")}, {prefix + ".c", source.fill("circuit.c")}};
+  return {{prefix + ".h", source.fill("circuit.h")}, {prefix + ".c", source.fill(body)}};
 }
 
 }  // namespace
@@ -60,22 +69,33 @@ Files to_c(const Netlist& netlist, std::string_view name) {
   return c_files(name, netlist.inputs(), netlist.outputs(), source);
 }
 
-Files to_c(const Trainable& learner, std::string_view name) {
-  std::vector<std::string> bytes;
-  for (const std::uint8_t byte : pack(learner.values()))
-    bytes.push_back(fmt::format("0x{:02X}", byte));
-  text::Lines initial;
-  initial.add_list("      ", bytes);
+Files to_c(const Clocked& circuit, std::string_view name) {
+  if (!circuit.has_state()) return to_c(circuit.step(), name);
+  const std::span state = std::span(circuit.step().inputs()).last(1);
+  text::Templates source = templates().flag("clocked");
+  source.set("STATE_BYTES", bytes_for(state))
+      .set("INITIAL", initial_bytes(circuit.initial_state()))
+      .set("EVALUATE",
+           statements(circuit.step(), {{"inputs", circuit.inputs()}, {"now.bits", state}},
+                      {{"outputs", circuit.outputs()}, {"state->bits", state}}));
+  return c_files(name, circuit.inputs(), circuit.outputs(), source);
+}
 
+Files to_c(const Trainable& learner, std::string_view name) {
   const Array parameters{"p", learner.parameters()};
   const Array inputs{"inputs", learner.inputs()};
   const Array outputs{"outputs", learner.outputs()};
   text::Templates source = templates().flag("learner");
   source.set("ID", fmt::format("{:08X}", learner.id()))
       .set("PARAMETERS", format_buses(learner.parameters()))
-      .set("PARAMETER_BITS", learner.values().size())
-      .set("PARAMETER_BYTES", bytes.size())
-      .set("INITIAL", initial.text())
+      .set("PARAMETER_BITS", learner.memory().size())
+      .set("PARAMETER_BYTES", bytes_for(learner.memory_buses()))
+      .set("INITIAL", initial_bytes(learner.memory()));
+  if (learner.rule() == Rule::counter) {
+    set_counter_c(learner, source.flag("counter"));
+    return c_files(name, learner.inputs(), learner.outputs(), source, "counter.c");
+  }
+  source
       .set("EVALUATE",
            statements(learner.model().simplify_boolean(), {parameters, inputs}, {outputs}))
       .set("STEP", statements(learner.step(), {parameters, inputs, {"label", learner.outputs()}},

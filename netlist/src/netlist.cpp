@@ -2,12 +2,11 @@
 
 #include <algorithm>
 
-#include "polycirc/bits/bit_span.hpp"
-#include "polycirc/circuit/evaluate.hpp"
 #include "polycirc/circuit/forward_derivative.hpp"
 #include "polycirc/circuit/reverse.hpp"
 #include "polycirc/circuit/simplify.hpp"
 #include "polycirc/diagram/adapters.hpp"
+#include "polycirc/netlist/clocked.hpp"
 #include "support.hpp"
 
 namespace polycirc::netlist {
@@ -128,25 +127,7 @@ std::uint32_t Netlist::depth() const {
 }
 
 std::vector<Bits> Netlist::evaluate(std::span<const Bits> rows) const {
-  std::vector<Bits> results(rows.size(), Bits(circuit().output_count()));
-  std::vector<Word> out(circuit().output_count());
-  std::vector<Word> wires(circuit().wire_count());
-  for (std::size_t first = 0; first < rows.size(); first += word_bits) {
-    const std::size_t lanes = std::min(word_bits, rows.size() - first);
-    std::vector<Word> in(circuit().input_count());
-    for (std::size_t lane = 0; lane < lanes; ++lane) {
-      check_width(rows[first + lane], inputs(), "a row of inputs");
-      for (std::size_t i = 0; i < in.size(); ++i) in[i] |= Word{rows[first + lane][i]} << lane;
-    }
-    const Status status = evaluate_sliced<Word>(circuit(), in, out, wires);
-    if (status != Status::ok) refuse(status);
-    for (std::size_t lane = 0; lane < lanes; ++lane) {
-      for (std::size_t i = 0; i < out.size(); ++i) {
-        results[first + lane][i] = static_cast<Z2::Value>((out[i] >> lane) & 1U);
-      }
-    }
-  }
-  return results;
+  return Clocked(*this).evaluate({{{rows.begin(), rows.end()}, {}}});
 }
 
 Netlist Netlist::reverse() const {

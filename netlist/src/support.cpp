@@ -67,6 +67,7 @@ std::string_view LineReader::next() {
   if (rest_.starts_with('\r')) rest_.remove_prefix(1);
   if (rest_.starts_with('\n')) rest_.remove_prefix(1);
   ++number_;
+  had_comment_ = line.find('#') != std::string_view::npos;
   return line.substr(0, line.find('#'));
 }
 

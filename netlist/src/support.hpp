@@ -75,10 +75,12 @@ class LineReader {
   std::string_view next();
   /// Of the line last taken, from 1.
   [[nodiscard]] std::size_t number() const { return number_; }
+  [[nodiscard]] bool had_comment() const { return had_comment_; }
 
  private:
   std::string_view rest_;
   std::size_t number_ = 0;
+  bool had_comment_ = false;
 };
 
 /// Appends the runs of characters between `separators`.

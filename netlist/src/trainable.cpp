@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "counter_learner.hpp"
+#include "parameters.hpp"
 #include "polycirc/bits/crc32.hpp"
 #include "polycirc/learn/ascent.hpp"
 #include "polycirc/learn/ascent_step.hpp"
@@ -11,46 +13,6 @@
 #include "support.hpp"
 
 namespace polycirc::netlist {
-namespace {
-
-/// `inner`, with its input i on the wire `connect(builder, i)`.
-template <class Connect>
-Netlist rewired(const Netlist& inner, Buses inputs, Connect connect) {
-  return build_netlist(inner.name(), std::move(inputs), inner.outputs(), [&](auto& builder) {
-    std::vector<Wire> wires(inner.circuit().input_count());
-    for (std::size_t i = 0; i < wires.size(); ++i) wires[i] = connect(builder, i);
-    const auto moved = builder.append(inner.circuit(), [&](std::size_t i) { return wires[i]; });
-    for (const Wire wire : inner.circuit().outputs()) builder.output(moved(wire));
-  });
-}
-
-Netlist with_parameters_first(const Netlist& netlist, const std::set<std::string>& names) {
-  for (const std::string& name : names) {
-    if (std::ranges::find(netlist.inputs(), name, &Bus::name) == netlist.inputs().end()) {
-      throw Error(fmt::format("the parameter {} is not an input. Name whole buses from: {}",
-                              in_quotes(name), format_buses(netlist.inputs(), buses_in_a_message)));
-    }
-  }
-  if (names.empty() || names.size() == netlist.inputs().size()) {
-    throw Error(fmt::format("the parameters must be some of the inputs, but not all: {}",
-                            format_buses(netlist.inputs(), buses_in_a_message)));
-  }
-  Buses inputs = netlist.inputs();
-  std::stable_partition(inputs.begin(), inputs.end(),
-                        [&](const Bus& bus) { return names.contains(bus.name); });
-
-  std::size_t next_parameter = 0;
-  std::size_t next_other = total_width(std::span(inputs).first(names.size()));
-  std::vector<std::size_t> places;
-  for (const Bus& bus : netlist.inputs()) {
-    std::size_t& next = names.contains(bus.name) ? next_parameter : next_other;
-    for (std::uint32_t bit = 0; bit < bus.width; ++bit) places.push_back(next++);
-  }
-  return rewired(netlist, inputs,
-                 [&](auto& builder, std::size_t i) { return builder.input(places[i]); });
-}
-
-}  // namespace
 
 struct Trainable::State {
   State(const Netlist& original, const std::set<std::string>& names)
@@ -69,11 +31,16 @@ struct Trainable::State {
   Bits change;
   Scratch memory;
   Learner<Ascent<Z2>, CircuitLens<Z2>, XorLoss<>> learner;
+  /// For that rule. `learner` then only predicts, from the values that this leaves.
+  std::optional<CounterLearner> counters;
 };
 
-Trainable::Trainable(const Netlist& netlist, std::span<const std::string> parameter_names)
+Trainable::Trainable(const Netlist& netlist, std::span<const std::string> parameter_names,
+                     Rule rule)
     : state_(std::make_unique<State>(
-          netlist, std::set<std::string>(parameter_names.begin(), parameter_names.end()))) {}
+          netlist, std::set<std::string>(parameter_names.begin(), parameter_names.end()))) {
+  if (rule == Rule::counter) state_->counters.emplace(model().circuit(), values().size());
+}
 Trainable::Trainable(Trainable&&) noexcept = default;
 Trainable& Trainable::operator=(Trainable&&) noexcept = default;
 Trainable::~Trainable() = default;
@@ -97,6 +64,24 @@ const Bits& Trainable::values() const {
 void Trainable::set_values(const Bits& values) {
   check_width(values, parameters(), "the parameters");
   std::ranges::copy(values, state_->values.begin());
+  if (state_->counters) state_->counters->start_from(values);
+}
+
+Rule Trainable::rule() const {
+  return state_->counters ? Rule::counter : Rule::ascent;
+}
+
+Bits Trainable::memory() const {
+  if (!state_->counters) return values();
+  return unpack(state_->counters->bytes(), CounterLearner::counter_bits * values().size());
+}
+
+Buses Trainable::memory_buses() const {
+  Buses buses = joined(parameters(), {});
+  if (!state_->counters) return buses;
+  for (Bus& bus : buses)
+    bus = {"counters_of_" + bus.name, CounterLearner::counter_bits * bus.width};
+  return buses;
 }
 
 Bits Trainable::predict(const Bits& inputs) {
@@ -108,11 +93,15 @@ Bits Trainable::predict(const Bits& inputs) {
 Bits Trainable::learn(const Bits& inputs, const Bits& label) {
   check_width(inputs, this->inputs(), "the inputs");
   check_width(label, outputs(), "the label");
+  if (state_->counters) return state_->counters->learn(inputs, label, state_->values);
   const auto prediction = state_->learner.step(inputs, label);
   return {prediction.begin(), prediction.end()};
 }
 
 Netlist Trainable::step() const {
+  if (state_->counters)
+    throw Error(
+        "the step of counters is over the integers, so it is written as C or Verilog only.");
   const Netlist& f = state_->netlist;
   Scratch memory(ascent_step_bytes(f.circuit(), values().size()));
   return Netlist(f.name() + "_step", checked(ascent_step(f.circuit(), values().size(), memory)),
@@ -122,10 +111,7 @@ Netlist Trainable::step() const {
 }
 
 Netlist Trainable::frozen() const {
-  const auto connect = [this](auto& builder, std::size_t i) {
-    return i < values().size() ? builder.constant(values()[i]) : builder.input(i - values().size());
-  };
-  return rewired(state_->netlist, {inputs().begin(), inputs().end()}, connect).simplify();
+  return with_constants(model(), parameters().size(), values());
 }
 
 std::uint32_t Trainable::id() const {
@@ -143,6 +129,7 @@ std::uint32_t Trainable::id() const {
     for (const Wire wire : gate.operands()) add(wire.index);
   }
   for (const Wire wire : circuit.outputs()) add(wire.index);
+  if (state_->counters) add(CounterLearner::counter_bits);
   return checksum;
 }
 

@@ -16,7 +16,11 @@ class VectorParser {
   /// The next line that is not blank, as some whole number of buses. It is empty at the end.
   Bits next() {
     std::vector<std::string_view> fields;
-    while (fields.empty() && !lines_.done()) split(lines_.next(), " \t,", fields);
+    after_empty_line_ = false;
+    while (fields.empty() && !lines_.done()) {
+      split(lines_.next(), " \t,", fields);
+      after_empty_line_ = after_empty_line_ || (fields.empty() && !lines_.had_comment());
+    }
     bits_.clear();
     column_ = 0;
     for (const std::string_view field : fields) {
@@ -30,6 +34,8 @@ class VectorParser {
     }
     return bits_;
   }
+
+  [[nodiscard]] bool after_empty_line() const { return after_empty_line_; }
 
   [[noreturn]] void fail(std::string_view problem) const {
     fail_at(file_name_, lines_.number(), "{}. The columns are: {}", problem,
@@ -86,21 +92,30 @@ class VectorParser {
   Buses columns_;
   Bits bits_;
   std::size_t column_ = 0;
+  bool after_empty_line_ = false;
 };
 
 }  // namespace
 
 Vectors parse_vectors(std::string_view text, std::string_view file_name,
                       std::span<const Bus> inputs, std::span<const Bus> labels) {
+  return parse_traces(text, file_name, inputs, labels).rows;
+}
+
+Traces parse_traces(std::string_view text, std::string_view file_name, std::span<const Bus> inputs,
+                    std::span<const Bus> labels) {
   VectorParser parser(text, file_name, joined(inputs, labels));
   const std::size_t input_width = total_width(inputs);
   std::size_t width = input_width + total_width(labels);
-  Vectors examples;
+  Traces traces;
+  Vectors& examples = traces.rows;
   for (Bits row; !(row = parser.next()).empty();) {
     if (examples.inputs.empty() && row.size() == input_width) width = input_width;
     if (row.size() != width) {
       parser.fail(fmt::format("there are {} bits where {} are needed", row.size(), width));
     }
+    if (parser.after_empty_line() && !examples.inputs.empty())
+      traces.starts.push_back(examples.inputs.size());
     const auto label = row.begin() + static_cast<std::ptrdiff_t>(input_width);
     examples.inputs.emplace_back(row.begin(), label);
     if (width > input_width) examples.labels.emplace_back(label, row.end());
@@ -109,7 +124,7 @@ Vectors parse_vectors(std::string_view text, std::string_view file_name,
     throw Error(fmt::format("{} has no vectors. Give one a line: {}", file_name,
                             format_buses(joined(inputs, labels), buses_in_a_message)));
   }
-  return examples;
+  return traces;
 }
 
 std::string format_vector(const Bits& bits, std::span<const Bus> buses) {

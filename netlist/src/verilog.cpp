@@ -1,5 +1,6 @@
 #include <fmt/ranges.h>
 
+#include "counter_source.hpp"
 #include "expressions.hpp"
 #include "hw/design.hpp"
 #include "polycirc/netlist/source.hpp"
@@ -11,29 +12,64 @@ namespace {
 
 /// The buses, under names that Verilog takes.
 struct Ports {
-  Ports(const Netlist& netlist, const std::string& module_name)
+  Ports(const Netlist& netlist, const std::string& module_name, const std::string& clock_name = {})
       : inputs(netlist.inputs()), outputs(netlist.outputs()) {
     std::set<std::string> taken = {module_name};
     for (Buses* const side : {&inputs, &outputs}) {
       for (Bus& bus : *side) bus.name = claim_name(text::identifier(bus.name, "port"), taken);
     }
+    clock = claim_name(text::identifier(clock_name, "port"), taken);
   }
 
   Buses inputs;
   Buses outputs;
+  std::string clock;
 };
 
-std::string combinational_module(const Netlist& netlist, const std::string& name,
-                                 std::string_view purpose) {
-  const Ports ports(netlist, name);
-  const Buses originals = joined(netlist.inputs(), netlist.outputs());
-  const Buses all = joined(ports.inputs, ports.outputs);
+/// In pieces, since tools limit the length of a literal.
+std::string literal(const Bits& bits) {
+  constexpr std::size_t piece_bits = 256;
+  std::vector<std::string> pieces;
+  for (std::size_t first = 0; first < bits.size(); first += piece_bits) {
+    const std::size_t end = std::min(bits.size(), first + piece_bits);
+    std::string digits;
+    for (std::size_t low = first; low < end; low += 4) {
+      unsigned digit = 0;
+      for (std::size_t i = low; i < std::min(end, low + 4); ++i)
+        digit |= unsigned{bits[i]} << (i - low);
+      digits.insert(0, fmt::format("{:X}", digit));
+    }
+    pieces.push_back(fmt::format("{}'h{}", end - first, digits));
+  }
+  if (pieces.size() == 1) return pieces[0];
+  return fmt::format("{{\n      {}\n    }}",
+                     fmt::join(pieces.rbegin(), pieces.rend(), ",\n      "));
+}
+
+std::string module_of(const Clocked& circuit, const std::string& name, std::string_view purpose) {
+  const Netlist& netlist = circuit.step();
+  const Ports ports(netlist, name, circuit.clock());
+  const std::size_t input_count = circuit.inputs().size();
+  const Buses originals = joined(circuit.inputs(), circuit.outputs());
+  const Buses all = joined(std::span(ports.inputs).first(input_count),
+                           std::span(ports.outputs).first(circuit.outputs().size()));
   text::Lines list;
+  if (circuit.has_state()) list.add("    input  wire {},", ports.clock);
   for (std::size_t i = 0; i < all.size(); ++i) {
     list.add(
-        "    {} wire {}{}{}{}{}", i < ports.inputs.size() ? "input " : "output", all[i].range(),
+        "    {} wire {}{}{}{}{}", i < input_count ? "input " : "output", all[i].range(),
         all[i].is_vector() ? " " : "", all[i].name, i + 1 < all.size() ? "," : "",
         all[i].name == originals[i].name ? "" : "  // " + text::comment_text(originals[i].name));
+  }
+  text::Lines state;
+  if (circuit.has_state()) {
+    const auto declared = [](const Bus& bus) {
+      return bus.range() + (bus.is_vector() ? " " : "") + bus.name;
+    };
+    state.add("  reg  {} = {};\n  wire {};", declared(ports.inputs.back()),
+              literal(circuit.initial_state()), declared(ports.outputs.back()));
+    state.add("  always @({}edge {}) {} <= {};\n", circuit.on_falling_edge() ? "neg" : "pos",
+              ports.clock, ports.inputs.back().name, ports.outputs.back().name);
   }
 
   Expressions logic = express(netlist.circuit(), bit_names(ports.inputs), {"wire", "1'b0", "1'b1"});
@@ -52,8 +88,8 @@ std::string combinational_module(const Netlist& netlist, const std::string& name
       .set("NAME", name)
       .set("PURPOSE", purpose)
       .set("PORTS", list.text())
-      .set("BODY", body.text())
-      .fill("combinational.v");
+      .set("BODY", state.text() + body.text())
+      .fill("circuit.v");
 }
 
 /// Each of the step's ports, on its slice of one of the learner's vectors.
@@ -79,56 +115,45 @@ std::string step_connections(const Trainable& learner, const Ports& ports) {
   return out.text();
 }
 
-/// In pieces, since tools limit the length of a literal.
-std::string literal(const Bits& bits) {
-  constexpr std::size_t piece_bits = 256;
-  std::vector<std::string> pieces;
-  for (std::size_t first = 0; first < bits.size(); first += piece_bits) {
-    const std::size_t end = std::min(bits.size(), first + piece_bits);
-    std::string digits;
-    for (std::size_t low = first; low < end; low += 4) {
-      unsigned digit = 0;
-      for (std::size_t i = low; i < std::min(end, low + 4); ++i)
-        digit |= unsigned{bits[i]} << (i - low);
-      digits.insert(0, fmt::format("{:X}", digit));
-    }
-    pieces.push_back(fmt::format("{}'h{}", end - first, digits));
-  }
-  if (pieces.size() == 1) return pieces[0];
-  return fmt::format("{{\n      {}\n    }}",
-                     fmt::join(pieces.rbegin(), pieces.rend(), ",\n      "));
-}
-
 }  // namespace
 
 Files to_verilog(const Netlist& netlist, std::string_view name) {
+  return to_verilog(Clocked(netlist), name);
+}
+
+Files to_verilog(const Clocked& circuit, std::string_view name) {
   const std::string module_name = text::identifier(name, "circuit");
-  return {{module_name + ".v",
-           combinational_module(netlist, module_name,
-                                "The circuit " + text::comment_text(netlist.name()))}};
+  return {
+      {module_name + ".v", module_of(circuit, module_name,
+                                     "The circuit " + text::comment_text(circuit.step().name()))}};
 }
 
 Files to_verilog(const Trainable& learner, std::string_view name) {
   const std::string prefix = text::identifier(name, "circuit");
-  const Netlist step = learner.step();
   text::Templates source = templates();
   source.set("NAME", prefix)
       .set("ID", fmt::format("{:08X}", learner.id()))
-      .set("PARAMETER_BITS", learner.values().size())
+      .set("PARAMETER_BITS", learner.memory().size())
       .set("INPUT_BITS", total_width(learner.inputs()))
       .set("OUTPUT_BITS", total_width(learner.outputs()))
       .set("PARAMETERS", format_buses(learner.parameters()))
       .set("INPUTS", format_buses(learner.inputs()))
       .set("OUTPUTS", format_buses(learner.outputs()))
-      .set("INITIAL", literal(learner.values()))
-      .set("CONNECTIONS", step_connections(learner, Ports(step, prefix + "_step")));
+      .set("INITIAL", literal(learner.memory()));
 
-  Files files = {{prefix + ".v", source.fill("learner.v")},
-                 {prefix + "_uart.v", source.fill("uart.v")},
-                 {prefix + "_step.v",
-                  combinational_module(step, prefix + "_step",
-                                       "One step of reverse derivative ascent, p + R[f](p, x, y + "
-                                       "f(p, x))")}};
+  Files files;
+  if (learner.rule() == Rule::counter) {
+    set_counter_verilog(learner, source);
+    files[prefix + "_step.v"] = source.flag("counter").fill("counter_step.v");
+  } else {
+    const Netlist step = learner.step();
+    source.set("CONNECTIONS", step_connections(learner, Ports(step, prefix + "_step")));
+    files[prefix + "_step.v"] =
+        module_of(step, prefix + "_step",
+                  "One step of reverse derivative ascent, p + R[f](p, x, y + f(p, x))");
+  }
+  files[prefix + ".v"] = source.fill("learner.v");
+  files[prefix + "_uart.v"] = source.fill("uart.v");
   for (const char* const suffix : {"_circuit_link", "_framer", "_serial"}) {
     files[prefix + suffix + ".v"] = hw::library_module(prefix, suffix);
   }

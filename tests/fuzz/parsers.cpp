@@ -194,14 +194,15 @@ Seeds json_seeds() {
 }
 
 bool accepts_blif(std::string_view input) {
-  std::optional<netlist::Netlist> read;
-  if (!completes<netlist::Error>([&] { read = netlist::parse_blif(input, "input"); })) return false;
-  const std::vector<netlist::Bits> rows = {netlist::Bits(netlist::total_width(read->inputs()), 1)};
-  if (netlist::parse_blif(netlist::to_blif(*read), "written").evaluate(rows) !=
+  std::optional<netlist::Clocked> read;
+  if (!completes<netlist::Error>([&] { read = netlist::parse_clocked_blif(input, "input"); }))
+    return false;
+  const netlist::Traces rows{{std::vector(3, netlist::Bits(total_width(read->inputs()), 1)), {}}};
+  if (netlist::parse_clocked_blif(to_blif(*read), "written").evaluate(rows) !=
       read->evaluate(rows)) {
     throw host::Failure("what was written differs from what was read");
   }
-  (void)read->reverse();
+  (void)read->step().reverse();
   return true;
 }
 
@@ -209,6 +210,8 @@ Seeds blif_seeds() {
   return {
       ".model m\n.inputs x[0] x[1] \\\n e\n.outputs y z\n.names x[0] x[1] t # and\n11 1\n.names t "
       "e y\n1- 0\n-0 0\n.conn y z\n.end\n",
+      ".inputs c d e r\n.outputs y\n.latch d a re c 1\n.subckt $_DFFE_PN1P_ C=c D=a E=e R=r "
+      "Q=y\n.end\n",
       ".model wide\n.inputs a b c d e f g h i j k l m\n.outputs y one\n.names a b c d e f g h i j "
       "k l m y\n1-0-1-0-1-0-1 1\n0000000000000 1\n.names one\n1\n.end\n"};
 }

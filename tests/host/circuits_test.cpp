@@ -85,11 +85,165 @@ TEST_CASE_METHOD(WithTable, "bad use of the circuit commands is refused, and not
        "takes one"},
       {Command{"train", "f.blif", "xor.txt", "--parameters", "p", "--on", "systemc"}, "verilator"},
       {Command{"emit", "c", "f.blif", "--learner", "-o", "out"}, "--parameters"},
+      {Command{"train", "f.blif", "xor.txt", "--parameters", "p", "--optimiser", "sgd"},
+       "xor, counter or adam"},
+      {Command{"train", "f.blif", "xor.txt", "--parameters", "p", "--number", "p"},
+       "for --optimiser adam"},
+      {Command{"train", "f.blif", "xor.txt", "--parameters", "p", "--optimiser", "adam", "--on",
+               "verilator"},
+       "only on the host"},
+      {Command{"emit", "c", "latch.blif", "--parameters", "a", "--learner", "-o", "out"},
+       "has flip-flops"},
+      {Command{"emit", "blif", "f.blif", "--parameters", "p", "--learner", "--optimiser", "counter",
+               "-o", "out"},
+       "C or Verilog only"},
   }));
   const Outcome outcome = attempt(circuit(arguments));
   CHECK(outcome.status == 2);
   CHECK_THAT(outcome.errors, Contains(message));
   CHECK(!has("out"));
+}
+
+TEST_CASE_METHOD(WithTable, "a run that ends near chance says so, and names what to try") {
+  add({{"noise.txt", "00 0\n00 1\n01 0\n01 1\n"}});
+  const auto train = [&](const char* file) {
+    return run(circuit({"train", "f.blif", file, "--parameters", "p", "--json"}));
+  };
+  CHECK_THAT(train("noise.txt").errors, Contains("near chance") && Contains("--optimiser adam"));
+  CHECK(train("xor.txt").json("near_chance") == "false");
+}
+
+TEST_CASE_METHOD(WithTable,
+                 "a CSV file's columns are matched to the buses by name, however it is saved") {
+  const std::string file = GENERATE(
+      as<std::string>(), "y,x\n0,0\n1,1\n1,2\n0,3\n",
+      "\xEF\xBB\xBFtime;\"X\";Y\r\n0,5;0;FALSE\r\n1;1,0;TRUE\r\n\r\n2;-2;TRUE\r\n3;-1;FALSE",
+      "# made by hand\nx[1:0]\ty\n00\t0\n01\t1\n10\t1\n11\t0\n",
+      ",x[1],y,x[0]\n0,0,0,0\n1,0,1,1\n2,1,1.0,0\n3,1,0,1\n", "x,y\n0x0,0\n0b1,1\n0X2,1\n0x03,0\n");
+  CAPTURE(file);
+  add({{"rows.csv", file}});
+  CHECK(
+      run(circuit({"train", "f.blif", "rows.csv", "--parameters", "p", "--json"})).json("values") ==
+      "\"0110\"");
+}
+
+TEST_CASE_METHOD(WithTable, "a CSV file that could be misread is refused, with its line") {
+  const auto [file, message] =
+      GENERATE(table<std::string, std::string>({{"a,y\n0,0\n", "no column 'x'"},
+                                                {"x[0],y\n0,0\n", "no column 'x[1]'"},
+                                                {"x,y,x\n0,0,0\n", "two columns"},
+                                                {"x,y\n0,0\n4,0\n", "line 3: '4' in 'x'"},
+                                                {"x,y\n-3,0\n", "line 2: '-3'"},
+                                                {"x,y\n1.5,0\n", "line 2: '1.5'"},
+                                                {"x,y\n1,\n", "line 2: '' in 'y'"},
+                                                {"x,y\n10,0\n3,0\n", "line 3: 'x' seems to mix"},
+                                                {"x,y\n1,0\n1,0\n1,0,0\n", "line 4"},
+                                                {"x,y\n", "no rows"}}));
+  add({{"rows.csv", file}});
+  CHECK_THAT(attempt(circuit({"train", "f.blif", "rows.csv", "--parameters", "p"})).errors,
+             Contains(message));
+}
+
+TEST_CASE("every kind of flip-flop steps as in Icarus, and so do the Verilog and C that come out",
+          "[slow]") {
+  const Sandbox sandbox;
+  sandbox.add({{"my design;.v", R"(module f (input clk, input [2:0] x, output reg [6:0] y = FIRST);
+  wire d = x[0], e = x[1], r = x[2];
+  always @(posedge clk) begin
+    y[0] <= d ^ y[6];
+    if (!e) y[1] <= d;
+    y[2] <= r ? 1'b1 : d;
+    if (!r) y[3] <= 0; else if (e) y[3] <= d;
+    if (e) y[4] <= r ? 1'b1 : d;
+  end
+  always @(posedge clk, negedge r) if (!r) y[5] <= 1; else y[5] <= d;
+  always @(posedge clk, posedge r) if (r) y[6] <= 0; else if (e) y[6] <= y[0];
+endmodule)"},
+               {"bench.v", R"(module bench;
+  reg clk = 0;
+  reg [2:0] x, rows[0:199];
+  wire [6:0] y;
+  integer i;
+  f under_test (.clk(clk), .x(x), .y(y));
+  initial begin
+    $readmemb("rows", rows);
+    for (i = 0; i < 200; i = i + 1) begin
+      #1 x = rows[i];
+      #1 $display("%b", y);
+      #1 clk = 1;
+      #1 clk = 0;
+    end
+  end
+endmodule)"},
+               {"main.c", R"(#include <stdio.h>
+#include <stdlib.h>
+#include "out/f.h"
+int main(void) {
+  char line[9];
+  f_state state;
+  for (f_reset(&state); fgets(line, sizeof line, stdin); puts("")) {
+    uint8_t x = (uint8_t)strtol(line, 0, 2), y;
+    f_step(&state, &x, &y);
+    for (int i = 7; i-- > 0;) putchar('0' + (y >> i & 1));
+  }
+  return 0;
+})"}});
+  std::string rows;
+  for (const Bits& row : random_rows(200, 3))
+    rows += fmt::format("{}{}{}\n", row[2], row[1], row[0]);
+  // Only a .v file keeps the first values of flip-flops that have an enable or a reset.
+  const bool through_blif = GENERATE(false, true);
+  sandbox.add({{"rows", rows},
+               {"my design;.v",
+                replaced(sandbox.read("my design;.v"), "FIRST", through_blif ? "1" : "7'h5B")}});
+  if (through_blif)
+    sandbox.run(
+        {"yosys", "-q", "-p", "synth -flatten -auto-top; write_blif f.blif", "my design;.v"});
+  const std::string design = through_blif ? "f.blif" : "my design;.v";
+  const auto in_icarus = [&](const char* source) {
+    sandbox.run({"iverilog", "-o", "bench", "bench.v", source});
+    return sandbox.run({"vvp", "bench"}).output;
+  };
+  const std::string expected = in_icarus("my design;.v");
+  CHECK(sandbox.run(cli({"circuit", "eval", design, "rows"})).output == expected);
+  for (const char* format : {"verilog", "c"})
+    sandbox.run(cli({"circuit", "emit", format, design, "-o", "out"}));
+  CHECK(sandbox.run({"verilator", "--lint-only", "-Wall", "out/f.v"}).errors.empty());
+  CHECK(in_icarus("out/f.v") == expected);
+  sandbox.run({"gcc", "-std=c99", "-pedantic", "-Wall", "-Wextra", "-Wconversion", "-Werror",
+               "main.c", "out/f.c", "-o", "f"});
+  CHECK(sandbox.attempt({"./f"}, rows).output == expected);
+  sandbox.add({{"out/f.v", replaced(sandbox.read("out/f.v"), "<= ", "<= 7'd4 ^ ")}});
+  CHECK(in_icarus("out/f.v") != expected);
+}
+
+TEST_CASE("counters follow the host in Verilator and in C, and a planted fault does not",
+          "[slow]") {
+  netlist::Trainable learner = random_trainable(1, netlist::Rule::counter);
+  const Bits start = learner.values();
+  hw::Design design = host::learner_design(learner);
+  const Sandbox sandbox;
+  sandbox.add(design.files);
+  sandbox.add(to_c(learner, "f"));
+  CHECK(sandbox.run({"verilator", "--lint-only", "-Wall", "-f", "classifier.f"}).errors.empty());
+  sandbox.run(
+      {"gcc", "-std=c99", "-pedantic", "-Wall", "-Wextra", "-Wconversion", "-Werror", "-c", "f.c"});
+  const auto follow_until_saturated = [&](std::unique_ptr<host::CircuitTarget> target) {
+    host::CircuitLockstep lockstep(learner, "the target", std::move(target));
+    std::vector<Bits> rows = random_rows(100, 21);
+    rows.resize(300, rows[0]);
+    for (const Bits& row : rows)
+      lockstep.run(Bits(row.begin(), row.begin() + 12), Bits(row.begin() + 12, row.end()));
+    const Bytes counters = netlist::pack(learner.memory());
+    CHECK(std::ranges::count(counters, 0x7F) + std::ranges::count(counters, 0x80) > 0);
+    learner.set_values(start);
+  };
+  follow_until_saturated(host::open_verilator(learner, design, {}));
+  follow_until_saturated(host::open_target(learner, {.name = "microbit"}));
+  std::string& step = design.files.at("classifier_step.v");
+  step = replaced(step, "8'h80 : 8'h7F", "8'h81 : 8'h7E");
+  CHECK_THROWS_WITH(follow_until_saturated(host::open_verilator(learner, design, {})),
+                    Contains("counters_of_"));
 }
 
 TEST_CASE("a model's BLIF gives its scores and class") {

@@ -96,5 +96,12 @@ TEST_CASE("a design in Verilog learns in Verilator and on a Cortex-M0", "[slow]"
              Contains("(16 of 16)\nOn verilator") && Contains("(16 of 16)\nOn microbit"));
 }
 
+TEST_CASE("an automaton's table is learnt from traces of its ports", "[slow]") {
+  const Sandbox sandbox;
+  CHECK_THAT(sandbox.run({project_file("examples/circuits/lock.sh"), POLYCIRC_PROGRAM}).output,
+             Contains("Test accuracy 100.00 % (200 of 200)"));
+  CHECK_THAT(sandbox.read("learnt/lock.v"), Contains("always @(posedge clk)"));
+}
+
 }  // namespace
 }  // namespace polycirc::test

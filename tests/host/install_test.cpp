@@ -37,6 +37,9 @@ TEST_CASE_METHOD(AsNewcomer, "an installation can be moved, and find_package giv
   check_core_alone(prefix);
   build_example("circuits", prefix);
   CHECK_THAT(run({"out/learn_xor"}).output, Contains("input  wire [1:0] x,"));
+  add({{"f.blif", ".inputs p x\n.outputs y\n.names p x y\n01 1\n10 1\n.end\n"},
+       {"rows", "0 1\n1 0\n"}});
+  CHECK(run({"out/fit", "f.blif", "rows", "p"}).errors == "2 of 2 are right\n");
 }
 
 TEST_CASE_METHOD(AsNewcomer,

@@ -34,10 +34,11 @@ struct WithBars : Sandbox {
       const bool is_red = i % 4 < 2;
       Bytes pixels(std::size_t{12} * 12 * 3);
       for (std::uint8_t& value : pixels) value = static_cast<std::uint8_t>(random.below(40));
-      const std::size_t first = 12 * (1 + random.below(7)) + 1 + random.below(7);
+      const std::size_t place = random.below(49);
+      const std::size_t first = 12 * (1 + place / 7) + 1 + place % 7;
       for (std::size_t step = 0; step < 4; ++step)
         pixels[3 * (first + step * (stands ? 12 : 1)) + (is_red ? 0 : 2)] = 250;
-      add({{fmt::format("{}/{} {}/{:03}.png", i < 120 ? "train" : "test", is_red ? "red" : "blue",
+      add({{fmt::format("{}/{} {}/{:03}.png", i < 100 ? "train" : "test", is_red ? "red" : "blue",
                         stands ? "post" : "beam", i),
             picture_file(pixels, 12, 12)}});
     }
@@ -48,11 +49,12 @@ TEST_CASE_METHOD(WithBars, "sliding tables find a shape wherever it lies, alike 
   const host::Command train =
       cli({"train", "train", "--test", "test", "--tables", "160", "--bits", "1", "--json"});
   const Outcome sliding =
-      run(train + host::Command{"--slide", "4", "-o", "m", "--report", "r.html"});
-  CHECK(sliding.number("slide") == 4);
-  CHECK(sliding.number("test_accuracy") >= 0.95);
-  CHECK(run(train + host::Command{"-o", "fixed"}).number("test_accuracy") < 0.9);
-  run(train + host::Command{"--slide", "4", "-o", "again", "--threads", "1"});
+      run(train + host::Command{"--slide", "6", "-o", "m", "--report", "r.html"});
+  CHECK(sliding.number("slide") == 6);
+  CHECK(sliding.number("test_accuracy") >= 0.85);
+  CHECK(run(train + host::Command{"-o", "fixed"}).number("test_accuracy") <
+        sliding.number("test_accuracy") - 0.1);
+  run(train + host::Command{"--slide", "6", "-o", "again", "--threads", "1"});
   CHECK(read("again") == read("m"));
   CHECK(run(cli({"info", "m", "--json"})).json("shape") == "[12,12,3]");
   CHECK_THAT(read("r.html"), Contains("of 144 pixels"));

@@ -30,9 +30,10 @@ inline netlist::Netlist random_netlist(std::uint64_t seed, Generators generators
           {{"y", 8}, {"x"}}};
 }
 
-inline netlist::Trainable random_trainable(std::uint64_t seed) {
+inline netlist::Trainable random_trainable(std::uint64_t seed,
+                                           netlist::Rule rule = netlist::Rule::ascent) {
   netlist::Trainable learner(random_netlist(seed, Generators::all),
-                             std::vector<std::string>{"module", "p"});
+                             std::vector<std::string>{"module", "p"}, rule);
   Random random(seed);
   learner.set_values(random_values<Z2>(68, random));
   return learner;

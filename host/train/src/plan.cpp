@@ -109,7 +109,8 @@ std::uint32_t choose_epochs(const DataShape& shape, const NetworkShape& network)
                                  : 1;
   const std::size_t epochs =
       std::clamp<std::size_t>(longer * recipe_for(shape, network).examples / shape.rows, 5, 400);
-  constexpr std::size_t fewest_examples = 20'000;  // for pins to have time to move
+  // For pins to have time to move. Those of sliding tables are reviewed less often.
+  const std::size_t fewest_examples = network.slide.slides() ? 100'000 : 20'000;
   return static_cast<std::uint32_t>(std::max(epochs, fewest_examples / shape.rows));
 }
 

@@ -143,15 +143,33 @@ struct AdamSettings {
 
 namespace detail {
 
+/// An optimiser's own array or, if its size is not known to the compiler, the caller's.
+template <class Own, std::size_t N>
+using StateArray =
+    std::conditional_t<N == std::dynamic_extent, std::span<typename Own::value_type>, Own>;
+
+template <std::size_t N>
+inline constexpr std::size_t size_if_known = N == std::dynamic_extent ? 1 : N;
+
 template <Fractional S, std::size_t N, bool LooksAhead>
 class MomentEstimator : public ParameterHolder<S, N> {
  public:
   using Value = typename S::Value;
 
-  constexpr MomentEstimator(Vector<S, N>& parameters, const AdamSettings<S>& settings)
+  constexpr MomentEstimator(std::span<Value, N> parameters, const AdamSettings<S>& settings)
       : ParameterHolder<S, N>(parameters), settings_(settings) {
     // In a coarse fixed-point format they may round so, and nothing would be learnt.
     require(settings.step != S::zero() && settings.beta2 != S::one());
+  }
+
+  constexpr MomentEstimator(std::span<Value> parameters, std::span<Value> moments,
+                            const AdamSettings<S>& settings) requires(N == std::dynamic_extent)
+      : ParameterHolder<S, N>(parameters), settings_(settings) {
+    require(settings.step != S::zero() && settings.beta2 != S::one() &&
+            moments.size() == 2 * parameters.size());
+    std::ranges::fill(moments, S::zero());
+    means_ = moments.first(parameters.size());
+    squares_ = moments.last(parameters.size());
   }
 
   template <class Change>
@@ -161,7 +179,7 @@ class MomentEstimator : public ParameterHolder<S, N> {
     square_weight_ = blend(settings_.beta2, square_weight_, S::one());
     const Value next_mean_weight = blend(settings_.beta1, mean_weight_, S::one());
 
-    for_each_change(change, N, [&](std::size_t i, Value g) {
+    for_each_change(change, means_.size(), [&](std::size_t i, Value g) {
       means_[i] = blend(settings_.beta1, means_[i], g);
       squares_[i] = blend(settings_.beta2, squares_[i], S::multiply(g, g));
       const Value mean = LooksAhead ? blend(settings_.beta1, S::divide(means_[i], next_mean_weight),
@@ -181,8 +199,8 @@ class MomentEstimator : public ParameterHolder<S, N> {
   AdamSettings<S> settings_;
   Value mean_weight_ = S::zero();
   Value square_weight_ = S::zero();
-  Vector<S, N> means_;
-  Vector<S, N> squares_;
+  StateArray<Vector<S, size_if_known<N>>, N> means_;
+  StateArray<Vector<S, size_if_known<N>>, N> squares_;
 };
 
 }  // namespace detail
@@ -195,6 +213,14 @@ struct Adam : detail::MomentEstimator<S, N, false> {
       : detail::MomentEstimator<S, N, false>(parameters, settings) {}
 };
 
+/// The same, sized at run time. `moments` has room for twice the parameters, and outlives it.
+template <Fractional S>
+struct DynamicAdam : detail::MomentEstimator<S, std::dynamic_extent, false> {
+  constexpr DynamicAdam(std::span<typename S::Value> parameters,
+                        std::span<typename S::Value> moments, const AdamSettings<S>& settings = {})
+      : detail::MomentEstimator<S, std::dynamic_extent, false>(parameters, moments, settings) {}
+};
+
 /// Dozat's Nadam, which is Adam with Nesterov's look ahead, at a constant beta1.
 template <Fractional S, std::size_t N>
 struct Nadam : detail::MomentEstimator<S, N, true> {
@@ -205,7 +231,7 @@ struct Nadam : detail::MomentEstimator<S, N, true> {
 
 /// Parameters of 0 or 1 in a model over the integers. Each is 1 while a saturating counter of its
 /// changes is not negative. `CounterOptimiser` is this for the table network's sparse changes.
-template <std::size_t N>
+template <std::size_t N = std::dynamic_extent>
 class SaturatingCounters : public detail::Sized<N> {
  public:
   using Scalars = Integers;
@@ -213,8 +239,21 @@ class SaturatingCounters : public detail::Sized<N> {
   /// Each counter starts as weak as it can be on the side of its parameter.
   constexpr SaturatingCounters(Vector<Integers, N>& parameters, CounterFormat format)
       : parameters_(parameters), format_(format) {
-    require(format.valid());
-    for (std::size_t i = 0; i < N; ++i) store(i, parameters[i] != 0 ? 0 : -1);
+    restart();
+  }
+
+  /// Sized at run time. The counters are kept in `bytes`, as `format` lays them out.
+  constexpr SaturatingCounters(std::span<Integers::Value> parameters, std::span<std::uint8_t> bytes,
+                               CounterFormat format) requires(N == std::dynamic_extent)
+      : parameters_(parameters), format_(format), counters_(bytes) {
+    require(bytes.size() == format.bytes_for(parameters.size()));
+    restart();
+  }
+
+  /// Starts afresh from the parameters as they now are.
+  constexpr void restart() {
+    require(format_.valid());
+    for (std::size_t i = 0; i < parameters_.size(); ++i) store(i, parameters_[i] != 0 ? 0 : -1);
   }
 
   [[nodiscard]] constexpr std::span<const Integers::Value> get() const { return parameters_; }
@@ -224,7 +263,7 @@ class SaturatingCounters : public detail::Sized<N> {
 
   template <class Change>
   constexpr void put(const Change& change) {
-    for_each_change(change, N, [this](std::size_t i, Integers::Value g) {
+    for_each_change(change, parameters_.size(), [this](std::size_t i, Integers::Value g) {
       constexpr Integers::Value beyond_any_counter = 1 << limits::max_counter_bits;
       store(i,
             counter(i) + static_cast<int>(std::clamp(g, -beyond_any_counter, beyond_any_counter)));
@@ -239,7 +278,7 @@ class SaturatingCounters : public detail::Sized<N> {
 
   std::span<Integers::Value, N> parameters_;
   CounterFormat format_;
-  std::array<std::uint8_t, N> counters_{};
+  detail::StateArray<std::array<std::uint8_t, detail::size_if_known<N>>, N> counters_{};
 };
 
 namespace detail {

@@ -9,7 +9,6 @@
 namespace polycirc::host::cli {
 namespace {
 
-using netlist::Netlist;
 using netlist::Trainable;
 
 struct CircuitEmitArguments : FolderOptions {
@@ -26,9 +25,9 @@ struct CircuitBuildArguments : BuildOptions {
 void circuit_emit_command(const CircuitEmitArguments& arguments) {
   check_can_write_folder(arguments.output);
   const std::string& format = arguments.format;
-  const auto deliver = [&](const auto& source, const Netlist& as_gates) {
+  const auto deliver = [&](const auto& source, const netlist::Clocked& as_gates) {
     const std::string name =
-        identifier_for(arguments.name.value_or(as_gates.name()), "circuit", format);
+        identifier_for(arguments.name.value_or(as_gates.step().name()), "circuit", format);
     const std::string first = name + (format == "verilog" ? ".v" : format == "c" ? ".h" : ".blif");
     const FileSet files = format == "verilog" ? to_verilog(source, name)
                           : format == "c"     ? to_c(source, name)
@@ -36,18 +35,18 @@ void circuit_emit_command(const CircuitEmitArguments& arguments) {
     deliver_files(files, first, {{"name", name}}, arguments);
   };
   if (arguments.learner) {
-    const Trainable learner = arguments.circuit.load_learner();
+    const Trainable learner = arguments.circuit.learner_of(arguments.circuit.load_clocked());
     deliver(learner, format == "blif" ? learner.step() : learner.model());
   } else {
-    const Netlist netlist = arguments.circuit.load_frozen();
-    deliver(netlist.simplify_boolean(), netlist);
+    const netlist::Clocked circuit = arguments.circuit.load_frozen();
+    deliver(circuit.with_step(circuit.step().simplify_boolean()), circuit);
   }
 }
 
 void circuit_build_command(const CircuitBuildArguments& arguments) {
   const Board& board = board_named(arguments.board);
   check_can_write_folder(arguments.output);
-  const Trainable learner = arguments.circuit.load_learner();
+  const Trainable learner = arguments.circuit.learner_of(arguments.circuit.load_clocked());
   deliver_build(
       board, arguments, [&] { return fpga_job(learner, board); },
       [&] { return build_firmware(learner, board); });
@@ -67,6 +66,8 @@ void add_circuit_exports(CLI::App& group) {
           "--learner", emit.options.learner,
           "Keep the parameters in a register and go on learning; otherwise they are constants")
       ->needs(parameters);
+  emit.options.circuit.add_optimiser(emit.flags, "Of the learner: xor (default) or counter")
+      ->needs("--learner");
   emit.flags.text("--name", emit.options.name, "NAME",
                   "The prefix of every name (default: the circuit's)");
   emit.options.add_output(emit.flags);
@@ -75,6 +76,7 @@ void add_circuit_exports(CLI::App& group) {
                            "f.blif --parameters p --board icebreaker -o out");
   build.options.circuit.add_path(build.flags);
   build.options.circuit.add_parameters(build.flags)->required();
+  build.options.circuit.add_optimiser(build.flags, "xor (default) or counter");
   build.options.add_board(build.flags);
   build.options.add_output(build.flags);
 }

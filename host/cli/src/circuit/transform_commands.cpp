@@ -25,6 +25,10 @@ struct SimplifyArguments : TransformArguments {
   bool boolean = false;
 };
 
+struct UnrollArguments : TransformArguments {
+  std::size_t clocks = 0;
+};
+
 struct TableArguments : TransformArguments {
   unsigned inputs = 0;
   unsigned outputs = 0;
@@ -36,14 +40,16 @@ Json buses_json(std::span<const Bus> buses) {
   return list;
 }
 
-Json summary(const Netlist& netlist) {
-  return {{"name", netlist.name()},
-          {"inputs", netlist.circuit().input_count()},
-          {"outputs", netlist.circuit().output_count()},
-          {"gates", netlist.circuit().gate_count()},
-          {"depth", netlist.depth()},
-          {"input_buses", buses_json(netlist.inputs())},
-          {"output_buses", buses_json(netlist.outputs())}};
+Json summary(const netlist::Clocked& circuit) {
+  const Netlist& step = circuit.step();
+  return {{"name", step.name()},
+          {"inputs", total_width(circuit.inputs())},
+          {"outputs", total_width(circuit.outputs())},
+          {"gates", step.circuit().gate_count()},
+          {"depth", step.depth()},
+          {"flip_flops", circuit.initial_state().size()},
+          {"input_buses", buses_json(circuit.inputs())},
+          {"output_buses", buses_json(circuit.outputs())}};
 }
 
 /// Writes the BLIF of what `make` returns, to -o or to standard output.
@@ -80,14 +86,15 @@ std::string render(const Netlist& netlist, const std::string& format) {
 }
 
 void circuit_stats_command(const TransformArguments& arguments) {
-  const Netlist netlist = arguments.circuit.load();
+  const netlist::Clocked circuit = arguments.circuit.load_clocked();
+  const Netlist& netlist = circuit.step();
   const auto count = [&](Generator generator) {
     return static_cast<std::size_t>(
         std::ranges::count(netlist.circuit().gates(), generator, &Gate<Z2>::generator));
   };
   const std::size_t reverse_gates = netlist.reverse().circuit().gate_count();
   if (arguments.json) {
-    Json json = summary(netlist);
+    Json json = summary(circuit);
     json.update({{"sums", count(Generator::add)},
                  {"products", count(Generator::multiply)},
                  {"constants", count(Generator::constant)},
@@ -95,8 +102,9 @@ void circuit_stats_command(const TransformArguments& arguments) {
     return print_json(json);
   }
   print_columns({{"circuit", printable(netlist.name())},
-                 {"inputs", format_buses(netlist.inputs())},
-                 {"outputs", format_buses(netlist.outputs())},
+                 {"inputs", format_buses(circuit.inputs())},
+                 {"outputs", format_buses(circuit.outputs())},
+                 {"flip-flops", with_commas(circuit.initial_state().size())},
                  {"gates", fmt::format("{}: {} (XOR), {} (AND), {}",
                                        with_commas(netlist.circuit().gate_count()),
                                        counted(count(Generator::add), "sum"),
@@ -119,6 +127,12 @@ void circuit_simplify_command(const SimplifyArguments& arguments) {
   deliver_blif(arguments, [&] {
     const Netlist netlist = arguments.circuit.load();
     return arguments.boolean ? netlist.simplify_boolean() : netlist.simplify();
+  });
+}
+
+void circuit_unroll_command(const UnrollArguments& arguments) {
+  deliver_blif(arguments, [&] {
+    return arguments.circuit.load_clocked().unroll(arguments.clocks, arguments.circuit.parameters);
   });
 }
 
@@ -174,6 +188,12 @@ void add_circuit_transforms(CLI::App& group) {
                     "Write it with fewer gates and the same derivatives", "f.blif -o g.blif");
   simplify.flags->add_flag("--boolean", simplify.options.boolean,
                            "Also use x * x = x, which may change its derivatives");
+  auto unroll = add_transform(group, "unroll", circuit_unroll_command,
+                              "Write its first clocks as one circuit with no state",
+                              "f.v 8 --parameters p -o g.blif");
+  unroll.flags.number("CLOCKS", unroll.options.clocks, {1, 1U << 16}, "How many")->required();
+  unroll.flags.list("--parameters", unroll.options.circuit.parameters, "BUS,...",
+                    "The inputs that all the clocks share");
   auto table = add_transform(group, "table", circuit_table_command,
                              "Write a table whose entries are inputs: the `eval` model",
                              "4 2 -o table.blif");

@@ -13,7 +13,7 @@ namespace polycirc::host {
 class CircuitTarget {
  public:
   struct Step {
-    /// After it.
+    /// After it, as `Trainable::memory`.
     netlist::Bits parameters;
     /// Before it.
     netlist::Bits prediction;

@@ -28,12 +28,12 @@ Packed pack_example(const Bits& inputs, const Bits& label) {
 }
 
 std::size_t step_bytes(const Trainable& learner) {
-  return packed_size(learner.parameters()) + packed_size(learner.outputs());
+  return packed_size(learner.memory_buses()) + packed_size(learner.outputs());
 }
 
 CircuitTarget::Step unpack_step(std::span<const std::uint8_t> bytes, const Trainable& learner) {
-  return {netlist::unpack(bytes, learner.values().size()),
-          netlist::unpack(bytes.subspan(packed_size(learner.parameters())),
+  return {netlist::unpack(bytes, total_width(learner.memory_buses())),
+          netlist::unpack(bytes.subspan(packed_size(learner.memory_buses())),
                           total_width(learner.outputs()))};
 }
 
@@ -42,15 +42,15 @@ class VerilatorCircuit : public CircuitTarget {
   VerilatorCircuit(const Trainable& learner, const hw::Design& design,
                    const std::optional<Path>& trace)
       : learner_(learner),
-        simulator_(
-            design,
-            {.name = "verilator",
-             .top_module = "classifier",
-             .bench_file = "circuit_bench.cpp",
-             .definitions = {fmt::format("INPUT_BYTES={}", packed_size(learner.inputs())),
-                             fmt::format("OUTPUT_BYTES={}", packed_size(learner.outputs())),
-                             fmt::format("PARAMETER_BYTES={}", packed_size(learner.parameters()))},
-             .trace = trace}) {}
+        simulator_(design,
+                   {.name = "verilator",
+                    .top_module = "classifier",
+                    .bench_file = "circuit_bench.cpp",
+                    .definitions = {fmt::format("INPUT_BYTES={}", packed_size(learner.inputs())),
+                                    fmt::format("OUTPUT_BYTES={}", packed_size(learner.outputs())),
+                                    fmt::format("PARAMETER_BYTES={}",
+                                                packed_size(learner.memory_buses()))},
+                    .trace = trace}) {}
 
   Step run(const Bits& inputs, const Bits& label) override {
     Packed request =
@@ -104,12 +104,13 @@ class DeviceCircuit : public CircuitTarget {
         connection_(std::move(connection)),
         device_(connection_->channel(), connection_->patience(),
                 id_bytes + step_bytes(learner) + link::max_chunk),
-        parameters_(learner.values()) {
+        parameters_(learner.memory()) {
     const Requester::Reply reply = device_.first_exchange(link::Command::circuit_read);
     if (reply.outcome != link::Outcome::ok ||
         link::FieldReader(reply.fields).integer(id_bytes) != learner.id()) {
       throw InputError(
-          "{} does not run this circuit with these --parameters. Flash it with what `polycirc "
+          "{} does not run this circuit with these --parameters and this --optimiser. Flash it "
+          "with what `polycirc "
           "circuit build` makes of them.",
           device_.name());
     }
@@ -154,7 +155,7 @@ std::size_t check_against_host(const Trainable& original, const std::string& nam
                                std::size_t steps, Open open) {
   std::vector<std::string> parameters;
   for (const netlist::Bus& bus : original.parameters()) parameters.push_back(bus.name);
-  Trainable learner(original.model(), parameters);
+  Trainable learner(original.model(), parameters, original.rule());
   learner.set_values(original.values());
   CircuitLockstep lockstep(learner, name, open(learner));
   Random random(learner.id());
@@ -246,7 +247,7 @@ Bits CircuitLockstep::run(const Bits& inputs, const Bits& label) {
         printable(buses[0].bit_name(static_cast<std::uint32_t>(wire))), value, !value);
   };
   compare(step.prediction, prediction, learner_.outputs());
-  compare(step.parameters, learner_.values(), learner_.parameters());
+  compare(step.parameters, learner_.memory(), learner_.memory_buses());
   return prediction;
 }
 

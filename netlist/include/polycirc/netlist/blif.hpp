@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "polycirc/netlist/netlist.hpp"
+#include "polycirc/netlist/clocked.hpp"
 
 namespace polycirc::netlist {
 
@@ -15,8 +15,12 @@ namespace polycirc::netlist {
 /// product for each row, joined by a + b + ab.
 [[nodiscard]] Netlist parse_blif(std::string_view text, std::string_view file_name);
 
+/// The same, but it may have flip-flops on one clock: `.latch`, or Yosys's own cells.
+[[nodiscard]] Clocked parse_clocked_blif(std::string_view text, std::string_view file_name);
+
 /// A cover for each gate. Reading it back gives the same polynomials, except that `compare`,
 /// `positive` and `max` keep only their functions.
 [[nodiscard]] std::string to_blif(const Netlist& netlist);
+[[nodiscard]] std::string to_blif(const Clocked& circuit);
 
 }  // namespace polycirc::netlist

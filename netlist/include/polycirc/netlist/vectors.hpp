@@ -23,6 +23,17 @@ struct Vectors {
 [[nodiscard]] Vectors parse_vectors(std::string_view text, std::string_view file_name,
                                     std::span<const Bus> inputs, std::span<const Bus> labels = {});
 
+/// Rows that are the clocks of a circuit with a state. Without one, they are just rows.
+struct Traces {
+  Vectors rows;
+  /// The rows, rising, at which the state is the initial one again, as it is at row 0.
+  std::vector<std::size_t> starts = {};
+};
+
+/// As `parse_vectors`. An empty line starts another trace.
+[[nodiscard]] Traces parse_traces(std::string_view text, std::string_view file_name,
+                                  std::span<const Bus> inputs, std::span<const Bus> labels = {});
+
 /// One line of such a file, in binary, without its line end.
 [[nodiscard]] std::string format_vector(const Bits& bits, std::span<const Bus> buses);
 
