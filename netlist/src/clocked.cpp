@@ -57,7 +57,7 @@ Clocked Clocked::with_step(Netlist step) const {
 std::vector<Bits> Clocked::evaluate(const Traces& traces) const {
   for (const Bits& row : traces.rows.inputs) check_width(row, inputs(), "a row of inputs");
   std::vector<Bits> results(traces.rows.inputs.size(), Bits(total_width(outputs())));
-  SlicedTraces(traces, has_state())
+  SlicedTraces({{traces.rows.inputs, {}}, traces.starts}, has_state())
       .run(*this, {}, [&](const SlicedTraces::Clock& clock, std::span<const Word> out) {
         for (std::size_t lane = 0; lane < clock.rows.size(); ++lane) {
           for (std::size_t i = 0; i < out.size(); ++i)
@@ -94,10 +94,10 @@ Netlist Clocked::unroll(std::size_t clocks, std::span<const std::string> shared)
     for (const Z2::Value bit : initial_state_) state.push_back(builder.constant(bit));
     const std::size_t first_state = total_width(model.inputs());
     for (std::size_t t = 0; t < clocks; ++t) {
-      const auto moved = builder.append(step, [&, t, state](std::size_t i) {
-        return i >= first_state
-                   ? state[i - first_state]
-                   : builder.input(i < shared_bits ? i : i + t * (first_state - shared_bits));
+      const std::vector<Wire> before = state;
+      const auto moved = builder.append(step, [&](std::size_t i) {
+        if (i >= first_state) return before[i - first_state];
+        return builder.input(i < shared_bits ? i : i + t * (first_state - shared_bits));
       });
       for (const Wire wire : step.outputs().first(total_width(outputs())))
         builder.output(moved(wire));

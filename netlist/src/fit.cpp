@@ -96,7 +96,7 @@ class Fitter {
   /// A trace's rows depend on those before them, so its last are taken.
   void hold_out(std::size_t rows, bool has_state) {
     const double share = options_.validation_share.value_or(rows < 50 ? 0 : 0.2);
-    if (!(share >= 0 && share < 1))
+    if (std::isnan(share) || share < 0 || share >= 1)
       throw Error("the share for validation must be from 0 to under 1.");
     const auto count = static_cast<std::size_t>(share * static_cast<double>(rows));
     if (count == 0) return;

@@ -15,11 +15,12 @@ void check_labels(const Traces& examples, std::span<const Bus> outputs) {
   for (const Bits& label : examples.rows.labels) check_width(label, outputs, "a label");
 }
 
-const Traces& checked_examples(const Traces& examples, std::span<const Bus> inputs,
-                               std::span<const Bus> outputs) {
-  check_labels(examples, outputs);
-  for (const Bits& row : examples.rows.inputs) check_width(row, inputs, "a row of inputs");
-  return examples;
+SlicedTraces slice_examples(const Clocked& circuit, std::size_t parameter_buses,
+                            const Traces& examples) {
+  check_labels(examples, circuit.outputs());
+  for (const Bits& row : examples.rows.inputs)
+    check_width(row, circuit.inputs().subspan(parameter_buses), "a row of inputs");
+  return {examples, circuit.has_state()};
 }
 
 }  // namespace
@@ -57,9 +58,8 @@ std::vector<bool> plain_wires(std::size_t wires, std::span<const Field> fields) 
 Judge::Judge(const Clocked& circuit, std::size_t parameter_buses, const Traces& examples,
              std::span<const Number> numbers)
     : circuit_(circuit),
-      examples_(
-          checked_examples(examples, circuit.inputs().subspan(parameter_buses), circuit.outputs())),
-      sliced_(examples, circuit.has_state()),
+      examples_(examples),
+      sliced_(slice_examples(circuit, parameter_buses, examples)),
       numbers_(fields_of(circuit.outputs(), numbers)),
       is_plain_(plain_wires(total_width(circuit.outputs()), numbers_)) {}
 

@@ -79,7 +79,7 @@ class PolycircAnomalyDetector(OutlierMixin, TableEstimator):  # type: ignore[mis
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """-1 for an anomaly, and 1 for a normal row."""
-        return 1 - 2 * self._answers(X)[0].astype(int)
+        return np.asarray(1 - 2 * self._answers(X)[0].astype(int))
 
     def score_samples(self, X: ArrayLike) -> NDArray[np.float64]:
         """Each row's score, negated."""

@@ -120,8 +120,7 @@ std::uint64_t logic_cells(const Footprint& n, const LogicBudget& room) {
   if (n.slide.slides()) {
     const std::uint64_t window = window_side(n.slide.width, n.slide.columns) *
                                  window_side(n.slide.height, n.slide.rows) * n.planes;
-    return 620 + 2 * all_score_bits(n) + sliding_luts(n, room) +
-           (room.plain_cells ? window + n.tables() : 0);
+    return 620 + 2 * all_score_bits(n) + sliding_luts(n, room) + (room.plain_cells ? window : 0);
   }
   // In plain cells, the flip-flop that holds an encoded bit takes a whole cell. So do those that
   // only delay a front end's totals.

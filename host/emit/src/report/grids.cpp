@@ -41,7 +41,7 @@ std::string commonest_mistake(std::span<const std::string> names, const Confusio
 }
 
 std::string cost_cell(std::span<const Cost> costs) {
-  if (costs.empty()) return "<small>Not with wide tables</small>";
+  if (costs.empty()) return "<small>Not with this kind of model</small>";
   std::string html;
   for (const Cost& cost : costs) {
     html +=
