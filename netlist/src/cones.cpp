@@ -162,6 +162,13 @@ unsigned best_split(std::uint64_t entries) {
 }
 
 Cones::Cones(const Circuit<Z2>& circuit) : inputs(circuit.input_count()) {
+  // Over the reals, R of this many takes about 2 GB.
+  constexpr std::size_t most_wires = std::size_t{1} << 20;
+  if (circuit.wire_count() > most_wires) {
+    throw Error(fmt::format(
+        "counter and adam take up to {} inputs and gates, and this has {}. Split it up.",
+        most_wires, circuit.wire_count()));
+  }
   const Mapper mapper(circuit);
   std::vector<std::uint32_t> nodes(circuit.wire_count());
   for (std::uint32_t wire = 0; wire < nodes.size(); ++wire) {

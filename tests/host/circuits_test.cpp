@@ -104,6 +104,16 @@ TEST_CASE_METHOD(WithTable, "bad use of the circuit commands is refused, and not
   CHECK(!has("out"));
 }
 
+TEST_CASE("a circuit that is too large to lift from Z2 is refused") {
+  host::HeapArena arena(ample_bytes);
+  constexpr std::uint32_t width = 1U << 20;
+  const auto first_input = [](auto& builder) { builder.output(builder.input(0)); };
+  const netlist::Netlist f("f", expect(build_circuit<Z2>(width + 1, first_input, arena)),
+                           {{"p"}, {"x", width}}, {{"y"}});
+  CHECK_THROWS_WITH(netlist::Trainable(f, std::vector<std::string>{"p"}, netlist::Rule::counter),
+                    Contains("Split it up"));
+}
+
 TEST_CASE_METHOD(WithTable, "a run that ends near chance says so, and names what to try") {
   add({{"noise.txt", "00 0\n00 1\n01 0\n01 1\n"}});
   const auto train = [&](const char* file) {
