@@ -66,7 +66,7 @@ endif()
 foreach(folder host/deploy host/cli)
   add_subdirectory(${folder})
 endforeach()
-if(PROJECT_IS_TOP_LEVEL)
+if(PROJECT_IS_TOP_LEVEL AND NOT SKBUILD)
   include(cmake/package.cmake)
 endif()
 

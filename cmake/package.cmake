@@ -1,9 +1,16 @@
-# `cpack` makes a .deb of what `cmake --install` installs.
+# `cpack` makes a .deb, or for Windows a zip, of what `cmake --install` installs.
 install(FILES LICENSE RENAME copyright TYPE DOC)
 install(FILES README.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC USE_SOURCE_PERMISSIONS)
 
-set(CPACK_GENERATOR DEB)
+if(WIN32)
+  set(CPACK_GENERATOR ZIP)
+  set(CPACK_SYSTEM_NAME windows-x64)
+  # Of the libraries that are linked in. scripts/windows.sh gathers them.
+  install(DIRECTORY "${PROJECT_BINARY_DIR}/notices" TYPE DOC OPTIONAL)
+else()
+  set(CPACK_GENERATOR DEB)
+endif()
 set(CPACK_PACKAGE_CONTACT "The polycirc developers")
 set(CPACK_PACKAGE_DESCRIPTION
   "Trains classifiers without floating point, and runs them on a PC, a

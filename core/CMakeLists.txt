@@ -42,6 +42,10 @@ target_include_directories(polycirc_core
   PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
   PRIVATE src)
 target_compile_options(polycirc_core PRIVATE -fno-exceptions -fno-rtti)
+if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # There GCC spills wide vectors to a stack that it has not aligned for them (its bug 54412).
+  target_compile_options(polycirc_core PRIVATE -Wa,-muse-unaligned-vector-move)
+endif()
 # GCC vectorises the kernels' plain loops only at -O3, and training is five times slower without.
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Generic")
   set_source_files_properties(src/kernels/avx2.cpp src/kernels/avx512.cpp

@@ -1,13 +1,15 @@
 # Builds bare-metal images for the board named by POLYCIRC_BOARD, from its manifest. Include this
 # before project(), since it chooses the toolchain.
-set(POLYCIRC_BOARD "" CACHE STRING "A folder of boards/")
+set(POLYCIRC_BOARD "" CACHE STRING "A folder of boards/, or the full path of your own")
 set(POLYCIRC_STACK_BYTES 2048 CACHE STRING "A multiple of 16")
 set(POLYCIRC_SCRATCH_BYTES 80 CACHE STRING "RAM below the stack; a multiple of 16")
 set(POLYCIRC_COUNTER_BYTES 0 CACHE STRING "Free RAM that the link must find")
 option(POLYCIRC_MEASURE "Link as if memory were ample, to see how much is needed" OFF)
 
 get_filename_component(polycirc_root "${CMAKE_CURRENT_LIST_DIR}" DIRECTORY)
-file(READ "${polycirc_root}/boards/${POLYCIRC_BOARD}/board.json" manifest)
+cmake_path(ABSOLUTE_PATH POLYCIRC_BOARD BASE_DIRECTORY "${polycirc_root}/boards"
+  OUTPUT_VARIABLE board_folder)
+file(READ "${board_folder}/board.json" manifest)
 foreach(key toolchain processor compiler_flags flash_origin flash_bytes store_bytes ram_origin ram_bytes)
   string(JSON board_${key} GET "${manifest}" ${key})
 endforeach()
@@ -25,7 +27,7 @@ add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wconversion>")
 function(polycirc_add_image target)
   set(firmware "${polycirc_root}/firmware")
   add_executable(${target} ${ARGN}
-    "${polycirc_root}/boards/${POLYCIRC_BOARD}/board.cpp"
+    "${board_folder}/board.cpp"
     "${firmware}/${board_processor}/start.cpp"
     "${firmware}/memory_functions.cpp"
     "${firmware}/runtime.cpp")

@@ -4,6 +4,7 @@ ENTRY(reset)
 
 SECTIONS {
   .text : {
+    KEEP(*(.boot))  /* for a chip whose ROM wants something before the program */
     KEEP(*(.start))
     *(.text .text.*)
     *(.rodata .rodata.* .srodata .srodata.*)

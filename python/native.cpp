@@ -268,11 +268,12 @@ Names emit(const StoredModel& model, const std::string& format, const std::strin
            const std::string& name, bool learner) {
   const Unlocked unlocked;
   host::check_can_write_folder(folder);
-  const host::FileSet files =
+  host::FileSet files =
       host::export_model(*model, format,
                          {.name = host::identifier_for(name, "model", format), .learner = learner},
                          host::CodeLimits::of(*model))
           .files;
+  host::keep_users_build_files(folder, files);
   host::write_files(folder, files);
   Names written;
   for (const auto& file : files) written.push_back(file.first);

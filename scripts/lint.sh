@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs the linters. It needs what scripts/test.sh builds. Verilator's lint of the RTL, on
+# Runs the linters, and with `all` also on the code for Windows. It needs what scripts/test.sh builds. Verilator's lint of the RTL, on
 # designs of many shapes, is among the tests.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -14,9 +14,16 @@ files '*.sh' | xargs shellcheck .ci/run
 echo "clang-format"
 files '*.[ch]pp' | xargs clang-format --dry-run --Werror
 
+echo "Linux's own calls"
+if grep -rnE 'linux/[a-z_]+\.h>|prctl|memfd_|pipe2|sched_[gs]et|epoll|"/(proc|sys)/' \
+  core host hw netlist python --exclude-dir=linux; then
+  echo "These belong in host/support/system/linux." >&2
+  exit 1
+fi
+
 echo "ruff and mypy"
 build/python/bin/ruff check --quiet
-build/python/bin/ruff format --quiet --check bench python tests
+build/python/bin/ruff format --quiet --check bench python sim tests
 build/python/bin/mypy
 
 # The benches in sim/ include a Verilated design, so they are checked against one of each kind.
@@ -60,7 +67,7 @@ clang++-22 "${flags[@]}" -fpch-instantiate-templates "$work/usual.hpp" -o "$work
 
 folder_job() {
   local unit=$work/${1//\//_}.cpp
-  files '*.cpp' | grep "^$1/" | grep -v /programs/ |
+  files '*.cpp' | grep "^$1/" | grep -vE '/(programs|system/windows|system/other)/' |
     sed 's|.*|#include "&"  // NOLINT(bugprone-suspicious-include)|' >"$unit"
   job "$unit" -include-pch "$work/usual.pch" \
     -Icore/src -isystem build/dev/generated -isystem /usr/include/kainjow \
@@ -73,8 +80,18 @@ echo "clang-tidy"
   for folder in tests/* host/* netlist hw core; do
     if files '*.cpp' | grep "^$folder/" >/dev/null; then folder_job "$folder"; fi
   done
+  job host/support/system/other/plain.cpp
   job python/native.cpp -isystem "$(build/python/bin/python -c 'import pybind11; print(pybind11.get_include())')" \
     -isystem "$(build/python/bin/python -c 'import sysconfig; print(sysconfig.get_path("include"))')"
+  if [[ $* == all ]]; then
+    mingw=$(dirname "$(x86_64-w64-mingw32-g++-posix -print-libgcc-file-name)")/include/c++
+    mkdir "$work/windows"
+    ln -s /usr/include/fmt "$work/windows"
+    for source in host/support/system/windows/*.cpp; do
+      job "$source" --target=x86_64-w64-mingw32 -DNOMINMAX -isystem "$work/windows" \
+        -isystem "$mingw" -isystem "$mingw/x86_64-w64-mingw32" -isystem /usr/x86_64-w64-mingw32/include
+    done
+  fi
   bench_job sim/stream_bench.cpp --cc classifier
   bench_job sim/uart_bench.cpp --cc top
   bench_job sim/circuit_bench.cpp --cc classifier "$work/circuit"

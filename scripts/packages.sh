@@ -1,13 +1,13 @@
 #!/usr/bin/env bash
 # Installs whichever Debian packages are missing for a purpose.
-# Usage: scripts/packages.sh build|deb|demo|python|fuzz|test
+# Usage: scripts/packages.sh build|deb|demo|python|windows|fuzz|test|all
 set -euo pipefail
 
-common=(g++ cmake make libcli11-dev libfmt-dev libkainjow-mustache-dev nlohmann-json3-dev
-  zlib1g-dev)
-build=("${common[@]}" libsndfile1-dev libzip-dev libstb-dev libexif-dev)
+build=(g++ cmake make libasio-dev libcli11-dev libfmt-dev libkainjow-mustache-dev nlohmann-json3-dev
+  zlib1g-dev libsndfile1-dev libzip-dev libstb-dev libexif-dev)
 deb=("${build[@]}" dpkg-dev file)
-python=("${common[@]}" python3-dev python3-venv)
+python=("${build[@]}" python3-dev python3-venv)
+windows=("${build[@]}" dpkg-dev ninja-build g++-mingw-w64-x86-64-posix libz-mingw-w64-dev)
 fuzz=("${build[@]}" ninja-build clang-22 libclang-rt-22-dev)
 # Firmware links no C or C++ library, so their headers will do. The libraries take 2 GB.
 demo=("${build[@]}" verilator gcc-arm-none-eabi libstdc++-arm-none-eabi-dev libnewlib-dev
@@ -17,15 +17,18 @@ test=("${demo[@]}" "${deb[@]}" "${python[@]}" "${fuzz[@]}" git ccache catch2 cla
   libbenchmark-dev libfftw3-dev graphviz iverilog yosys berkeley-abc nextpnr-ice40 fpga-icestorm libsystemc-dev
   gcc-riscv64-unknown-elf qemu-system-misc gcc-avr avr-libc simavr arduino-core-avr
   g++-aarch64-linux-gnu qemu-user)
+all=("${test[@]}" "${windows[@]}" wine wine64)
 
 case ${1:-} in
   build) wanted=("${build[@]}") ;;
   deb) wanted=("${deb[@]}") ;;
   demo) wanted=("${demo[@]}") ;;
   python) wanted=("${python[@]}") ;;
+  windows) wanted=("${windows[@]}") ;;
   fuzz) wanted=("${fuzz[@]}") ;;
   test) wanted=("${test[@]}") ;;
-  *) echo "usage: $0 build|deb|demo|python|fuzz|test" >&2 && exit 2 ;;
+  all) wanted=("${all[@]}") ;;
+  *) echo "usage: $0 build|deb|demo|python|windows|fuzz|test|all" >&2 && exit 2 ;;
 esac
 
 if ! command -v dpkg-query >/dev/null; then

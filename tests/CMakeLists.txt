@@ -38,8 +38,9 @@ set_source_files_properties(support/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCL
 add_subdirectory(stages)
 add_dependencies(polycirc_tests polycirc polycirc_with_more_stages)
 
-catch_discover_tests(polycirc_tests TEST_SPEC "~[slow]" ${fail_if_none} PROPERTIES LABELS quick)
+catch_discover_tests(polycirc_tests TEST_SPEC "~[slow]~[further]" ${fail_if_none} PROPERTIES LABELS quick)
 catch_discover_tests(polycirc_tests TEST_SPEC "[slow]" ${fail_if_none})
+catch_discover_tests(polycirc_tests TEST_SPEC "[further]" ${fail_if_none} PROPERTIES LABELS further)
 
 add_test(NAME "core links with no heap, C library, floating point or mutable global"
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/core/freestanding.sh")
@@ -47,3 +48,13 @@ add_test(NAME "the NEON kernels agree with the portable ones, on an emulated AAr
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/aarch64/run.sh")
 add_test(NAME "pip installs the Python package, and its tests pass"
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/python/run.sh" "$<TARGET_FILE:polycirc>")
+
+function(add_further_test name file)
+  add_test(NAME "${name}" COMMAND "${PROJECT_SOURCE_DIR}/build/python/bin/python" -B -m pytest -q
+    -p no:cacheprovider "${CMAKE_CURRENT_SOURCE_DIR}/further/${file}")
+  set_tests_properties("${name}" PROPERTIES
+    LABELS further ENVIRONMENT "POLYCIRC_PROGRAM=$<TARGET_FILE:polycirc>")
+endfunction()
+add_further_test("the Verilog passes under cocotbext-axi and FuseSoC" test_buses.py)
+add_further_test("the wheel stands alone" test_wheel.py)
+add_further_test("under Wine, the Windows program writes what the Linux one does" test_windows.py)

@@ -1,4 +1,4 @@
-name: test
+name: test and package
 
 on: [push, pull_request]
 
@@ -9,7 +9,23 @@ jobs:
   test:
     runs-on: ubuntu-latest
     container: debian:12
-    timeout-minutes: 45
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
       - run: scripts/test.sh
+
+  package:
+    runs-on: ubuntu-latest
+    container: debian:12
+    timeout-minutes: 45
+    strategy:
+      matrix:
+        kind: [deb, wheel, windows]
+    steps:
+      - uses: actions/checkout@v4
+      - run: scripts/${{ matrix.kind }}.sh
+      - uses: actions/upload-artifact@v4
+        with:
+          name: polycirc-${{ matrix.kind }}
+          path: build/dist/*
+          if-no-files-found: error

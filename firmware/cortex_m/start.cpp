@@ -20,13 +20,15 @@ namespace {
   for (;;) asm volatile("dsb");
 }
 
-/// No interrupt is ever enabled, and the other faults escalate to HardFault.
+/// No interrupt is ever enabled, and the other faults escalate to HardFault. The first of them has
+/// its entry all the same: a micro:bit v2 takes an image with none of them for a v1's, and refuses
+/// it.
 struct VectorTable {
   void* initial_stack;
-  std::array<void (*)(), 3> reset_nmi_and_hard_fault;
+  std::array<void (*)(), 4> reset_nmi_and_faults;
 };
 
-[[gnu::section(".start"), gnu::used]] constexpr VectorTable vectors = {&stack_top,
-                                                                       {reset, restart, restart}};
+[[gnu::section(".start"), gnu::used]] constexpr VectorTable vectors = {
+    &stack_top, {reset, restart, restart, restart}};
 
 }  // namespace

@@ -1,3 +1,26 @@
-# Errors, files, progress, threads and processes: all that touches the operating system.
+# Errors, files, progress, threads, processes and serial ports. Only system/ knows which operating
+# system this is.
+find_path(ASIO_INCLUDE_DIR asio/serial_port.hpp REQUIRED)
 polycirc_library(support)
+if(WIN32)
+  set(systems windows other)
+elseif(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  set(systems posix linux)
+else()
+  set(systems posix other)
+endif()
+foreach(system IN LISTS systems)
+  file(GLOB sources CONFIGURE_DEPENDS system/${system}/*.cpp)
+  target_sources(polycirc_support PRIVATE ${sources})
+endforeach()
+target_include_directories(polycirc_support PRIVATE "${PROJECT_SOURCE_DIR}")
+target_include_directories(polycirc_support SYSTEM PRIVATE "${ASIO_INCLUDE_DIR}")
 target_link_libraries(polycirc_support PUBLIC polycirc::core fmt::fmt PRIVATE Threads::Threads)
+if(WIN32)
+  # windows.h must not come before Asio, nor its macros before our names.
+  set_target_properties(polycirc_support PROPERTIES UNITY_BUILD OFF)
+  target_compile_definitions(polycirc_support PRIVATE NOMINMAX _WIN32_WINNT=0x0A00)
+  target_link_libraries(polycirc_support PRIVATE ws2_32)
+  target_link_options(polycirc_support INTERFACE  # see system/windows/paths.cpp
+    "LINKER:--wrap=_ZNKSt7codecvtIwciE5do_inERiPKcS3_RS3_PwS5_RS5_")
+endif()

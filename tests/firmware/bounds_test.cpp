@@ -89,7 +89,8 @@ class Bench : public Sandbox {
 
   [[nodiscard]] std::vector<CodeCost> measure() const {
     build();
-    const auto connection = host::Connection::emulated(board_, read("out/bench.elf"));
+    const auto connection =
+        host::Connection::emulated(board_, {{"firmware.elf", read("out/bench.elf")}});
     std::string line;
     while (!line.ends_with('\n')) {
       const Bytes more = connection->channel().receive(std::chrono::seconds(60));

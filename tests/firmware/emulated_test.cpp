@@ -1,6 +1,7 @@
 #include <sys/stat.h>
 
 #include "deploy/connection.hpp"
+#include "deploy/emulation.hpp"
 #include "deploy/firmware.hpp"
 #include "host/deploy/src/flows/stack_bound.hpp"
 #include "model/host_target.hpp"
@@ -14,10 +15,12 @@ namespace {
 using host::Command;
 using host::DeviceClient;
 
-std::vector<std::string> microcontrollers() {
+std::vector<std::string> microcontrollers(bool under_qemu) {
   std::vector<std::string> names;
   for (const host::Board& board : host::all_boards()) {
-    if (std::holds_alternative<host::Mcu>(board.chip)) names.push_back(board.name);
+    const auto* const mcu = std::get_if<host::Mcu>(&board.chip);
+    if (mcu != nullptr && (mcu->emulator.value().kind == host::Emulator::Kind::qemu) == under_qemu)
+      names.push_back(board.name);
   }
   return names;
 }
@@ -44,10 +47,8 @@ void check_loads_wide_tables(DeviceClient& device) {
   }
 }
 
-TEST_CASE("every microcontroller's image is bare, and speaks the protocol under QEMU", "[slow]") {
-  const host::Board& board = host::board_named(GENERATE(from_range(microcontrollers())));
-  CAPTURE(board.name);
-  const StoredModel model = random_model({.fan_in = 4});
+/// Builds a learner with the command line, and returns the files of its image.
+host::FileSet check_image_is_bare(const StoredModel& model, const host::Board& board) {
   const Sandbox sandbox;
   model.save(sandbox.file("m"));
   const Outcome built =
@@ -66,10 +67,50 @@ TEST_CASE("every microcontroller's image is bare, and speaks the protocol under 
     CHECK(code.find(unwanted) == std::string::npos);
   }
 
-  const auto connection = host::Connection::emulated(board, sandbox.read("firmware.elf"));
+  host::FileSet files;
+  for (const auto& entry : std::filesystem::directory_iterator(sandbox.path()))
+    files[entry.path().filename()] = host::read_file(entry);
+  return files;
+}
+
+void check_learns(const std::string& board) {
+  CAPTURE(board);
+  const Outcome outcome = check_learns_the_hosts_file(Sandbox(), {"--on", board});
+  CHECK(outcome.number("instructions_per_row") > 1000);
+  CHECK(outcome.number("instructions_per_row") < 8000);
+}
+
+void check_keeps_through_reset(host::Channel& line, const DeviceClient::Patience& patience,
+                               const std::function<void()>& press_reset) {
+  const auto greet = [&] { return DeviceClient(line, patience); };
+  DeviceClient device = greet();
+  CHECK(device.store_status().slots == std::vector(2, link::SlotState::blank));
+  const StoredModel model = random_model(
+      {.class_sizes = {40, 40}, .fan_in = 5, .weight_bits = 2, .margin = 100, .seed = 2});
+  const host::Rows rows = probing_rows(*model, 2);
+  const std::uint32_t count = model->counter_count();
+  device.load(model->bytes());
+  device.learn(rows.view()[0], 0);
+  device.save();
+  const std::vector<std::int8_t> saved = device.read_counters(count);
+  device.learn(rows.view()[1], 1);
+  REQUIRE(device.read_counters(count) != saved);
+
+  press_reset();
+  for (int polls = 0; greet().greeting().next_lesson != 0; ++polls) REQUIRE(polls < 1000);
+  DeviceClient restarted = greet();
+  CHECK(restarted.greeting().structure_id == model->structure_id());
+  CHECK(restarted.read_counters(count) == saved);
+}
+
+TEST_CASE("every microcontroller's image is bare, and speaks the protocol under QEMU", "[slow]") {
+  const host::Board& board = host::board_named(GENERATE(from_range(microcontrollers(true))));
+  CAPTURE(board.name);
+  const StoredModel model = random_model({.fan_in = 4});
+  const auto connection = host::Connection::emulated(board, check_image_is_bare(model, board));
   check_speaks_protocol(*model, connection->channel(), connection->patience());
   DeviceClient device(connection->channel(), connection->patience());
-  if (!std::get<host::Mcu>(board.chip).emulator.programs_flash) {
+  if (!std::get<host::Mcu>(board.chip).emulator.value().programs_flash) {
     // The firmware has to notice.
     CHECK_THROWS_WITH(device.save(), Contains("did not keep"));
   } else {
@@ -79,12 +120,38 @@ TEST_CASE("every microcontroller's image is bare, and speaks the protocol under 
   }
 }
 
-TEST_CASE("learning on every microcontroller writes the host's file", "[slow]") {
-  const std::string board = GENERATE(from_range(microcontrollers()));
-  CAPTURE(board);
-  const Outcome outcome = check_learns_the_hosts_file(Sandbox(), {"--on", board});
-  CHECK(outcome.number("instructions_per_row") > 1000);
-  CHECK(outcome.number("instructions_per_row") < 8000);
+TEST_CASE("learning on every microcontroller under QEMU writes the host's file", "[slow]") {
+  check_learns(GENERATE(from_range(microcontrollers(true))));
+}
+
+TEST_CASE("in Renode and rp2040py, each board speaks the protocol and keeps its store",
+          "[further]") {
+  const host::Board& board = host::board_named(GENERATE(from_range(microcontrollers(false))));
+  CAPTURE(board.name);
+  const StoredModel model = random_model({.fan_in = 4});
+  const auto chip = host::Emulation::start(board, check_image_is_bare(model, board));
+  const DeviceClient::Patience patience = {.per_attempt = std::chrono::seconds(30),
+                                           .first_attempts = 120};
+  check_speaks_protocol(*model, *chip, patience);
+  check_keeps_through_reset(*chip, patience, [&] { chip->press_reset(); });
+  DeviceClient device(*chip, patience);
+  check_loads_wide_tables(device);
+}
+
+TEST_CASE("learning in Renode and in rp2040py writes the host's file", "[further]") {
+  check_learns(GENERATE("nucleo-f411re", "pico"));
+}
+
+TEST_CASE("the Pico's own ROM starts our UF2 file, and not one with a wrong checksum",
+          "[further]") {
+  const host::Board& board = host::board_named("pico");
+  host::FileSet files = host::build_firmware(*random_model(), board, true).files;
+  CHECK(DeviceClient(*host::Emulation::start(board, files), {.first_attempts = 120})
+            .greeting()
+            .classes == 3);
+  constexpr std::size_t in_the_boot_stages_padding = 32 + 200;
+  files.at("firmware.uf2").at(in_the_boot_stages_padding) ^= 1;
+  CHECK_THROWS(DeviceClient(*host::Emulation::start(board, files), {.first_attempts = 12}));
 }
 
 TEST_CASE("no index or count is too narrow on a microcontroller, and no load is unaligned",
@@ -105,30 +172,13 @@ TEST_CASE("the emulated micro:bit keeps a loaded model and its saved state throu
   host::Board board = host::board_named("microbit");
   REQUIRE(::mkfifo(sandbox.file("monitor.in").c_str(), 0600) == 0);
   REQUIRE(::mkfifo(sandbox.file("monitor.out").c_str(), 0600) == 0);
-  Command& arguments = std::get<host::Mcu>(board.chip).emulator.arguments;
+  Command& arguments = std::get<host::Mcu>(board.chip).emulator.value().arguments;
   arguments = arguments + Command{"-monitor", "pipe:" + sandbox.file("monitor")};
-  const auto connection = host::Connection::emulated(
-      board, host::build_firmware(*random_model(), board, true).files.at("firmware.elf"));
-  const auto greet = [&] { return DeviceClient(connection->channel(), connection->patience()); };
-
-  DeviceClient device = greet();
-  CHECK(device.store_status().slots == std::vector(2, link::SlotState::blank));
-  const StoredModel model = random_model(
-      {.class_sizes = {40, 40}, .fan_in = 5, .weight_bits = 2, .margin = 100, .seed = 2});
-  const host::Rows rows = probing_rows(*model, 2);
-  const std::uint32_t count = model->counter_count();
-  device.load(model->bytes());
-  device.learn(rows.view()[0], 0);
-  device.save();
-  const std::vector<std::int8_t> saved = device.read_counters(count);
-  device.learn(rows.view()[1], 1);
-  REQUIRE(device.read_counters(count) != saved);
-
-  host::write_file(sandbox.file("monitor.in"), "system_reset\n");
-  for (int polls = 0; greet().greeting().next_lesson != 0; ++polls) REQUIRE(polls < 1000);
-  DeviceClient restarted = greet();
-  CHECK(restarted.greeting().structure_id == model->structure_id());
-  CHECK(restarted.read_counters(count) == saved);
+  const auto connection =
+      host::Connection::emulated(board, host::build_firmware(*random_model(), board, true).files);
+  check_keeps_through_reset(connection->channel(), connection->patience(), [&] {
+    host::write_file(sandbox.file("monitor.in"), "system_reset\n");
+  });
 }
 
 TEST_CASE("train --fit makes a smaller model, which then builds", "[slow]") {

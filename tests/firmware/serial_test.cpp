@@ -2,8 +2,8 @@
 
 #include "deploy/connection.hpp"
 #include "deploy/device_client.hpp"
+#include "host/support/system/linux/low_latency.hpp"
 #include "support/progress.hpp"
-#include "support/serial_port.hpp"
 #include "tests/firmware/pseudo_terminal.hpp"
 #include "tests/support/sandbox.hpp"
 

@@ -361,8 +361,7 @@ TEST_CASE("a circuit's learner speaks the serial protocol, on a microcontroller 
   const host::Board& board = host::board_named(GENERATE("hifive1", "ice40-hx8k"));
   auto connection =
       std::holds_alternative<host::Mcu>(board.chip)
-          ? host::Connection::emulated(board,
-                                       build_firmware(learner, board).files.at("firmware.elf"))
+          ? host::Connection::emulated(board, build_firmware(learner, board).files)
           : host::Connection::simulated(board, on_board(host::learner_design(learner), board), {});
 
   using link::Outcome;

@@ -75,10 +75,19 @@ TEST_CASE_METHOD(WithSmallModel, "a learner's counters go into block RAM", "[slo
   check_estimate(built, true);
 }
 
-TEST_CASE_METHOD(WithSmallModel, "the ECP5 board is routed, by the router from PyPI", "[slow]") {
-  const std::string programs =
-      fmt::format("PATH={}:{}", std::getenv("PATH"), project_file("build/python/bin"));
-  const Outcome built = run(Command{"env", programs} + build("ulx3s"));
+TEST_CASE_METHOD(WithSmallModel, "the Tang Nano is routed, with a learner in block RAM",
+                 "[further]") {
+  random_model({.bits = 12, .class_sizes = {16, 16}}).save(file("m"));
+  const Outcome built = run(build("tang-nano-9k") + Command{"--learner"});
+  CHECK(built.number("fmax_mhz") > 27);
+  CHECK(built.number("block_rams") == 2);
+  CHECK(built.number("logic_cells") > 300);
+  CHECK(read("it's out/classifier.fs").size() > 1'000'000);
+  CHECK_THAT(built.json("flash_command"), Contains("tangnano9k") && Contains("classifier.fs"));
+}
+
+TEST_CASE_METHOD(WithSmallModel, "the ECP5 board is routed, by the router from PyPI", "[further]") {
+  const Outcome built = run(build("ulx3s"));
   CHECK(built.number("fmax_mhz") > 25);
   CHECK(built.number("logic_cells") >= built.number("board_luts"));
   CHECK(read("it's out/classifier.bit").size() > 100'000);

@@ -195,7 +195,7 @@ void check_memories(const std::string& family) {
 
 TEST_CASE("on every family, the netlists of the byte core and the bus agree with the host",
           "[slow]") {
-  check_top_levels(GENERATE("ice40", "ecp5", "xc7"));
+  check_top_levels(GENERATE("ice40", "ecp5", "xc7", "gowin"));
 }
 
 TEST_CASE("the netlist of an alarm that learns agrees with the host", "[slow]") {
@@ -221,12 +221,12 @@ TEST_CASE("a front end's registers wait through stalls in a Xilinx netlist", "[s
 
 TEST_CASE("on every family, the netlist makes every type's comparisons rightly and in few LUTs",
           "[slow]") {
-  check_comparisons(GENERATE("ice40", "ecp5", "xc7"));
+  check_comparisons(GENERATE("ice40", "ecp5", "xc7", "gowin"));
 }
 
 TEST_CASE("on every family, the models of the RAMs behave as the memories that became them",
           "[slow]") {
-  check_memories(GENERATE("ice40", "ecp5", "xc7"));
+  check_memories(GENERATE("ice40", "ecp5", "xc7", "gowin"));
 }
 
 TEST_CASE("a sweep meets every threshold from both sides") {

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the package with pip, as a user would, and tests it beside the command line.
+# Installs the package and its command with pip, as a user would, and tests them beside ours.
 # Usage: tests/python/run.sh PROGRAM
 set -euo pipefail
 export POLYCIRC_PROGRAM=$1 SCIPY_ARRAY_API=1
@@ -13,5 +13,6 @@ rm -rf "$root/build/pip"
   --config-settings=build-dir=build/pip \
   --config-settings=cmake.define.CMAKE_CXX_FLAGS_RELEASE=-O1 \
   --config-settings=cmake.define.POLYCIRC_WERROR=ON
+cmp <("$root/build/python/bin/polycirc" boards) <("$POLYCIRC_PROGRAM" boards)
 cd "$root/tests/python"
 "$python" -B -m pytest -q -p no:cacheprovider . ../released/test_python_class.py

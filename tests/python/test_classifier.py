@@ -62,7 +62,7 @@ def test_a_grid_search_over_a_pipeline_finds_the_better_setting():
 
 
 def test_a_negative_n_jobs_counts_back_from_every_processor(monkeypatch):
-    monkeypatch.setattr("polycirc._classifier.available_threads", lambda: 8)
+    monkeypatch.setattr("polycirc._estimator.available_threads", lambda: 8)
     threads = [PolycircClassifier(n_jobs=n)._threads() for n in (None, 3, -1, -2, -100)]
     assert threads == [None, 3, None, 7, 1]
     assert PolycircClassifier(tables=30, n_jobs=-2).fit(*read(IRIS)).score(*read(IRIS)) > 0.9
@@ -168,7 +168,8 @@ def test_a_bad_file_is_refused():
 def test_sliding_tables_on_colour_are_the_command_lines():
     X, y = read(TRAIN)
     PolycircClassifier(tables=20, epochs=2, shape=(4, 8, 2), slide=2).fit(X, y).save("ours")
-    cli("train", TRAIN, "--tables", 20, "--epochs", 2, "--shape", "4x8x2", "--slide", 2, "-o", "m")
+    X.assign(label=y).to_csv("d", index=False)
+    cli("train", "d", "--tables", 20, "--epochs", 2, "--shape", "4x8x2", "--slide", 2, "-o", "m")
     assert Path("ours").read_bytes() == Path("m").read_bytes()
     assert '"slide":2' in cli("info", "m", "--json").replace(" ", "")
 

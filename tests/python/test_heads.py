@@ -22,6 +22,8 @@ def curve(rows, seed):
 
 def test_probabilities_and_unknown_rows_are_the_command_lines():
     (X, y), (X_test, y_test) = read(TRAIN), read(TEST)
+    varying = X.nunique() > 1  # the command leaves the other columns out
+    X, X_test = X.loc[:, varying], X_test.loc[:, varying]
     model = PolycircClassifier(**SMALL, unknown=0.1).fit(X, y)
     cli("train", TRAIN, "-o", "m", "--unknown", 0.1, *SMALL_FLAGS)
     given = run("predict", "m", TEST, "--probabilities")
@@ -92,7 +94,8 @@ def test_a_detector_is_the_command_lines():
     model = PolycircAnomalyDetector(tables=200, false_alarms=0.05).fit(X[y == 0])
     model.save("m")
     assert (-model.score_samples(X_test)).tolist() == run("predict", "m", TEST)["scores"]
-    found = run("eval", "m", TEST)
+    X_test.assign(label=(y_test != 0).astype(int)).to_csv("test.csv", index=False)
+    found = run("eval", "m", "test.csv")
     assert found["roc_auc"] == pytest.approx(
         metrics.roc_auc_score(y_test != 0, -model.decision_function(X_test))
     )

@@ -57,24 +57,26 @@ void deliver_firmware(const Firmware& image, const Board& board, const BuildOpti
   const Path folder = arguments.output;
   write_files(folder, image.files);
 
-  const Path elf = folder / "firmware.elf";
-  const Path hex = folder / "firmware.hex";
-  const Path bin = folder / "firmware.bin";
-  const std::string flash = board.flash_command_for({{"elf", elf}, {"hex", hex}, {"bin", bin}});
+  std::map<std::string, Path> by_kind;
+  for (const auto& file : image.files)
+    by_kind[Path(file.first).extension().string().substr(1)] = folder / file.first;
+  const std::string flash = board.flash_command_for(by_kind);
+  const std::string elf = by_kind.at("elf").string();
   if (arguments.json) {
-    return print_json({{"board", board.name},
-                       {"artifact", elf},
-                       {"hex", hex},
-                       {"bin", bin},
-                       {"flash_bytes", image.flash_bytes},
-                       {"model_bytes", image.model_bytes},
-                       {"ram_bytes", image.ram_bytes},
-                       {"stack_bytes", image.stack_bytes},
-                       {"flash_command", flash},
-                       {"flash_notes", board.flash_notes}});
+    Json json = {{"board", board.name}, {"artifact", elf}};
+    for (const auto& [kind, path] : by_kind) {
+      if (kind != "elf") json[kind] = path.string();
+    }
+    json.update({{"flash_bytes", image.flash_bytes},
+                 {"model_bytes", image.model_bytes},
+                 {"ram_bytes", image.ram_bytes},
+                 {"stack_bytes", image.stack_bytes},
+                 {"flash_command", flash},
+                 {"flash_notes", board.flash_notes}});
+    return print_json(json);
   }
   const Mcu& mcu = std::get<Mcu>(board.chip);
-  print_line("Built {}, with .hex and .bin beside it.\n", elf.string());
+  print_line("Built {}, with {}.hex and .bin beside it.\n", elf, mcu.uf2_family ? ".uf2, " : "");
   std::vector<std::vector<std::string>> lines = {
       {"", "bytes", "of"},
       {"flash", with_commas(image.flash_bytes), with_commas(mcu.image_bytes())},
@@ -120,7 +122,8 @@ void deliver_bitstream(const std::function<FpgaJob()>& make_job, const Board& bo
 }  // namespace
 
 void BuildOptions::add_board(Flags& flags) {
-  flags.text("--board", board, "BOARD", "One of `polycirc boards`")->required();
+  flags.text("--board", board, "BOARD", "One of `polycirc boards`, or the folder of your own")
+      ->required();
   flags
       .text("--mhz", required_mhz, "F",
             "FPGA: fail unless it could run this fast (default: the board's clock)")

@@ -65,8 +65,8 @@ void emit_command(const EmitArguments& arguments) {
     throw InputError("--flash, --ram, --instructions and --fit are for C.");
   }
   const CodeLimits limits = limits_for(*model, arguments);
-  const auto [files, cost, latency_clocks] =
-      export_model(*model, arguments.format, options, limits);
+  auto [files, cost, latency_clocks] = export_model(*model, arguments.format, options, limits);
+  keep_users_build_files(arguments.output, files);
   Json json = {{"name", options.name}};
   if (latency_clocks) json["latency_clocks"] = *latency_clocks;
   if (cost) json.update(bounds_json(*cost));

@@ -1,6 +1,5 @@
 #include "cli/program.hpp"
 
-#include <csignal>
 #include <cstdio>
 #include <new>
 
@@ -20,13 +19,6 @@ int report(const char* message, int status) {
   return status;
 }
 
-/// Now that everything is cleaned up, ends as the signal would have, so that a shell sees it.
-int die_by(int signal) {
-  (void)std::signal(signal, SIG_DFL);
-  (void)std::raise(signal);
-  return failure_status;
-}
-
 /// The innermost command that was named.
 const CLI::App& chosen(const CLI::App& app) {
   return app.get_subcommands().empty() ? app : chosen(*app.get_subcommands()[0]);
@@ -38,6 +30,7 @@ void run_command(int argc, const char* const* argv) {
       "microcontroller or an FPGA with identical results.",
       "polycirc");
   app.set_version_flag("--version", "polycirc " POLYCIRC_VERSION);
+  app.allow_windows_style_options(false);  // a path may start with a slash there too
   app.require_subcommand(0, 1);
   app.footer("`polycirc COMMAND --help` gives a command's flags and an example.");
   for (const auto add :
@@ -61,6 +54,7 @@ void run_command(int argc, const char* const* argv) {
 
 int run_program(int argc, const char* const* argv) {
   try {
+    prepare_standard_streams();
     catch_interrupts();
     run_command(argc, argv);
     flush_output();
@@ -74,9 +68,9 @@ int run_program(int argc, const char* const* argv) {
   } catch (const std::exception& error) {
     return report(error.what(), failure_status);
   } catch (const Interrupted& interruption) {
-    return die_by(interruption.signal);
+    die_by(interruption);
   } catch (const OutputClosed&) {
-    return die_by(SIGPIPE);
+    die_by_closed_output();
   }
 }
 

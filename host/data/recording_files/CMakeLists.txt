@@ -1,4 +1,4 @@
-# From users' files to recordings and pictures. It stands apart so that the Python module needs no more libraries.
+# From users' files to recordings and pictures. It stands apart so that the Python module links no more libraries.
 find_path(SNDFILE_INCLUDE_DIR sndfile.h REQUIRED)
 find_library(SNDFILE_LIBRARY sndfile REQUIRED)
 # Debian's CMake package for libzip asks for its programs too.
@@ -9,6 +9,9 @@ find_library(STB_LIBRARY stb REQUIRED)
 find_path(EXIF_INCLUDE_DIR libexif/exif-data.h REQUIRED)
 find_library(EXIF_LIBRARY exif REQUIRED)
 polycirc_library(recording_files)
+if(ZIP_LIBRARY MATCHES "\\.a$")
+  target_compile_definitions(polycirc_recording_files PRIVATE ZIP_STATIC)
+endif()
 target_include_directories(polycirc_recording_files SYSTEM
   PRIVATE "${SNDFILE_INCLUDE_DIR}" "${ZIP_INCLUDE_DIR}" "${STB_INCLUDE_DIR}" "${EXIF_INCLUDE_DIR}")
 target_link_libraries(polycirc_recording_files PUBLIC polycirc_data

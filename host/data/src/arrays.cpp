@@ -57,7 +57,7 @@ void check_image_shape(const Dataset& data, const Model& model) {
 std::string find_labels(const DataRequest& request, const std::string& source) {
   if (!request.labels_path.empty()) return request.labels_path;
   std::filesystem::path path = request.path;
-  std::string name = path.extension() == ".gz" ? path.stem() : path.filename();
+  std::string name = (path.extension() == ".gz" ? path.stem() : path.filename()).string();
   if (const std::size_t at = name.rfind("images"); at != std::string::npos) {
     name.replace(at, 6, "labels");
     if (const std::size_t idx = name.rfind("idx3"); idx != std::string::npos) name[idx + 3] = '1';

@@ -1,6 +1,5 @@
 #include "data/input_stream.hpp"
 
-#include <unistd.h>
 #include <zlib.h>
 
 #include <algorithm>
@@ -13,7 +12,7 @@ namespace polycirc::host {
 
 InputStream::InputStream(const std::string& path)
     : name_(path == "-" ? "standard input" : path), file_(nullptr, gzclose) {
-  Descriptor file = path == "-" ? Descriptor(::dup(STDIN_FILENO)) : open_for_reading(path);
+  Descriptor file = path == "-" ? open_standard_input() : open_for_reading(path);
   file_.reset(gzdopen(file.get(), "rb"));
   if (!file_) throw InputError("cannot read {}: {}", name_, last_error());
   file.release();

@@ -1,7 +1,6 @@
 #include "support/files.hpp"
 
 #include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -12,6 +11,7 @@
 #include <system_error>
 #include <utility>
 
+#include "host/support/system/system.hpp"
 #include "support/error.hpp"
 #include "support/interrupt.hpp"
 #include "support/text.hpp"
@@ -25,10 +25,15 @@ Path folder_of(const Path& path) {
   return path.has_parent_path() ? path.parent_path() : ".";
 }
 
+/// Windows counts a transfer's bytes in 32 bits.
+unsigned at_once(std::size_t bytes) {
+  return static_cast<unsigned>(std::min<std::size_t>(bytes, 1U << 30));
+}
+
 void write_all(const Descriptor& file, std::string_view contents, const Path& path) {
   if (!file) throw Failure("cannot write {}: {}", path.string(), last_error());
   while (!contents.empty()) {
-    const ssize_t written = ::write(file.get(), contents.data(), contents.size());
+    const ssize_t written = ::write(file.get(), contents.data(), at_once(contents.size()));
     throw_if_interrupted();
     if (written < 0) throw Failure("cannot write {}: {}", path.string(), last_error());
     contents.remove_prefix(static_cast<std::size_t>(written));
@@ -44,7 +49,8 @@ class StagedFile {
   StagedFile(const StagedFile&) = delete;
   StagedFile& operator=(const StagedFile&) = delete;
   ~StagedFile() {
-    if (!staged_.empty()) ::unlink(staged_.c_str());
+    std::error_code ignored;
+    if (!staged_.empty()) fs::remove(staged_, ignored);
   }
 
   void write(std::string_view contents) {
@@ -52,23 +58,23 @@ class StagedFile {
     Path candidate;
     for (int attempt = 0; !file && (attempt == 0 || errno == EEXIST); ++attempt) {
       candidate = folder_of(destination_) / fmt::format(".polycirc-{}-{}", getpid(), attempt);
-      file = Descriptor(::open(candidate.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+      file = os::open_file(candidate, O_WRONLY | O_CREAT | O_EXCL);
     }
     if (file) staged_ = candidate;
     write_all(file, contents, destination_);
-    struct stat old {};
-    if (::stat(destination_.c_str(), &old) == 0) ::fchmod(file.get(), old.st_mode & 0777);
-    if (::fsync(file.get()) != 0) fail();
+    if (!os::settle(file, destination_)) fail(last_error());
   }
 
   void commit() {
-    if (::rename(staged_.c_str(), destination_.c_str()) != 0) fail();
+    std::error_code error;
+    fs::rename(staged_, destination_, error);
+    if (error) fail(error.message());
     staged_.clear();
   }
 
  private:
-  [[noreturn]] void fail() const {
-    throw Failure("cannot write {}: {}", destination_.string(), last_error());
+  [[noreturn]] void fail(const std::string& reason) const {
+    throw Failure("cannot write {}: {}", destination_.string(), reason);
   }
 
   Path destination_;
@@ -82,7 +88,7 @@ class NewFolders {
   NewFolders(const NewFolders&) = delete;
   NewFolders& operator=(const NewFolders&) = delete;
   ~NewFolders() {
-    for (const Path& folder : innermost_first_) ::rmdir(folder.c_str());
+    for (const Path& folder : innermost_first_) ::rmdir(folder.string().c_str());
   }
 
   void make(const Path& folder) {
@@ -121,10 +127,15 @@ std::string last_error() {
 }
 
 Descriptor open_for_reading(const Path& path) {
-  Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (std::error_code ignored; fs::is_directory(path, ignored))
+    throw InputError("{} is a folder. Name a file.", path.string());
+  Descriptor file = os::open_file(path, O_RDONLY);
   if (!file) throw InputError("cannot open {}: {}. Check the path.", path.string(), last_error());
-  if (fs::is_directory(path)) throw InputError("{} is a folder. Name a file.", path.string());
   return file;
+}
+
+Descriptor open_standard_input() {
+  return Descriptor(::dup(STDIN_FILENO));
 }
 
 std::string read_up_to(const Descriptor& file, std::size_t limit, const Path& path) {
@@ -133,7 +144,7 @@ std::string read_up_to(const Descriptor& file, std::size_t limit, const Path& pa
   while (contents.size() < limit) {
     const std::size_t had = contents.size();
     contents.resize(had + std::min(step, limit - had));
-    const ssize_t got = ::read(file.get(), &contents[had], contents.size() - had);
+    const ssize_t got = ::read(file.get(), &contents[had], at_once(contents.size() - had));
     throw_if_interrupted();
     if (got < 0) throw InputError("cannot read {}: {}", path.string(), last_error());
     contents.resize(had + static_cast<std::size_t>(got));
@@ -151,7 +162,7 @@ void check_can_write_file(const Path& path) {
   if (!path.has_filename() || fs::is_directory(path, ignored)) {
     throw InputError("cannot write '{}': it does not name a file.", path.string());
   }
-  if (!is_special(path) && ::access((folder_of(path) / ".").c_str(), W_OK) != 0) {
+  if (!is_special(path) && ::access((folder_of(path) / ".").string().c_str(), W_OK) != 0) {
     throw InputError("cannot write {}: {}. Choose a folder that exists and is writable.",
                      path.string(), last_error());
   }
@@ -161,8 +172,9 @@ void check_can_write_folder(const Path& path) {
   if (path.empty()) throw InputError("the output folder's name is empty. Use '.' for this one.");
   std::error_code ignored;
   Path existing = fs::absolute(path);
-  while (!fs::exists(existing, ignored)) existing = existing.parent_path();
-  if (::access((existing / ".").c_str(), W_OK) != 0) {
+  while (!fs::exists(existing, ignored) && existing.has_relative_path())
+    existing = existing.parent_path();
+  if (::access((existing / ".").string().c_str(), W_OK) != 0) {
     throw InputError("cannot write into {}: {}. Choose another folder.", path.string(),
                      last_error());
   }
@@ -178,7 +190,7 @@ void refuse_overwriting(const Path& data, const Path& output, std::string_view f
 
 void write_file(const Path& path, std::string_view contents) {
   if (is_special(path)) {
-    write_all(Descriptor(::open(path.c_str(), O_WRONLY | O_CLOEXEC)), contents, path);
+    write_all(os::open_file(path, O_WRONLY), contents, path);
     return;
   }
   StagedFile file(path);
@@ -197,15 +209,7 @@ void write_files(const Path& folder, const FileSet& files) {
   for (StagedFile& file : staged) file.commit();
 }
 
-TemporaryFolder::TemporaryFolder() {
-  std::string pattern = fs::absolute(fs::temp_directory_path() / "polycirc-XXXXXX").string();
-  // Make and ABC cannot work in a folder whose path has spaces or quotes.
-  if (!is_plain_path(pattern)) pattern = "/tmp/polycirc-XXXXXX";
-  if (::mkdtemp(pattern.data()) == nullptr) {
-    throw Failure("cannot create {}: {}. Set TMPDIR to a writable folder.", pattern, last_error());
-  }
-  path_ = pattern;
-}
+TemporaryFolder::TemporaryFolder() : path_(os::make_temporary_folder()) {}
 
 TemporaryFolder::~TemporaryFolder() {
   std::error_code ignored;
@@ -216,8 +220,7 @@ void TemporaryFolder::add(const FileSet& files) const {
   for (const auto& [name, contents] : files) {
     const Path path = path_ / name;
     fs::create_directories(path.parent_path());
-    write_all(Descriptor(::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666)),
-              contents, path);
+    write_all(os::open_file(path, O_WRONLY | O_CREAT | O_TRUNC), contents, path);
   }
 }
 

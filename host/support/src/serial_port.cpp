@@ -1,93 +1,104 @@
 #include "support/serial_port.hpp"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <sys/ioctl.h>
-#include <sys/stat.h>
-#include <sys/sysmacros.h>
-#include <termios.h>
+#include <algorithm>
+#include <asio/io_context.hpp>
+#include <asio/serial_port.hpp>
 
-#include <cerrno>
-#include <fstream>
-
+#include "host/support/system/system.hpp"
 #include "support/error.hpp"
-#include "support/progress.hpp"
+#include "support/interrupt.hpp"
 
 namespace polycirc::host {
 namespace {
 
-speed_t speed_of(unsigned baud) {
-  const std::map<unsigned, speed_t> speeds = {
-      {9600, B9600},     {57600, B57600},   {115200, B115200},   {230400, B230400},
-      {460800, B460800}, {921600, B921600}, {1000000, B1000000}, {2000000, B2000000}};
-  if (!speeds.contains(baud)) throw Failure("{} baud is not a standard speed.", baud);
-  return speeds.at(baud);
-}
+class SerialPort : public Channel {
+ public:
+  SerialPort(const Path& path, unsigned baud) : path_(path.string()), port_(context_) {
+    open();
+    if (!os::claim_port(port_.native_handle()))
+      throw Failure("{} is in use. Close the other program.", path_);
+    using Port = asio::serial_port;
+    try {
+      port_.set_option(Port::baud_rate(baud));
+      port_.set_option(Port::character_size(8));
+      port_.set_option(Port::parity(Port::parity::none));
+      port_.set_option(Port::stop_bits(Port::stop_bits::one));
+      port_.set_option(Port::flow_control(Port::flow_control::none));
+    } catch (const std::system_error& error) {
+      throw Failure("cannot set {} to {} baud: {}", path_, baud, error.code().message());
+    }
+    haste_ = os::hasten_port(port_.native_handle());
+  }
 
-/// By the device's number, since the port may have been named through a link.
-Path latency_timer_of(const Descriptor& port) {
-  struct stat status {};
-  if (::fstat(port.get(), &status) != 0) return {};
-  return fmt::format("/sys/dev/char/{}:{}/device/latency_timer", major(status.st_rdev),
-                     minor(status.st_rdev));
-}
+  void send(std::span<const std::uint8_t> bytes, Duration patience) override {
+    while (!bytes.empty()) {
+      port_.async_write_some(asio::buffer(bytes.data(), bytes.size()), Completion{&done_});
+      const std::size_t written = await(patience);
+      if (written == 0)
+        throw Failure("{} timed out: it took no input for {} s.", name(), patience.count() / 1000);
+      bytes = bytes.subspan(written);
+    }
+  }
+
+  std::vector<std::uint8_t> receive(Duration patience) override {
+    std::vector<std::uint8_t> bytes(4096);
+    port_.async_read_some(asio::buffer(bytes), Completion{&done_});
+    bytes.resize(await(patience));
+    return bytes;
+  }
+
+  [[nodiscard]] std::string name() const override { return "the device on " + path_; }
+
+ private:
+  struct Transfer {
+    std::error_code error;
+    std::size_t bytes = 0;
+  };
+  struct Completion {
+    void operator()(std::error_code error, std::size_t bytes) const { *transfer = {error, bytes}; }
+    Transfer* transfer;
+  };
+
+  void open() try { port_.open(path_); } catch (const std::system_error& error) {
+    if (std::error_code ignored;
+        is_regular_file(Path(path_), ignored) || error.code().value() == ENOTTY) {
+      throw InputError("{} is not a serial port. Name one such as {}.", path_, os::typical_port);
+    }
+    throw InputError("cannot open {}: {}. {}", path_, error.code().message(),
+                     error.code() == asio::error::access_denied ? os::remedy_for_denied_port
+                                                                : "Check --port and the cable.");
+  }
+
+  /// The bytes that the transfer in progress moves within `patience`. It has then ended.
+  std::size_t await(Duration patience) {
+    using Clock = std::chrono::steady_clock;
+    const Clock::time_point deadline = Clock::now() + patience;
+    context_.restart();
+    // In slices, since Asio resumes a wait that Ctrl-C breaks.
+    while (!context_.stopped() && Clock::now() < deadline && !is_interrupted())
+      context_.run_until(std::min(deadline, Clock::now() + Duration(100)));
+    if (!context_.stopped()) {
+      port_.cancel();
+      context_.run();
+    }
+    throw_if_interrupted();
+    if (done_.error && done_.error != asio::error::operation_aborted)
+      throw Failure("{} was disconnected. Check the cable.", name());
+    return done_.bytes;
+  }
+
+  std::string path_;
+  asio::io_context context_;
+  asio::serial_port port_;
+  Transfer done_;
+  /// Goes first, while the port is still open.
+  std::shared_ptr<void> haste_;
+};
 
 }  // namespace
 
-LowLatency::LowLatency(Control control, const Path& timer)
-    : control_(std::move(control)), changed_(change_to(true)) {
-  if (unsigned delay_ms = 0; std::ifstream(timer) >> delay_ms && delay_ms > 1) {
-    warn(fmt::format(
-        "the FTDI adapter holds each reply for {} ms, and its driver would not shorten that. For "
-        "more speed: echo 1 | sudo tee {}",
-        delay_ms, timer.string()));
-  }
-}
-
-LowLatency::~LowLatency() {
-  if (changed_) change_to(false);
-}
-
-bool LowLatency::change_to(bool low) {
-  constexpr int flag = ASYNC_LOW_LATENCY;
-  serial_struct settings{};
-  if (!control_(TIOCGSERIAL, settings) || ((settings.flags & flag) != 0) == low) return false;
-  settings.flags ^= flag;
-  return control_(TIOCSSERIAL, settings);
-}
-
-SerialPort::SerialPort(const Path& path, unsigned baud) : path_(path) {
-  Descriptor port(::open(path.c_str(), O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC));
-  if (!port) {
-    const char* const remedy =
-        errno == EACCES ? "Join the group dialout." : "Check --port and the cable.";
-    throw InputError("cannot open {}: {}. {}", path.string(), last_error(), remedy);
-  }
-  termios settings{};
-  if (::tcgetattr(port.get(), &settings) != 0) {
-    throw InputError("{} is not a serial port. Name one such as /dev/ttyACM0.", path.string());
-  }
-  if (::flock(port.get(), LOCK_EX | LOCK_NB) != 0) {
-    throw Failure("{} is in use. Close the other program.", path.string());
-  }
-  ::cfmakeraw(&settings);
-  settings.c_cflag = (settings.c_cflag | CLOCAL | CREAD) & ~tcflag_t{CSTOPB | CRTSCTS};
-  settings.c_iflag &= ~tcflag_t{IXOFF | IXANY};
-  if (::cfsetspeed(&settings, speed_of(baud)) != 0 ||
-      ::tcsetattr(port.get(), TCSAFLUSH, &settings) != 0) {
-    throw Failure("cannot set {} to {} baud: {}", path.string(), baud, last_error());
-  }
-  low_latency_.emplace(
-      [number = port.get()](unsigned long request, serial_struct& driver) {
-        return ::ioctl(number, request, &driver) == 0;
-      },
-      latency_timer_of(port));
-  Descriptor same_port(::fcntl(port.get(), F_DUPFD_CLOEXEC, 0));
-  attach(std::move(port), std::move(same_port));
-}
-
-void SerialPort::closed() {
-  throw Failure("{} was disconnected. Check the cable.", name());
+std::unique_ptr<Channel> open_serial_port(const Path& path, unsigned baud) {
+  return std::make_unique<SerialPort>(path, baud);
 }
 
 }  // namespace polycirc::host

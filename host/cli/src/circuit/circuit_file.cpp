@@ -27,7 +27,7 @@ std::string blif_from_verilog(const std::string& path, const std::string& top) {
       "design.blif",
       top.empty() ? "-auto-top" : "-top " + top);
   try {
-    run({"yosys", "-q", "-p", script, absolute(Path(path))}, folder.path());
+    run({"yosys", "-q", "-p", script, absolute(Path(path)).string()}, folder.path());
   } catch (const Failure& failure) {
     throw InputError("Yosys cannot read {}. {}", path, failure.what());
   }

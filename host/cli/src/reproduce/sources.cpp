@@ -18,7 +18,7 @@ Dataset load_digits(const Path& folder, const std::string& prefix) {
     for (const char* const ending : {".gz", ""}) {
       const Path path = folder / (prefix + name + ending);
       if (!is_regular_file(path)) continue;
-      Dataset data = load_dataset({path});
+      Dataset data = load_dataset({path.string()});
       const auto is_digit = [](const std::string& label) {
         return label.size() == 1 && std::isdigit(label[0]) != 0;
       };
@@ -44,7 +44,7 @@ Dataset load_uci_iris() {
   }
   const TemporaryFolder folder;
   folder.add({{"iris.csv", text}});
-  return load_dataset({folder.path() / "iris.csv"});
+  return load_dataset({(folder.path() / "iris.csv").string()});
 }
 
 Split split_iris(const Dataset& iris, std::uint32_t classes) {
@@ -73,8 +73,8 @@ std::vector<unsigned> levels_of(const Dataset& flowers, std::size_t row, const S
         high = std::max(high, tenths(*data, other));
       }
     }
-    found.push_back(static_cast<unsigned>(std::max(0L, levels * (tenths(flowers, row) - low) - 1) /
-                                          (high - low)));
+    found.push_back(static_cast<unsigned>(
+        std::max<std::int64_t>(0, levels * (tenths(flowers, row) - low) - 1) / (high - low)));
   }
   return found;
 }

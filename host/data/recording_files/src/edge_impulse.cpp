@@ -84,7 +84,7 @@ std::map<Path, std::string> read_info_labels(const Path& folder) {
   std::map<Path, std::string> labels;
   std::error_code unreadable;
   if (!std::filesystem::exists(folder / "info.labels", unreadable)) return labels;
-  InputStream in(folder / "info.labels");
+  InputStream in((folder / "info.labels").string());
   const json list = parse_json(in);
   for (const json& file : member(list, "files"))
     labels[folder / text_member(file, "path")] = text_member(member(file, "label"), "label");

@@ -96,7 +96,7 @@ Recordings read_folder(const RecordingRequest& request) {
   std::vector<std::string> warnings;
   for (RecordingRequest one = request; const Path& path : files) {
     const FileMessages messages(notes, warnings);
-    one.data.path = path;
+    one.data.path = path.string();
     Recordings file = read_recording_file(one, true);
     if (!file.labels && request.takes_labels()) label_by_path(file, labels.of(path));
     gatherer.add(std::move(file));

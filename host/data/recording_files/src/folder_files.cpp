@@ -12,7 +12,7 @@ namespace polycirc::host {
 namespace {
 
 std::string name_before_dot(const Path& path) {
-  const std::string name = path.filename();
+  const std::string name = path.filename().string();
   return name.substr(0, name.find('.'));
 }
 

@@ -67,7 +67,7 @@ class Archive {
     file.release();
     for (zip_int64_t i = 0; i < zip_get_num_entries(zip_.get(), 0); ++i) {
       const char* const name = zip_get_name(zip_.get(), static_cast<zip_uint64_t>(i), 0);
-      names_.push_back(Path(name == nullptr ? "" : name).stem());
+      names_.push_back(Path(name == nullptr ? "" : name).stem().string());
     }
   }
 

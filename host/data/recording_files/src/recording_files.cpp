@@ -64,7 +64,7 @@ void drop_ignored(Recordings& file, std::span<const std::string> ignored) {
 
 std::string extension_of(const Path& path) {
   const Path name = lower_case(path.filename().string());
-  return (name.extension() == ".gz" ? name.stem() : name).extension();
+  return (name.extension() == ".gz" ? name.stem() : name).extension().string();
 }
 
 Recordings read_recording_file(const RecordingRequest& request, bool is_in_folder) {

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -14,22 +15,32 @@
 namespace polycirc::host {
 
 struct Emulator {
+  enum class Kind { qemu, renode, rp2040py };
+
+  Kind kind = Kind::qemu;
   Tool tool;
-  Command arguments;
-  /// An emulated instruction lasts 2^icount_shift ns, and the firmware's timer counts at timer_hz.
-  std::uint64_t timer_hz = 0;
+  /// For QEMU.
+  Command arguments = {};
+  /// There an instruction lasts 2^icount_shift ns. The others' timers count instructions.
   unsigned icount_shift = 0;
+  double instructions_per_tick = 1;
+  /// For Renode: the serial port's name in board.repl.
+  std::string uart = {};
   bool programs_flash = true;
 };
 
 struct Mcu {
   /// The prefix of its compiler, and the name of its file in toolchains/.
   std::string toolchain;
+  std::uint32_t flash_origin = 0;
   std::uint64_t flash_bytes = 0;
   /// The top of the flash, set aside for saved state and loaded models.
   std::uint64_t store_bytes = 0;
+  std::uint32_t ram_origin = 0;
   std::uint64_t ram_bytes = 0;
-  Emulator emulator;
+  /// Set if the board's boot loader takes UF2 files.
+  std::optional<std::uint32_t> uf2_family;
+  std::optional<Emulator> emulator;
   Processor processor = Processor::thumb2;
 
   [[nodiscard]] std::uint64_t image_bytes() const { return flash_bytes - store_bytes; }
@@ -39,12 +50,13 @@ struct Fpga {
   std::string family;
   /// For nextpnr.
   Command part_arguments;
+  Command pack_arguments;
   std::uint64_t clock_hz = 0;
   std::uint64_t luts = 0;
   std::uint64_t block_rams = 0;
 };
 
-/// The manifest boards/NAME/board.json.
+/// A folder with the manifest board.json: one of boards/, or a user's own.
 struct Board {
   std::string name;
   std::string description;
@@ -54,17 +66,18 @@ struct Board {
   /// Sentences that go with that command: what to do first, and how long the result lasts.
   std::vector<std::string> flash_notes;
   std::variant<Mcu, Fpga> chip;
+  FileSet files;
 
   [[nodiscard]] Budget budget() const;
   /// A bound on how long it is deaf after a reset, while it checks the largest model that it takes.
   [[nodiscard]] std::chrono::milliseconds longest_start() const;
-  /// `files` gives the path of each kind.
-  [[nodiscard]] std::string flash_command_for(const std::map<std::string, Path>& files) const;
+  /// `paths` gives the path of each kind.
+  [[nodiscard]] std::string flash_command_for(const std::map<std::string, Path>& paths) const;
 };
 
 /// In order of name.
 const std::vector<Board>& all_boards();
-/// Null if there is none of that name.
+/// `name` may also be the path of a folder, with a slash in it. Null if it is neither.
 const Board* find_board(std::string_view name);
 /// Refuses an unknown name.
 const Board& board_named(std::string_view name);

@@ -21,8 +21,8 @@ class Connection {
                                           const std::function<Firmware()>& make_firmware);
   /// A real board.
   static std::unique_ptr<Connection> serial(const Board& board, const Path& port);
-  /// A microcontroller in QEMU.
-  static std::unique_ptr<Connection> emulated(const Board& board, const std::string& elf);
+  /// A microcontroller in its emulator.
+  static std::unique_ptr<Connection> emulated(const Board& board, const FileSet& firmware);
   /// An FPGA's top level in Verilator, through its UART pins. `design` has the board's files.
   static std::unique_ptr<Connection> simulated(const Board& board, const hw::Design& design,
                                                const std::optional<Path>& trace);
@@ -38,7 +38,6 @@ class Connection {
   void save_trace() const;
 
  private:
-  std::optional<TemporaryFolder> folder_;
   std::unique_ptr<Channel> channel_;
   std::optional<Simulator> simulator_;
   Requester::Patience patience_;

@@ -16,6 +16,8 @@ struct Family {
   std::uint64_t block_ram_bits = 0;
   /// A flip-flop or a carry takes a whole cell, even one that has no other use for its LUT.
   bool plain_cells = false;
+  /// The file in a board's folder that places its pins.
+  std::string_view pins;
   std::string bitstream;
   /// nextpnr, and then the packer, which is also given the bitstream's name. Empty if it has none.
   Command route = {};
@@ -29,5 +31,6 @@ struct Family {
 };
 
 const Family& family_named(std::string_view name);
+std::vector<std::string> family_names();
 
 }  // namespace polycirc::host

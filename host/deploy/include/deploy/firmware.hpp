@@ -10,7 +10,7 @@
 namespace polycirc::host {
 
 struct Firmware {
-  /// firmware.elf, firmware.hex and firmware.bin.
+  /// firmware.elf, firmware.hex, firmware.bin and, for a board that takes it, firmware.uf2.
   FileSet files;
   std::uint64_t flash_bytes = 0;
   /// The part of that which is the model.

@@ -1,10 +1,11 @@
 #include "deploy/board.hpp"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
+#include <set>
 
 #include "deploy/family.hpp"
 #include "embedded/deploy.hpp"
+#include "manifest.hpp"
 #include "polycirc/link/protocol.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -12,56 +13,28 @@
 namespace polycirc::host {
 namespace {
 
-Processor read_processor(const nlohmann::json& manifest) {
-  if (manifest.at("processor") == "riscv") return Processor::rv32;
-  const std::string flags = manifest.at("compiler_flags");
-  for (const char* baseline : {"cortex-m0", "cortex-m1", "cortex-m23"}) {
-    if (flags.find(baseline) != std::string::npos) return Processor::thumb1;
-  }
-  return Processor::thumb2;
-}
-
-Mcu read_mcu(const nlohmann::json& manifest) {
-  const nlohmann::json& emulator = manifest.at("emulator");
-  return {.toolchain = manifest.at("toolchain"),
-          .flash_bytes = manifest.at("flash_bytes"),
-          .store_bytes = manifest.at("store_bytes"),
-          .ram_bytes = manifest.at("ram_bytes"),
-          .emulator = {.tool = {emulator.at("program"), emulator.at("package")},
-                       .arguments = emulator.at("arguments"),
-                       .timer_hz = emulator.at("timer_hz"),
-                       .icount_shift = emulator.at("icount_shift"),
-                       .programs_flash = emulator.value("programs_flash", true)},
-          .processor = read_processor(manifest)};
-}
-
-Fpga read_fpga(const nlohmann::json& manifest) {
-  return {.family = manifest.at("family"),
-          .part_arguments = manifest.at("part_arguments"),
-          .clock_hz = manifest.at("clock_hz"),
-          .luts = manifest.at("luts"),
-          .block_rams = manifest.at("block_rams")};
-}
-
 std::vector<Board> read_boards() {
   std::vector<Board> boards;
   for (const auto& [path, text] : embedded::deploy.under("boards/")) {
     if (Path(path).filename() != "board.json") continue;
-    const auto manifest = nlohmann::json::parse(text);
-    Board& board = boards.emplace_back(
-        Board{.name = Path(path).parent_path(),
-              .description = manifest.at("description"),
-              .baud = manifest.at("baud"),
-              .flash_command = manifest.at("flash_command"),
-              .flash_notes = manifest.value("flash_notes", std::vector<std::string>{}),
-              .chip = {}});
-    if (manifest.at("kind") == "mcu") {
-      board.chip = read_mcu(manifest);
-    } else {
-      board.chip = read_fpga(manifest);
-    }
+    const Path folder = Path(path).parent_path();
+    boards.push_back(
+        read_manifest(folder, embedded::deploy.under("boards/" + folder.string() + "/")));
   }
+  std::ranges::sort(boards, {}, &Board::name);
   return boards;
+}
+
+/// Only sources are taken, so that the folder may hold anything else, such as a build's output.
+Board read_own_board(const Path& folder) {
+  const std::set<Path> sources = {".json", ".cpp", ".hpp", ".h",   ".repl", ".v",
+                                  ".pcf",  ".lpf", ".xdc", ".cst", ".tcl"};
+  FileSet files = {{"board.json", read_file(folder / "board.json")}};
+  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+    if (entry.is_regular_file() && sources.contains(entry.path().extension()))
+      files.try_emplace(entry.path().filename().string(), read_file(entry.path()));
+  }
+  return read_manifest(canonical(folder), std::move(files));
 }
 
 }  // namespace
@@ -93,12 +66,13 @@ std::chrono::milliseconds Board::longest_start() const {
   return std::chrono::milliseconds(cycles / slowest_clock_khz);
 }
 
-std::string Board::flash_command_for(const std::map<std::string, Path>& files) const {
-  const std::size_t open = flash_command.find('{');
-  const std::size_t close = flash_command.find('}');
-  return flash_command.substr(0, open) +
-         shell_word(files.at(flash_command.substr(open + 1, close - open - 1)).string()) +
-         flash_command.substr(close + 1);
+std::string Board::flash_command_for(const std::map<std::string, Path>& paths) const {
+  for (const auto& [kind, path] : paths) {
+    const std::string mark = "{" + kind + "}";
+    if (const std::size_t at = flash_command.find(mark); at != std::string::npos)
+      return std::string(flash_command).replace(at, mark.size(), shell_word(path.string()));
+  }
+  return flash_command;
 }
 
 const std::vector<Board>& all_boards() {
@@ -107,13 +81,19 @@ const std::vector<Board>& all_boards() {
 }
 
 const Board* find_board(std::string_view name) {
+  if (const Path folder(name); folder.has_parent_path()) {
+    static std::map<Path, Board> own_boards;
+    if (!own_boards.contains(folder)) own_boards.emplace(folder, read_own_board(folder));
+    return &own_boards.at(folder);
+  }
   const auto found = std::ranges::find(all_boards(), name, &Board::name);
   return found == all_boards().end() ? nullptr : &*found;
 }
 
 const Board& board_named(std::string_view name) {
   if (const Board* const board = find_board(name)) return *board;
-  throw InputError("there is no board {}. Use one of: {}.", in_quotes(name), board_names());
+  throw InputError("there is no board {}. Use a folder's path, such as ./mine, or one of: {}.",
+                   in_quotes(name), board_names());
 }
 
 std::string board_names() {

@@ -11,14 +11,12 @@
 namespace polycirc::host {
 namespace {
 
-/// What the names of the family's router and packer start with here, if they are installed.
-std::optional<std::string> router_prefix(const Family& family) {
-  if (family.route.empty()) return std::nullopt;
-  for (const char* prefix : {"", "yowasp-"}) {
-    if (find_program(prefix + family.route[0]) && find_program(prefix + family.pack[0]))
-      return prefix;
-  }
-  return std::nullopt;
+/// The command under the name by which its program is installed: its own, or that of PyPI's build.
+std::optional<Command> installed(Command command) {
+  if (command.empty()) return std::nullopt;
+  if (!find_program(command[0])) command[0].insert(0, "yowasp-");
+  if (!find_program(command[0])) return std::nullopt;
+  return command;
 }
 
 /// Runs a job's check, and says what its failure means.
@@ -46,7 +44,7 @@ class FpgaBuilder {
 
   FpgaBuild build(std::optional<double> required_mhz) {
     require_tools(family_.tools, "Building for " + board_.name);
-    const std::optional<std::string> router = router_prefix(family_);
+    const bool router = installed(family_.route) && installed(family_.pack);
     if (required_mhz && !router) {
       throw InputError("--mhz needs a router, and there is none here for {}.", board_.name);
     }
@@ -78,7 +76,7 @@ class FpgaBuilder {
 
     if (router) {
       const double clock_mhz = static_cast<double>(fpga_.clock_hz) / 1e6;
-      route(*router, std::max(clock_mhz, required_mhz.value_or(0)), result);
+      route(std::max(clock_mhz, required_mhz.value_or(0)), result);
     } else {
       result.next_step = family_.unrouted_advice;
     }
@@ -138,10 +136,9 @@ class FpgaBuilder {
     }
   }
 
-  void route(const std::string& prefix, double required_mhz, FpgaBuild& result) const {
+  void route(double required_mhz, FpgaBuild& result) const {
     note("Placing and routing.");
-    Command command = nextpnr(family_.route, "top.json");
-    command[0].insert(0, prefix);
+    Command command = nextpnr(installed(family_.route).value(), "top.json");
     command.insert(command.end(), {"--seed", "1", "--timing-allow-fail", "--freq",
                                    fmt::format("{}", required_mhz)});
     Process placer(command, folder_.path());
@@ -168,9 +165,9 @@ class FpgaBuilder {
     result.fmax_mhz = achieved;
     result.logic_cells = logic_cells_in(report);
 
-    Command pack = family_.pack;
-    pack[0].insert(0, prefix);
+    Command pack = installed(family_.pack).value();
     pack.push_back(family_.bitstream);
+    pack.insert(pack.end(), fpga_.pack_arguments.begin(), fpga_.pack_arguments.end());
     run(pack, folder_.path());
   }
 

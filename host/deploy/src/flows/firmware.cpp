@@ -12,6 +12,7 @@
 #include "support/error.hpp"
 #include "support/progress.hpp"
 #include "support/text.hpp"
+#include "uf2.hpp"
 
 namespace polycirc::host {
 namespace {
@@ -109,10 +110,11 @@ Firmware build_image(const FirmwareJob& job, const Board& board, const Temporary
   require_headers(mcu, folder);
   note(fmt::format("Compiling the firmware for {}.", board.name));
   folder.add(embedded::deploy.under(""));
+  for (const auto& [name, text] : board.files) folder.add({{"boards/chosen/" + name, text}});
 
   // The first link only measures. The second has the true stack and the chip's true sizes.
   Command settings = job.settings;
-  settings.insert(settings.end(), {"-DPOLYCIRC_BOARD=" + board.name,
+  settings.insert(settings.end(), {"-DPOLYCIRC_BOARD=chosen",
                                    fmt::format("-DPOLYCIRC_SCRATCH_BYTES={}", job.scratch_bytes),
                                    "-DPOLYCIRC_STACK_BYTES=0", "-DPOLYCIRC_MEASURE=ON"});
   compile(folder.path(), job.project, settings);
@@ -128,6 +130,10 @@ Firmware build_image(const FirmwareJob& job, const Board& board, const Temporary
   for (const char* const name : {"firmware.elf", "firmware.hex", "firmware.bin"}) {
     image.files[name] = read_file(folder.path() / "out" / name);
   }
+  if (mcu.uf2_family) {
+    image.files["firmware.uf2"] =
+        to_uf2(image.files["firmware.bin"], mcu.flash_origin, *mcu.uf2_family);
+  }
   return image;
 }
 
@@ -135,8 +141,12 @@ Firmware build_image(const FirmwareJob& job, const Board& board, const Temporary
 
 void require_emulator(const Board& board) {
   const Mcu& mcu = std::get<Mcu>(board.chip);
+  if (!mcu.emulator) {
+    throw InputError("{} names no emulator in its board.json. Flash it, and give --port.",
+                     board.name);
+  }
   std::vector<Tool> tools = firmware_tools(mcu);
-  tools.push_back(mcu.emulator.tool);
+  tools.push_back(mcu.emulator->tool);
   require_tools(tools, "Emulating " + board.name);
 }
 

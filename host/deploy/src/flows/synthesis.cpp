@@ -5,6 +5,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "embedded/deploy.hpp"
+
 namespace polycirc::host {
 namespace {
 
@@ -16,6 +18,12 @@ std::string script(const hw::Design& design, const Family& family, const std::st
   for (const hw::Stage& stage : kept_apart)
     text += fmt::format("setattr -mod -set keep_hierarchy 1 *{}; ", stage.module);
   return text + fmt::format(fmt::runtime(family.synthesis_script), top) + "; write_json " + output;
+}
+
+/// Puts there the files that the families' scripts read.
+const Path& prepared(const Path& folder) {
+  write_files(folder, embedded::deploy.under("toolchains/yosys/"));
+  return folder;
 }
 
 }  // namespace
@@ -66,7 +74,8 @@ Synthesis::Synthesis(const hw::Design& design, const Family& family, const std::
     : top_(top),
       folder_(folder),
       file_name_(top + (kept_apart.empty() ? ".json" : "_stages.json")),
-      yosys_({"yosys", "-q", "-p", script(design, family, top, kept_apart, file_name_)}, folder) {}
+      yosys_({"yosys", "-q", "-p", script(design, family, top, kept_apart, file_name_)},
+             prepared(folder)) {}
 
 Synthesised Synthesis::netlist() {
   yosys_.finish();

@@ -1,7 +1,6 @@
 #include "deploy/verilog.hpp"
 
 #include "deploy/family.hpp"
-#include "embedded/deploy.hpp"
 
 namespace polycirc::host {
 
@@ -18,7 +17,7 @@ hw::Design generate_verilog(const Model& model, const hw::DesignOptions& options
 }
 
 hw::Design on_board(hw::Design design, const Board& board) {
-  design.files.merge(embedded::deploy.under("boards/" + board.name + "/"));
+  design.files.insert(board.files.begin(), board.files.end());
   design.files.erase("board.json");
   design.sources.emplace_back("top.v");
   return design;

@@ -21,8 +21,8 @@ Nets joined(Nets first, const Nets& second) {
   return first;
 }
 
-/// ECP5 and Xilinx memories hold bytes of nine bits. A port of 9 bits or more takes whole ones, and
-/// a narrower port never sees the ninth bit. Addresses count the other bits.
+/// ECP5, Xilinx and Gowin memories hold bytes of nine bits. A port of 9 bits or more takes whole
+/// ones, and a narrower port never sees the ninth bit. Addresses count the other bits.
 class NineBitMemory {
  public:
   struct Port {
@@ -218,6 +218,26 @@ void add_xilinx_block_ram(Cell& cell) {
     }
     drive_all(cell, pins("DO", reads.width), outputs);
   }
+}
+
+void add_gowin_block_ram(Cell& cell) {
+  const std::size_t byte_bits = cell.type() == "SDPX9B" ? 9 : 8;
+  BitValues data;
+  BitValues ninths;
+  const BitValues bytes = contents(cell, "INIT_RAM_", 64, 32 * byte_bits);
+  for (std::size_t i = 0; i < bytes.size(); ++i)
+    (i % byte_bits == 8 ? ninths : data).push_back(bytes[i]);
+  NineBitMemory memory(cell, data, ninths);
+
+  NineBitMemory::Port writes{cell.number("BIT_WIDTH_0"), cell.bus("ADA", 14), cell.bus("DI", 36),
+                             cell.in("CEA")};
+  for (std::size_t byte = 0; byte < 4; ++byte)
+    writes.write_enables.push_back(writes.width < 18 ? Gates::high : writes.address[byte]);
+  memory.add_writes(writes);
+  cell.clocked_by("CLKB");  // and not CLKA, which in a ROM is tied low
+  drive_all(
+      cell, cell.bus("DO", 36),
+      memory.add_reads({cell.number("BIT_WIDTH_1"), cell.bus("ADB", 14), {}, cell.in("CEB")}));
 }
 
 }  // namespace polycirc::host

@@ -41,11 +41,11 @@ void add_ice40_flip_flop(Cell& cell) {
 
 // ---- ECP5 ----
 
-/// Both ECP5 and Xilinx call theirs LUT4, but name its pins differently.
+/// ECP5, Xilinx and Gowin all call theirs LUT4, but name its pins differently.
 void add_lut(Cell& cell) {
   const auto inputs = static_cast<std::size_t>(cell.type().at(3) - '0');
   const bool is_ecp5 = cell.in("Z") != Gates::low;
-  cell.drive(cell.in(is_ecp5 ? "Z" : "O"),
+  cell.drive(cell.in("O", 0, cell.in("F", 0, cell.in("Z"))),
              cell.lut(cell.bits("INIT", std::size_t{1} << inputs),
                       is_ecp5 ? Nets{cell.in("A"), cell.in("B"), cell.in("C"), cell.in("D")}
                               : cell.bus("I", inputs)));
@@ -178,6 +178,36 @@ void add_xilinx_quad_ram(Cell& cell) {
   }
 }
 
+// ---- Gowin ----
+
+/// It adds if I3 is high, and otherwise subtracts.
+void add_gowin_adder(Cell& cell) {
+  constexpr std::size_t adds_or_subtracts = 2;
+  if (cell.number("ALU_MODE") != adds_or_subtracts) cell.refuse("another ALU_MODE");
+  const Net passes =
+      cell.lut({1, 0, 0, 1, 0, 1, 1, 0}, {cell.in("I0"), cell.in("I1"), cell.in("I3")});
+  cell.drive(cell.in("SUM"), cell.differ(passes, cell.in("CIN")));
+  cell.drive(cell.in("COUT"), cell.choose(passes, cell.in("I0"), cell.in("CIN")));
+}
+
+void add_gowin_flip_flop(Cell& cell) {
+  if (cell.type().find_first_not_of("RSE", 3) != std::string::npos)
+    cell.refuse("a falling edge or an asynchronous reset");
+  cell.clocked_by("CLK");
+  const std::uint8_t sets = cell.type().starts_with("DFFS") ? 1 : 0;
+  add_flip_flop(cell, cell.in("D"), cell.in("CE", 0, Gates::high),
+                cell.in("RESET", 0, cell.in("SET")), sets, sets);
+}
+
+void add_gowin_lut_ram(Cell& cell) {
+  cell.clocked_by("CLK");
+  for (std::size_t bit = 0; bit < static_cast<std::size_t>(cell.type().back() - '0'); ++bit) {
+    const std::size_t memory = cell.gates.add_memory(cell.bits("INIT_" + std::to_string(bit), 16));
+    cell.gates.writes.push_back({memory, cell.bus("WAD", 4), cell.in("DI", bit), cell.in("WRE")});
+    cell.drive(cell.in("DO", bit), cell.read(memory, cell.bus("RAD", 4)));
+  }
+}
+
 constexpr std::array cell_kinds = {
     // From Yosys 0.49, this marks where a module was before flattening.
     CellKind{"$scopeinfo", {}, [](Cell&) {}},
@@ -214,6 +244,14 @@ constexpr std::array cell_kinds = {
     CellKind{"RAM64M", {.luts = 4}, add_xilinx_quad_ram},
     CellKind{"RAMB18E1", {.block_rams = 1}, add_xilinx_block_ram},
     CellKind{"RAMB36E1", {.block_rams = 2}, add_xilinx_block_ram},
+
+    CellKind{"VCC", {}, [](Cell& cell) { cell.drive(cell.in("V"), Gates::high); }},
+    CellKind{"GND", {}, [](Cell& cell) { cell.drive(cell.in("G"), Gates::low); }},
+    CellKind{"ALU", {.luts = 1}, add_gowin_adder},
+    CellKind{"DFF", {.flip_flops = 1}, add_gowin_flip_flop},
+    CellKind{"RAM16SDP", {.luts = 6}, add_gowin_lut_ram},
+    CellKind{"SDPB", {.block_rams = 1}, add_gowin_block_ram},
+    CellKind{"SDPX9B", {.block_rams = 1}, add_gowin_block_ram},
 };
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "deploy/connection.hpp"
 
+#include "deploy/emulation.hpp"
 #include "gate_targets.hpp"
 #include "support/error.hpp"
 #include "support/serial_port.hpp"
@@ -29,41 +30,24 @@ std::unique_ptr<Connection> Connection::open(const Board& board, const TargetOpt
   if (!options.port.empty()) return serial(board, options.port);
   if (std::holds_alternative<Fpga>(board.chip))
     return simulated(board, make_design(), options.trace);
-  return emulated(board, make_firmware().files.at("firmware.elf"));
+  return emulated(board, make_firmware().files);
 }
 
 std::unique_ptr<Connection> Connection::serial(const Board& board, const Path& port) {
   auto connection = std::make_unique<Connection>();
-  connection->channel_ = std::make_unique<SerialPort>(port, board.baud);
+  connection->channel_ = open_serial_port(port, board.baud);
   connection->patience_.per_byte_thousand = Duration(10 * 1000 * 1000 / board.baud);
   connection->patience_.to_check_model = board.longest_start();
   return connection;
 }
 
-std::unique_ptr<Connection> Connection::emulated(const Board& board, const std::string& elf) {
-  const Emulator& emulator = std::get<Mcu>(board.chip).emulator;
+std::unique_ptr<Connection> Connection::emulated(const Board& board, const FileSet& firmware) {
   auto connection = std::make_unique<Connection>();
-  const TemporaryFolder& folder = connection->folder_.emplace();
-  folder.add({{"firmware.elf", elf}});
-
-  // Not -nographic, which takes some bytes of the input as commands to QEMU itself.
-  Command command = {emulator.tool.program,
-                     "-display",
-                     "none",
-                     "-monitor",
-                     "none",
-                     "-kernel",
-                     "firmware.elf",
-                     "-icount",
-                     fmt::format("shift={}", emulator.icount_shift)};
-  command.insert(command.end(), emulator.arguments.begin(), emulator.arguments.end());
-  connection->channel_ =
-      std::make_unique<ProcessChannel>("the emulated " + board.name, command, folder.path());
+  connection->channel_ = Emulation::start(board, firmware);
   connection->patience_ = {
       .per_attempt = 10s, .per_byte_thousand = 1s, .attempts = 3, .first_attempts = 120};
   connection->cost_unit_ = "instructions";
-  connection->cost_per_tick_ =
-      1e9 / static_cast<double>(emulator.timer_hz << emulator.icount_shift);
+  connection->cost_per_tick_ = std::get<Mcu>(board.chip).emulator.value().instructions_per_tick;
   return connection;
 }
 

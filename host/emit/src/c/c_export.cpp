@@ -1,5 +1,7 @@
 #include "emit/c_export.hpp"
 
+#include <fmt/ranges.h>
+
 #include "arrays.hpp"
 #include "avr_ram.hpp"
 #include "c_source.hpp"
@@ -97,7 +99,16 @@ FileSet c_files(const Model& model, const text::Templates& values, const std::st
 }  // namespace
 
 FileSet export_c(const Model& model, const CExportOptions& options) {
-  return c_files(model, describe_model(model, options, /*for_arduino=*/false), "", options.name);
+  text::Templates values = describe_model(model, options, /*for_arduino=*/false);
+  FileSet files = c_files(model, values, "", options.name);
+  std::vector<std::string> sources;
+  for (const auto& file : files) {
+    if (file.first.ends_with(".c")) sources.push_back(file.first);
+  }
+  values.set("SOURCES", fmt::format("{}", fmt::join(sources, " ")));
+  files["CMakeLists.txt"] = values.fill("CMakeLists.txt");
+  files["zephyr/module.yml"] = values.fill("module.yml");
+  return files;
 }
 
 FileSet export_arduino(const Model& model, const CExportOptions& options) {

@@ -31,6 +31,7 @@ class Descriptor {
 std::string last_error();
 
 Descriptor open_for_reading(const Path& path);
+Descriptor open_standard_input();
 /// At most `limit` bytes from where the file stands.
 std::string read_up_to(const Descriptor& file, std::size_t limit, const Path& path);
 std::string read_file(const Path& path);

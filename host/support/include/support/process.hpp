@@ -1,7 +1,5 @@
 #pragma once
 
-#include <sys/types.h>
-
 #include <optional>
 #include <span>
 #include <string>
@@ -20,6 +18,8 @@ using Command = std::vector<std::string>;
 struct Tool {
   std::string program;
   std::string package;
+  /// If Debian has none: a sentence that says how to get it.
+  std::string remedy = {};
 };
 
 std::optional<Path> find_program(std::string_view program);
@@ -51,7 +51,7 @@ class Process {
  private:
   std::string program_;
   Descriptor log_;
-  pid_t id_ = 0;
+  int id_ = 0;
   std::optional<int> status_;
 };
 

@@ -8,8 +8,8 @@ namespace polycirc::host {
 
 inline constexpr unsigned max_threads = 256;
 
-/// The whole processors' worth of time that this program's control groups allow it, at least 1, or
-/// nothing if they set no limit. `root` stands for "/".
+/// Linux only. The whole processors' worth of time that this program's control groups allow it, at
+/// least 1, or nothing if they set no limit. `root` stands for "/".
 std::optional<unsigned> processor_quota(const Path& root);
 
 /// The processors that this program may run on, within that quota.

@@ -1,48 +1,12 @@
 #pragma once
 
-#include <linux/serial.h>
-
-#include <functional>
-#include <optional>
+#include <memory>
 
 #include "support/channel.hpp"
 
 namespace polycirc::host {
 
-/// While one lives, a port's driver passes bytes on at once. An FTDI adapter otherwise holds a
-/// short reply for 16 ms, which allows some 60 requests a second.
-class LowLatency {
- public:
-  /// `ioctl` on the port, with TIOCGSERIAL or TIOCSSERIAL. False if the driver refuses.
-  using Control = std::function<bool(unsigned long request, serial_struct& settings)>;
-
-  /// `timer` is the file in which FTDI's driver, and no other, shows the delay in milliseconds. If
-  /// that stays long, the user is warned.
-  LowLatency(Control control, const Path& timer);
-  LowLatency(const LowLatency&) = delete;
-  LowLatency& operator=(const LowLatency&) = delete;
-  ~LowLatency();
-
- private:
-  /// Returns whether that changed anything.
-  bool change_to(bool low);
-
-  Control control_;
-  bool changed_;
-};
-
 /// A serial device, raw, with 8 data bits, no parity, 1 stop bit and no flow control.
-class SerialPort : public DescriptorChannel {
- public:
-  SerialPort(const Path& path, unsigned baud);
-
-  [[nodiscard]] std::string name() const override { return "the device on " + path_.string(); }
-
- private:
-  [[noreturn]] void closed() override;
-
-  Path path_;
-  std::optional<LowLatency> low_latency_;
-};
+std::unique_ptr<Channel> open_serial_port(const Path& path, unsigned baud);
 
 }  // namespace polycirc::host

@@ -1,9 +1,13 @@
 #include "support/processors.hpp"
 
 #include <sched.h>
+#include <sys/prctl.h>
 
 #include <algorithm>
+#include <csignal>
 #include <fstream>
+
+#include "host/support/system/system.hpp"
 
 namespace polycirc::host {
 namespace {
@@ -46,6 +50,10 @@ unsigned available_threads() {
   cpu_set_t allowed;
   const int count = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
   return std::clamp(static_cast<unsigned>(count), 1U, processor_quota("/").value_or(max_threads));
+}
+
+void os::die_with_parent() {
+  ::prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 
 }  // namespace polycirc::host

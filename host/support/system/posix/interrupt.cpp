@@ -1,6 +1,7 @@
 #include "support/interrupt.hpp"
 
 #include <csignal>
+#include <cstdlib>
 #include <initializer_list>
 
 namespace polycirc::host {
@@ -25,8 +26,24 @@ void catch_interrupts() {
   (void)std::signal(SIGXFSZ, SIG_IGN);
 }
 
+bool is_interrupted() {
+  return caught != 0;
+}
+
 void throw_if_interrupted() {
   if (caught != 0) throw Interrupted{caught};
 }
+
+void die_by(const Interrupted& interruption) {
+  (void)std::signal(interruption.signal, SIG_DFL);
+  (void)std::raise(interruption.signal);
+  std::_Exit(EXIT_FAILURE);
+}
+
+void die_by_closed_output() {
+  die_by({SIGPIPE});
+}
+
+void prepare_standard_streams() {}
 
 }  // namespace polycirc::host

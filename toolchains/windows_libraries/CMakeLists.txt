@@ -1,0 +1,30 @@
+# The libraries that Debian has not built for MinGW, from its source packages in SOURCES.
+cmake_minimum_required(VERSION 3.22)
+project(windows_libraries LANGUAGES C CXX)
+
+set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)
+foreach(part BUILD_SHARED_LIBS BUILD_DOC BUILD_EXAMPLES BUILD_PROGRAMS BUILD_REGRESS BUILD_TESTING
+    BUILD_TOOLS ENABLE_BZIP2 ENABLE_CPACK ENABLE_EXTERNAL_LIBS ENABLE_GNUTLS ENABLE_LZMA
+    ENABLE_MBEDTLS ENABLE_MPEG ENABLE_OPENSSL ENABLE_WINDOWS_CRYPTO ENABLE_ZSTD)
+  set(${part} OFF CACHE BOOL "")
+endforeach()
+set(FMT_INSTALL ON)
+foreach(library fmtlib libsndfile libzip)
+  file(GLOB folder "${SOURCES}/${library}-*")
+  add_subdirectory("${folder}" ${library})
+endforeach()
+
+# libexif's own build needs Autotools, for what these two headers say.
+file(GLOB exif "${SOURCES}/libexif-*")
+file(GLOB_RECURSE exif_sources "${exif}/libexif/*.c")
+file(WRITE "${PROJECT_BINARY_DIR}/exif/config.h" "#define GETTEXT_PACKAGE \"libexif\"\n")
+file(WRITE "${PROJECT_BINARY_DIR}/exif/libexif/_stdint.h" "#include <stdint.h>\n")
+add_library(exif STATIC ${exif_sources})
+target_include_directories(exif PRIVATE "${exif}" "${PROJECT_BINARY_DIR}/exif")
+
+file(WRITE "${PROJECT_BINARY_DIR}/stb.c"
+  "#include <stb/stb_image.h>\n#include <stb/stb_image_resize.h>\n")
+add_library(stb STATIC "${PROJECT_BINARY_DIR}/stb.c")
+target_compile_definitions(stb PRIVATE STB_IMAGE_IMPLEMENTATION STB_IMAGE_RESIZE_IMPLEMENTATION)
+target_include_directories(stb PRIVATE "${CMAKE_INSTALL_PREFIX}/include")
+install(TARGETS exif stb)
