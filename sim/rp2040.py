@@ -32,7 +32,7 @@ class Board:
         self.uart = self.chip.uart[0]
         self.uart.on_byte = self.on_byte
         self.read_register = self.uart.read_uint32
-        self.uart.read_uint32 = self.on_read
+        self.uart.read_uint32 = self.on_read  # type: ignore[method-assign, unused-ignore]
         self.press_reset()
 
     def press_reset(self) -> None:

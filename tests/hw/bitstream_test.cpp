@@ -81,7 +81,8 @@ TEST_CASE_METHOD(WithSmallModel, "the Tang Nano is routed, with a learner in blo
   const Outcome built = run(build("tang-nano-9k") + Command{"--learner"});
   CHECK(built.number("fmax_mhz") > 27);
   CHECK(built.number("block_rams") == 2);
-  CHECK(built.number("logic_cells") > 300);
+  CHECK(built.number("logic_cells") >= built.number("board_luts"));
+  check_estimate(built, true);
   CHECK(read("it's out/classifier.fs").size() > 1'000'000);
   CHECK_THAT(built.json("flash_command"), Contains("tangnano9k") && Contains("classifier.fs"));
 }

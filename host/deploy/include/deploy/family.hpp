@@ -24,6 +24,8 @@ struct Family {
   Command pack = {};
   /// What nextpnr calls a cell that holds one LUT.
   std::string_view logic_cell = {};
+  /// And one that takes the place of a LUT, if it counts those apart.
+  std::string_view adder_cell = {};
   /// Those without which a build is refused. If the router is not among them, what to do without
   /// it.
   std::vector<Tool> tools = {{"yosys", "yosys"}};

@@ -115,7 +115,11 @@ class FpgaBuilder {
   }
 
   [[nodiscard]] std::uint64_t logic_cells_in(const nlohmann::json& report) const {
-    return report.at("utilization").at(std::string(family_.logic_cell)).at("used");
+    const auto used = [&](std::string_view cell) -> std::uint64_t {
+      if (cell.empty()) return 0;
+      return report.at("utilization").at(std::string(cell)).at("used");
+    };
+    return used(family_.logic_cell) + used(family_.adder_cell);
   }
 
   /// nextpnr's log has lines such as "Info: ICESTORM_LC: 6021/ 5280 114%".

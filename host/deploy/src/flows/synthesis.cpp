@@ -21,7 +21,7 @@ std::string script(const hw::Design& design, const Family& family, const std::st
 }
 
 /// Puts there the files that the families' scripts read.
-const Path& prepared(const Path& folder) {
+Path prepared(Path folder) {
   write_files(folder, embedded::deploy.under("toolchains/yosys/"));
   return folder;
 }

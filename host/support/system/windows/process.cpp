@@ -38,7 +38,8 @@ std::string Process::log() const {
   refuse();
 }
 
-ProcessChannel::ProcessChannel(std::string, const Command&, const Path&) {
+ProcessChannel::ProcessChannel(std::string name, const Command&, const Path&)
+    : name_(std::move(name)) {
   refuse();
 }
 
