@@ -1,6 +1,8 @@
 # Errors, files, progress, threads, processes and serial ports. Only system/ knows which operating
 # system this is.
 find_path(ASIO_INCLUDE_DIR asio/serial_port.hpp REQUIRED)
+find_path(UTF8PROC_INCLUDE_DIR utf8proc.h REQUIRED)
+find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
 polycirc_library(support)
 if(WIN32)
   set(systems windows other)
@@ -14,13 +16,17 @@ foreach(system IN LISTS systems)
   target_sources(polycirc_support PRIVATE ${sources})
 endforeach()
 target_include_directories(polycirc_support PRIVATE "${PROJECT_SOURCE_DIR}")
-target_include_directories(polycirc_support SYSTEM PRIVATE "${ASIO_INCLUDE_DIR}")
-target_link_libraries(polycirc_support PUBLIC polycirc::core fmt::fmt PRIVATE Threads::Threads)
+target_include_directories(polycirc_support SYSTEM PRIVATE "${ASIO_INCLUDE_DIR}" "${UTF8PROC_INCLUDE_DIR}")
+target_link_libraries(polycirc_support PUBLIC polycirc::core fmt::fmt
+  PRIVATE polycirc_text Threads::Threads "${UTF8PROC_LIBRARY}")
 if(WIN32)
   # windows.h must not come before Asio, nor its macros before our names.
   set_target_properties(polycirc_support PROPERTIES UNITY_BUILD OFF)
-  target_compile_definitions(polycirc_support PRIVATE NOMINMAX _WIN32_WINNT=0x0A00)
+  target_compile_definitions(polycirc_support PRIVATE NOMINMAX UTF8PROC_STATIC _WIN32_WINNT=0x0A00)
   target_link_libraries(polycirc_support PRIVATE ws2_32)
   target_link_options(polycirc_support INTERFACE  # see system/windows/paths.cpp
     "LINKER:--wrap=_ZNKSt7codecvtIwciE5do_inERiPKcS3_RS3_PwS5_RS5_")
+else()
+  find_package(Iconv REQUIRED)
+  target_link_libraries(polycirc_support PRIVATE Iconv::Iconv)
 endif()

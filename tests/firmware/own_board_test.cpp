@@ -36,7 +36,7 @@ TEST_CASE_METHOD(WithOwnBoard, "a board's folder is built for, and emulated", "[
              Contains("it is mine"));
 }
 
-TEST_CASE_METHOD(WithOwnBoard, "--fit goes by a board's folder") {
+TEST_CASE_METHOD(WithOwnBoard, "train --fit goes by a board's folder") {
   const auto tables_in = [&](int ram_bytes) {
     copy("microbit", {{"ram_bytes", ram_bytes}, {"emulator", nullptr}});
     return run(cli({"train", project_file("examples/data/iris.csv"), "--epochs", "0", "--fit",

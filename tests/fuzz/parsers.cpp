@@ -135,14 +135,19 @@ Seeds text_seeds() {
   std::string long_table = "id,when,kind,size,label\n";
   for (int row = 0; row < 25; ++row)
     long_table += fmt::format("{0},2020-01-{0},k{1},{2}e-3,{1}\n", row, row % 2, row * row);
-  return {long_table,
-          "x0,X1,label\r\n1,-2.5,c0\r\n,NA,c1\r\n",
-          "A title\n\n# note\na;b;y\n1,5;\"x\"\"\n\";p\n2;z;q\n",
-          "# a b y\n1  2 p\n3 inf q\n",
-          "sep=|\n\"a\"|\"y\"\n\"1\"|5|\xE9\n\"2\"|6|q\n",
-          "\xFF\xFE"
-          "1\0,\0p\0\n\0"
-          "2\0,\0q\0"s};
+  return {
+      long_table,
+      "x0,X1,label\r\n1,-2.5,c0\r\n,NA,c1\r\n",
+      "A title\n\n# note\na;b;y\n1,5;\"x\"\"\n\";p\n2;z;q\n",
+      "# a b y\n1  2 p\n3 inf q\n",
+      "@relation r\n@attribute 'a\\'' real\n@attribute y {p,q}\n@data\n1,'p'\n2,q\n",
+      "1:02:03 -> a:1 234 V,b=0x1F,p;\n[1:02:04] a:$2,b=3,q;\nthe end\n"s + std::string(9, '\0'),
+      "a;b;y\nV;%;\n1.090,9;4%;p\na;b;y\n1.500;5%;q\n3;6%;p\n4;7%;q\n2;",
+      long_table + "Total,,,5,",
+      "sep=|\n\"a\"|\"y\"\n\"1\"|5|\xE9\n\"2\"|6|q\n",
+      "\xFF\xFE"
+      "1\0,\0p\0\n\0"
+      "2\0,\0q\0"s};
 }
 
 /// As the rows, and then as their labels.

@@ -122,8 +122,6 @@ TEST_CASE("words become categories, and columns that tell nothing are left out")
 TEST_CASE("a stray word among numbers is reported with its line") {
   host::Dataset data = dataset({{"1", "2", "oops", "4"}});
   CHECK_THROWS_WITH(host::fit_encoder(data, 3), Contains("line 4: 'oops' in 'x0' is not a number"));
-  host::Dataset commas = dataset({{"1,500,000", "2,250,000", "3"}});
-  CHECK_THROWS_WITH(host::fit_encoder(commas, 3), Contains("--decimal"));
   const std::vector<host::NamedFeature> number = {{"x0", {}, {}}};
   CHECK_THROWS_WITH(host::quantise(dataset({{"1", "x"}}), number), Contains("line 3"));
 }

@@ -52,8 +52,11 @@ TEST_CASE("a comma that could mark decimals or thousands is settled by another c
   CHECK_THROWS_WITH(read(text), Contains("line 2") && Contains("--decimal"));
   CHECK(read(text, {.path = {}, .decimal_mark = ','}) == "a=1.5 2; y=p q");
   CHECK(read(text, {.path = {}, .decimal_mark = '.'}) == "a=1500 2; y=p q");
-  CHECK_THROWS_WITH(read("a;b;y\n950;2,5;p\n1.500;3,5;q\n"),
-                    Contains("line 3") && Contains("--decimal"));
+  CHECK(read("a;b;y\n950;2,5;p\n1.500;3,5;q\n") == "a=950 1500; b=2.5 3.5; y=p q");
+  CHECK(read("a,b,y\n950,2.5,p\n\"1,500\",3,q\n") == "a=950 1500; b=2.5 3; y=p q");
+  CHECK_THROWS_WITH(read("a;y\n950;p\n1.500;q\n"), Contains("line 3") && Contains("--decimal"));
+  CHECK(read("a;b;y\n3.301;950;p\n3.299;7;q\n") == "a=3.301 3.299; b=950 7; y=p q");
+  CHECK_THROWS_WITH(read("a;y\n1,500;p\n0,5;p\n0.5;q\n"), Contains("--decimal"));
   CHECK(read("\"1,234.5\",p\n950,q\n", {.path = {}, .decimal_mark = '.'}) ==
         "column 1=1234.5 950; column 2=p q");
   CHECK(read(text + "0,25\tp\n") == "a=1.5 2 0.25; y=p q p");
@@ -129,8 +132,14 @@ TEST_CASE("a bad table is refused with its place and a remedy") {
       {"a,a,y\n1,2,p\n", "columns 1 and 2 are both called 'a'"},
       {"y\np\nq\n", "no feature column"},
       {"PK\3\4\0\0"s, "If it is a workbook"},
-      {utf16("a,y\n1,p", false) + "x", "ends in the middle of a UTF-16 character"},
+      {utf16("a,y\n1,p", false) + "x", "damaged UTF-16"},
       {"1,2\n1,2,3,p\n4,5,6,q\n7,8,9,p\n", "the row has 4 cells, but line 1 has 2"},
+      {"1,2,p;\n3,4,q;5,6,p;\n7,8,q;\n", "line 2: the row has 5 cells"},
+      {"p,1,2\nq,3,4\np,5\nq,6,7\n", "line 3: the row has 2 cells"},
+      {"a,y\n1,p\n2\0003,q\n4,p\n"s, "line 3 has a zero byte"},
+      {"a,y\n1,\x81\x8D\n", "line 2 is not text in UTF-8"},
+      {"@relation r\n@attribute a real\n", "no @data line"},
+      {"@relation r\n@attribute a real\n@data\n{0 1}\n", "line 4: sparse ARFF"},
       {gzipped("a,y\n1,p\n2,q\n").substr(0, 20), "gzip data is truncated"},
   }));
   CHECK_THROWS_AS(read(text), host::InputError);

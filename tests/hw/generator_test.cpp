@@ -62,7 +62,7 @@ TEST_CASE("names become valid, distinct identifiers") {
 
 TEST_CASE("a user's text stays text in comments and pages") {
   CHECK(text::comment_text("a*/\n`b\\") == R"("a*\x2f\x0a\x60b\x5c")");
-  CHECK(text::markdown_text("<b>|\n") == R"(\<b\>\| )");
+  CHECK(text::markdown_text("<b>|\n") == R"(\<b\>\|\x0a)");
 }
 
 TEST_CASE("a template takes values as they are, drops whole lines, and refuses a missing key") {

@@ -9,7 +9,7 @@ foreach(part BUILD_SHARED_LIBS BUILD_DOC BUILD_EXAMPLES BUILD_PROGRAMS BUILD_REG
   set(${part} OFF CACHE BOOL "")
 endforeach()
 set(FMT_INSTALL ON)
-foreach(library fmtlib libsndfile libzip)
+foreach(library fmtlib libsndfile libzip utf8proc)
   file(GLOB folder "${SOURCES}/${library}-*")
   add_subdirectory("${folder}" ${library})
 endforeach()

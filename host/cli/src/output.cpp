@@ -41,7 +41,11 @@ void flush_output() {
 }
 
 void print_json(const Json& object) {
-  write_output(object.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n');
+  const auto dumped = [&](bool as_ascii) {
+    return object.dump(-1, ' ', as_ascii, Json::error_handler_t::replace);
+  };
+  const std::string text = dumped(false);
+  write_output((printable(text) == text ? text : dumped(true)) + '\n');
 }
 
 void print_columns(const std::vector<std::vector<std::string>>& rows, std::size_t text_columns) {

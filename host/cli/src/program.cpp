@@ -6,6 +6,7 @@
 #include "commands.hpp"
 #include "polycirc/netlist/netlist.hpp"
 #include "support/interrupt.hpp"
+#include "support/text.hpp"
 
 namespace polycirc::host::cli {
 namespace {
@@ -15,7 +16,7 @@ constexpr int bad_input_status = 2;
 
 int report(const char* message, int status) {
   (void)std::fflush(stdout);
-  (void)std::fprintf(stderr, "polycirc: %s\n", message);
+  (void)std::fprintf(stderr, "polycirc: %s\n", printable_lines(message).c_str());
   return status;
 }
 

@@ -25,6 +25,7 @@ struct RunArguments : CommonOptions {
 struct PredictArguments : RunArguments {
   bool scores = false;
   bool probabilities = false;
+  bool csv = false;
 };
 
 struct LearnArguments : RunArguments {
@@ -34,6 +35,14 @@ struct LearnArguments : RunArguments {
   std::optional<bool> balanced;
   bool from_scratch = false;
 };
+
+/// Before any long work.
+void check_run(const RunArguments& arguments) {
+  check_target(arguments.target);
+  for (const std::string& input :
+       {arguments.model, arguments.input.data.path, arguments.input.data.labels_path})
+    refuse_overwriting(input, arguments.target.trace.value_or(Path()), "--trace");
+}
 
 Lockstep open_lockstep(const Model& model, const TargetOptions& target) {
   return {model, target.design.learner, target.name, open_target(model, target)};
@@ -89,16 +98,39 @@ Json place_json(const Place& place) {
   return json;
 }
 
-std::string place_text(const Place& place) {
-  return fmt::format(
-      "\t{}\t{}",
-      place.seconds ? fmt::format("{:.3f}\t{:.3f}", place.seconds->first, place.seconds->second)
-                    : fmt::format("{}\t{}", place.first_sample, place.first_sample + place.samples),
-      printable(place.file));
+/// In quotes, and after an apostrophe if a spreadsheet would take it for a formula.
+std::string spreadsheet_cell(const std::string& text) {
+  if (parse_number(text) && text.find_first_of("iI") == std::string::npos) return text;
+  std::string cell = trimmed(text).find_first_of("=+-@") == 0 ? "\"'" : "\"";
+  for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
+  return cell + '"';
+}
+
+/// Each cell of a line of answers, after the name of its column.
+using AnswerCells = std::vector<std::pair<std::string, std::string>>;
+
+AnswerCells place_cells(const Place& place) {
+  if (!place.seconds) {
+    return {{"first sample", std::to_string(place.first_sample)},
+            {"end sample", std::to_string(place.first_sample + place.samples)}};
+  }
+  return {{"start seconds", fmt::format("{:.3f}", place.seconds->first)},
+          {"end seconds", fmt::format("{:.3f}", place.seconds->second)}};
+}
+
+void print_answer(const AnswerCells& cells, bool as_csv, bool is_first) {
+  std::vector<std::string> names;
+  std::vector<std::string> values;
+  for (const auto& [name, value] : cells) {
+    if (as_csv && is_first) names.push_back(spreadsheet_cell(printable(name)));
+    values.push_back(as_csv ? spreadsheet_cell(printable(value)) : printable(value));
+  }
+  if (!names.empty()) print_line("{}", fmt::join(names, ","));
+  print_line("{}", fmt::join(values, as_csv ? "," : "\t"));
 }
 
 void predict_command(const PredictArguments& arguments) {
-  check_target(arguments.target);
+  check_run(arguments);
   StoredModel model = StoredModel::load(arguments.model);
   if (arguments.probabilities) model = giving_probabilities(*model);
   const Input examples = load_input(*model, arguments.input, LabelUse::none);
@@ -119,13 +151,15 @@ void predict_command(const PredictArguments& arguments) {
       for (const double share : answers.scores_of(row).subspan(scores.size()))
         probabilities.push_back(share / ProbabilityHead::certain);
       if (!arguments.json) {
-        print_line(
-            "{}{}{}{}", prediction_text(prediction),
-            place          ? place_text(*place)
-            : file.empty() ? ""
-                           : "\t" + printable(file),
-            arguments.scores || is_anomaly ? fmt::format("\t{}", fmt::join(scores, "\t")) : "",
-            probabilities.empty() ? "" : fmt::format("\t{:.5f}", fmt::join(probabilities, "\t")));
+        AnswerCells cells = place ? place_cells(*place) : AnswerCells();
+        cells.emplace(cells.begin(), "prediction", prediction_text(prediction));
+        if (place || !file.empty()) cells.emplace_back("file", place ? place->file : file);
+        for (std::size_t c = 0; (arguments.scores || is_anomaly) && c < scores.size(); ++c)
+          cells.emplace_back(scores.size() == 1 ? "score" : "score of " + names[c],
+                             std::to_string(scores[c]));
+        for (std::size_t c = 0; c < probabilities.size(); ++c)
+          cells.emplace_back("probability of " + names[c], fmt::format("{:.5f}", probabilities[c]));
+        print_answer(cells, arguments.csv, first_row + row == 0);
         continue;
       }
       json["predictions"].push_back(prediction);
@@ -142,7 +176,7 @@ void predict_command(const PredictArguments& arguments) {
 }
 
 void eval_command(const RunArguments& arguments) {
-  check_target(arguments.target);
+  check_run(arguments);
   const StoredModel model = load_model(arguments.model, arguments.input);
   const Input examples = load_input(*model, arguments.input, LabelUse::score);
 
@@ -168,7 +202,7 @@ void eval_command(const RunArguments& arguments) {
 void learn_command(const LearnArguments& arguments) {
   TargetOptions target = arguments.target;
   target.design.learner = true;
-  check_target(target);
+  check_run(arguments);
   check_can_write_file(arguments.output);
   for (const std::string& input : {arguments.input.data.path, arguments.input.data.labels_path}) {
     refuse_overwriting(input, arguments.output);
@@ -218,6 +252,8 @@ void add_predict(CLI::App& app) {
   flags.input(arguments.input);
   flags->add_flag("--scores", arguments.scores, "Add each class's votes, after tabs");
   flags->add_flag("--probabilities", arguments.probabilities, "Add each class's probability");
+  flags->add_flag("--csv", arguments.csv, "Write a table for a spreadsheet, with a header")
+      ->excludes("--json");
   flags.target(arguments.target);
   flags.design(arguments.target.design);
 }

@@ -8,6 +8,7 @@
 #include "polycirc/limits.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
+#include "support/unicode.hpp"
 
 namespace polycirc::host {
 namespace {

@@ -5,6 +5,7 @@
 
 #include "polycirc/limits.hpp"
 #include "support/error.hpp"
+#include "support/progress.hpp"
 #include "support/text.hpp"
 
 namespace polycirc::host {
@@ -109,7 +110,22 @@ Dataset read_array(InputStream& in, const DataRequest& request, const DataUse& u
   data.source = in.name();
   data.rows = std::min(file.rows(), request.max_rows.value_or(limits::rows));
   if (const auto sizes = file.dimensions(); sizes.size() == 3) {
-    data.image_shape = {static_cast<std::uint32_t>(sizes[2]), static_cast<std::uint32_t>(sizes[1])};
+    const ImageShape shape = {static_cast<std::uint32_t>(sizes[2]),
+                              static_cast<std::uint32_t>(sizes[1])};
+    // An image's values share one scale, which would flatten the weaker of a sensor's channels.
+    const bool is_image = use.model != nullptr
+                              ? use.model->image_shape() != ImageShape{}
+                              : file.holds_bytes() || std::max(sizes[1], sizes[2]) <=
+                                                          2 * std::min(sizes[1], sizes[2]);
+    if (is_image) data.image_shape = shape;
+    if (use.model == nullptr && !file.holds_bytes()) {
+      note(fmt::format(
+          "{}: each {} by {} array is taken as {}. If they are recordings, use --channels.",
+          data.source, sizes[1], sizes[2],
+          is_image
+              ? "an image"
+              : "so many features, each on its own scale, since no --shape makes it an image"));
+    }
   } else if (sizes.size() == 4 && sizes[3] <= 4) {
     data.image_shape = {static_cast<std::uint32_t>(sizes[2]), static_cast<std::uint32_t>(sizes[1]),
                         static_cast<std::uint32_t>(sizes[3])};

@@ -88,6 +88,11 @@ void Column::add_number(double value) {
   numbers_.push_back(value);
 }
 
+void Column::set_number(std::size_t row, double value) {
+  numbers_[row] = value;
+  if (is_word(row)) word_numbers_[row] = 0;
+}
+
 Column Column::select(std::span<const std::uint32_t> rows) const {
   Column some(name_);
   if (!pixels_.empty()) {

@@ -1,9 +1,11 @@
 #include "column_plan.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <set>
 
+#include "number_reader.hpp"
 #include "support/error.hpp"
 #include "support/progress.hpp"
 #include "support/text.hpp"
@@ -11,12 +13,8 @@
 namespace polycirc::host {
 namespace {
 
-bool is_number(std::string_view cell) {
-  return parse_any_number(cell).has_value();
-}
-
 bool is_word(std::string_view cell) {
-  return !is_number(cell) && !is_missing(cell);
+  return !is_quantity(cell) && !is_missing(cell);
 }
 
 std::set<std::string> expected_names(const DataRequest& request, const Model* model) {
@@ -38,24 +36,48 @@ bool counts_from_zero(const Record& record) {
   return end >= first + (end == record.size() ? 3 : 4);
 }
 
+/// Its numbers are mostly like those below them, as years or wavelengths would not be.
+bool holds_readings(const Record& first, std::span<const Record> rest) {
+  std::size_t readings = 0;
+  for (std::size_t c = 0; c < first.size(); ++c) {
+    const std::optional<double> value = parse_any_number(first[c]);
+    if (!value || first[c] == std::to_string(c) || first[c] == std::to_string(c + 1)) continue;
+    double low = HUGE_VAL;
+    double high = -HUGE_VAL;
+    for (const Record& row : rest) {
+      low = std::min(low, parse_any_number(row[c]).value_or(low));
+      high = std::max(high, parse_any_number(row[c]).value_or(high));
+    }
+    readings += *value >= 2 * low - high && *value <= 2 * high - low ? 1U : 0U;
+  }
+  return 2 * readings > first.size();
+}
+
 bool looks_like_header(std::span<const Record> sample, const DataRequest& request,
                        const Model* model) {
   const Record& first = sample[0];
   const auto rest = sample.subspan(1);
   const std::set<std::string> expected = expected_names(request, model);
   std::size_t new_words = 0;
+  bool has_word_over_numbers = false;
   for (std::size_t c = 0; c < first.size(); ++c) {
     const auto below = [&](auto test) {
       return std::count_if(rest.begin(), rest.end(), [&](const Record& r) { return test(r[c]); });
     };
-    const bool is_new_word =
-        is_word(first[c]) && below([&](std::string_view cell) { return cell == first[c]; }) == 0;
-    if (is_new_word && expected.contains(lower_case(first[c]))) return true;
-    if (is_new_word && below(is_number) > below(is_word)) {
-      return true;
-    }
-    new_words += is_new_word ? 1U : 0U;
+    // 400nm is a name, unless the cells below it are in nm too.
+    const std::optional<Quantity> quantity = split_quantity(first[c]);
+    const auto is_like_it = [&](std::string_view cell) {
+      const std::optional<Quantity> other = quantity ? split_quantity(cell) : std::nullopt;
+      return cell == first[c] || (other && other->unit == quantity->unit);
+    };
+    if (is_missing(first[c]) || (quantity && quantity->unit.empty()) || below(is_like_it) > 0)
+      continue;
+    if (expected.contains(lower_case(first[c]))) return true;
+    if (quantity && rest.empty()) continue;
+    has_word_over_numbers = has_word_over_numbers || below(is_quantity) > below(is_word);
+    ++new_words;
   }
+  if (has_word_over_numbers) return !holds_readings(first, rest);
   if (rest.size() > 2 && counts_from_zero(first)) return true;
   if (model != nullptr) return false;
   // Words over words: names are all different, and most of them never turn up as values.
@@ -167,6 +189,7 @@ class Planner {
 
   void plan_for_training() {
     take_usual_label();
+    plan_.label_is_guessed = use_.needs_labels && !plan_.label;
     if (use_.needs_labels) take_last_as_label();
     plan_.features = free_columns();
     if (plan_.features.empty()) {

@@ -21,6 +21,8 @@ struct ColumnPlan {
   std::vector<std::string> names;
   std::vector<std::size_t> features;
   std::optional<std::size_t> label;
+  /// For training, by its place alone.
+  bool label_is_guessed = false;
   std::optional<std::size_t> group;
   /// As in `Dataset`.
   std::set<std::string> trusted;

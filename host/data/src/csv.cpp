@@ -4,7 +4,8 @@
 
 #include "column_plan.hpp"
 #include "data_rows.hpp"
-#include "mark_reader.hpp"
+#include "last_rows.hpp"
+#include "number_reader.hpp"
 #include "polycirc/limits.hpp"
 #include "support/error.hpp"
 #include "support/progress.hpp"
@@ -25,38 +26,42 @@ void warn_of_missed_header(const Dataset& data) {
       data.place(0), in_quotes(names[0])));
 }
 
-/// `numbers` takes the labels too, if they are to be numbers.
-void add_row(const Record& record, const ColumnPlan& plan, MarkReader& marks,
-             std::optional<Column>& numbers, Dataset& data) {
-  if (data.rows == limits::rows) {
-    throw InputError("{} has more than {} rows, which is the limit. Use --rows.", data.source,
-                     with_commas(limits::rows));
-  }
-  data.lines.push_back(record.line());
-  for (std::size_t f = 0; f < plan.features.size(); ++f) {
-    marks.add(record[plan.features[f]], data.features[f], record.line());
-  }
-  if (plan.label) {
-    const std::string_view label = record[*plan.label];
-    if (label.empty() || label.find_first_of("\r\n") != std::string_view::npos) {
-      throw InputError(
-          "{}: the label in {} {}. Correct it, remove the row, or choose another column with "
-          "--label.",
-          data.place(data.rows), in_quotes(data.labels->column_name),
-          label.empty() ? "is empty" : "holds a line break");
-    }
-    if (numbers) marks.add(label, *numbers, record.line());
-    data.labels->rows.push_back(
-        data.labels->names.add(numbers ? numbers->text(data.rows).value_or("NA") : label));
-  }
-  if (plan.group) {
-    if (is_missing(record[*plan.group])) {
-      throw InputError("{}: the group in {} is missing. Correct it, or remove the row.",
-                       data.place(data.rows), in_quotes(data.groups->column_name));
-    }
-    data.groups->rows.push_back(data.groups->names.add(record[*plan.group]));
-  }
-  ++data.rows;
+/// The last column is the label unless a name or a flag says otherwise, but some files lead with
+/// it.
+void warn_of_label_first(const Dataset& data) {
+  const std::vector<std::string>& names = data.labels.value().names.words();
+  const Column& first = data.features[0];
+  if (names.size() <= 2 || !std::ranges::all_of(names, is_quantity) || first.distinct_words() < 2 ||
+      5 * first.distinct_words() > data.rows ||
+      std::ranges::count_if(data.features, &Column::has_words) > 1)
+    return;
+  warn(fmt::format(
+      "{}: the label is taken to be the last column, {}, but only {} holds words. If that is the "
+      "label, use --label 1.",
+      data.source, in_quotes(data.labels->column_name), in_quotes(first.name())));
+}
+
+/// Each row has a label of one line, and a group.
+void check_names(const Dataset& data) {
+  const auto check = [&](const Labels& labels, auto is_bad, std::string_view role,
+                         std::string_view flag) {
+    const std::vector<std::string>& names = labels.names.words();
+    const auto bad = std::ranges::find_if(names, is_bad);
+    if (bad == names.end()) return;
+    const auto row = std::ranges::find(labels.rows, bad - names.begin()) - labels.rows.begin();
+    throw InputError(
+        "{}: the {} in {} {}. Correct it, remove the row, or choose another column with {}.",
+        data.place(static_cast<std::size_t>(row)), role, in_quotes(labels.column_name),
+        role == "group" ? "is missing"
+        : bad->empty()  ? "is empty"
+                        : "holds a line break",
+        flag);
+  };
+  const auto is_no_label = [](const std::string& name) {
+    return name.empty() || name.find('\n') != std::string::npos;
+  };
+  if (data.labels) check(*data.labels, is_no_label, "label", "--label");
+  if (data.groups) check(*data.groups, is_missing, "group", "--group");
 }
 
 }  // namespace
@@ -69,9 +74,9 @@ Dataset read_csv(InputStream& in, const DataRequest& request, const DataUse& use
   DataRows rows(in, request);
   const std::span<const Record> sample = rows.sample();
   DataRequest settled = request;
-  if (rows.has_short_header()) settled.has_header = true;
+  if (rows.has_certain_header()) settled.has_header = true;
   const ColumnPlan plan = plan_columns(sample, in.name(), settled, use);
-  MarkReader marks(request.decimal_mark, rows.separator());
+  NumberReader numbers(in.name(), request.decimal_mark, rows.separator());
 
   Dataset data;
   data.source = in.name();
@@ -81,17 +86,44 @@ Dataset read_csv(InputStream& in, const DataRequest& request, const DataUse& use
   for (const std::size_t column : plan.features) data.features.emplace_back(plan.names[column]);
   if (plan.label) data.labels = {.column_name = plan.names[*plan.label], .names = {}, .rows = {}};
 
-  std::optional<Column> numbers;
-  if (plan.label && use.labels_are_numbers) numbers.emplace(plan.names[*plan.label]);
-  for (std::size_t r = plan.has_header ? 1 : 0; r < sample.size(); ++r) {
-    if (data.rows != request.max_rows) add_row(sample[r], plan, marks, numbers, data);
+  Column targets(plan.label ? plan.names[*plan.label] : "");
+  bool has_last_ending = true;
+  const auto add_row = [&](const Record& record) {
+    if (data.rows++ == limits::rows) {
+      throw InputError("{} has more than {} rows, which is the limit. Use --rows.", data.source,
+                       with_commas(limits::rows));
+    }
+    data.lines.push_back(record.line);
+    for (std::size_t f = 0; f < plan.features.size(); ++f)
+      numbers.add(record[plan.features[f]], data.features[f], record.line);
+    if (plan.label && use.labels_are_numbers) {
+      numbers.add(record[*plan.label], targets, record.line);
+    } else if (plan.label) {
+      data.labels->rows.push_back(data.labels->names.add(record[*plan.label]));
+    }
+    if (plan.group) data.groups->rows.push_back(data.groups->names.add(record[*plan.group]));
+    has_last_ending = record.has_ending;
+  };
+  for (const Record& record : sample.subspan(plan.has_header ? 1 : 0)) {
+    if (data.rows != request.max_rows) add_row(record);
   }
-  for (Record record; data.rows != request.max_rows && rows.next(record);) {
-    add_row(record, plan, marks, numbers, data);
+  for (Record record; data.rows != request.max_rows && rows.next(record);) add_row(record);
+
+  for (std::uint32_t f = 0; f < data.features.size(); ++f) {
+    if (use.model == nullptr || use.model->feature(f).category_count == 0)
+      numbers.take_unit_off(data.features[f], data.lines, use.model == nullptr);
   }
-  marks.finish(data.source);
+  numbers.take_unit_off(targets, data.lines, use.model == nullptr);
+  numbers.finish();
+  for (std::size_t row = 0; row < targets.size(); ++row)
+    data.labels->rows.push_back(data.labels->names.add(targets.text(row).value_or("")));
+  // Without labels every line gets an answer, so that the answers line up with the file.
+  if (use.needs_labels || use.accepts_labels) drop_false_last_rows(data, has_last_ending);
+  check_names(data);
+
   if (data.labels && data.rows > 0 && !plan.has_header && !request.has_header)
     warn_of_missed_header(data);
+  if (plan.label_is_guessed && !use.labels_are_numbers) warn_of_label_first(data);
   if (!use.needs_labels && !use.accepts_labels && rows.empty_row() != 0) {
     warn(
         fmt::format("{}, line {}: a row of empty cells is skipped, and gets no answer. Write NA in "

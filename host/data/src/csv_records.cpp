@@ -2,136 +2,163 @@
 
 #include <algorithm>
 
+#include "separator.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
 namespace polycirc::host {
 namespace {
 
-constexpr std::size_t max_record_bytes = std::size_t{64} << 20;
+Record::Mark mark_of(std::string_view line, char separator) {
+  if (!line.starts_with('#') && !line.starts_with('%') && !line.starts_with("//") &&
+      (!line.starts_with(';') || separator == ';'))
+    return Record::Mark::none;
+  const std::size_t after = std::min(line.find_first_not_of(line[0]), line.size());
+  return line.substr(after).starts_with(' ') ? Record::Mark::before_blank : Record::Mark::bare;
+}
 
-std::uint64_t count_lines(std::string_view text) {
-  const auto feeds = std::count(text.begin(), text.end(), '\n');
-  return static_cast<std::uint64_t>(feeds > 0 ? feeds : std::count(text.begin(), text.end(), '\r'));
+/// "12:01:02.345 ->", "12:01:02 >" and "[2024-05-01 12:01:02]".
+std::size_t monitors_time_length(std::string_view line) {
+  const std::string_view time = line.substr(0, line.find_first_not_of("[0123456789:.- "));
+  const std::string_view rest = line.substr(time.size());
+  const bool is_closed = rest.starts_with(time.starts_with('[') ? ']' : '>');
+  return is_closed && std::ranges::count(time, ':') >= 2 ? time.size() + 1 : 0;
 }
 
 }  // namespace
 
 std::size_t Record::filled_cells() const {
-  std::size_t filled = 0;
-  for (std::size_t i = 0; i < size(); ++i) filled += (*this)[i].empty() ? 0U : 1U;
-  return filled;
-}
-
-void Record::uncomment() {
-  const std::size_t marker = std::min(text_.find_first_not_of("#%/; "), ends_[0]);
-  text_.erase(0, marker);
-  for (std::size_t& end : ends_) end -= marker;
-  if (ends_[0] == 0 && size() > 1) ends_.erase(ends_.begin());
-  mark_ = CommentMark::none;
+  return size() - static_cast<std::size_t>(std::ranges::count(cells, ""));
 }
 
 RecordReader::RecordReader(InputStream& in, std::optional<char> separator, std::uint64_t skip_lines)
-    : in_(in) {
-  while (line_ <= skip_lines && !in_.peek(1).empty()) skip_line();
-  const std::string_view start = in_.peek(std::size_t{1} << 20);
-  // Excel's way of naming the separator.
-  const bool is_named =
-      start.size() > 5 && start.starts_with("sep=") && (start[5] == '\r' || start[5] == '\n');
-  separator_ = separator ? *separator : is_named ? start[4] : choose_separator(start);
-  if (is_named) in_.consume(5);
+    : lines_(in) {
+  while (line_.number < skip_lines && read_line()) continue;
+  std::vector<std::string> first_lines;
+  std::size_t semicolons = 0;
+  for (std::size_t bytes = 0; first_lines.size() < 60 && bytes < 1 << 20 && read_line();) {
+    bytes += line_.text.size() + 1;
+    std::string_view text = trimmed(line_.text);
+    // Excel's way of naming the separator.
+    if (read_ahead_.empty() && line_.text.size() == 5 && text.starts_with("sep=")) {
+      separator = separator.value_or(line_.text[4]);
+      continue;
+    }
+    read_ahead_.push_back(line_);
+    if (text.empty() || mark_of(text, ';') != Record::Mark::none) continue;
+    semicolons += text.ends_with(';') ? 1U : 0U;
+    first_lines.emplace_back(text.substr(0, text.size() - (text.ends_with(';') ? 1 : 0)));
+  }
+  is_arff_ = !first_lines.empty() && lower_case(first_lines[0]).starts_with("@relation");
+  if (is_arff_) read_arff_header();
+  separator_ = separator ? *separator : is_arff_ ? ',' : choose_separator(first_lines);
+  lines_end_in_semicolon_ =
+      separator_ != ';' && 2 * semicolons >= std::max<std::size_t>(first_lines.size(), 1);
 }
 
-void RecordReader::skip_line() {
-  while (!in_.peek(1).empty() && in_.peek(1)[0] != '\r' && in_.peek(1)[0] != '\n') in_.consume(1);
-  in_.consume(in_.peek(2).starts_with("\r\n") ? 2 : std::min<std::size_t>(1, in_.peek(1).size()));
-  ++line_;
+bool RecordReader::read_line() {
+  if (!lines_.next(line_)) return false;
+  line_.text.erase(0, monitors_time_length(line_.text));
+  return true;
+}
+
+bool RecordReader::take_line() {
+  if (read_ahead_.empty()) return read_line();
+  line_ = std::move(read_ahead_.front());
+  read_ahead_.pop_front();
+  return true;
+}
+
+void RecordReader::read_arff_header() {
+  constexpr std::string_view attribute = "@attribute";
+  while (take_line()) {
+    line_.text = std::string(trimmed(line_.text));
+    const std::string lower = lower_case(line_.text);
+    if (lower.starts_with("@data")) return;
+    if (!lower.starts_with(attribute)) continue;
+    const std::size_t at = skip_blanks(attribute.size());
+    std::string& name = declared_names_.emplace_back();
+    if (is_quote(line_.text[at])) {
+      read_quoted(at, name);
+    } else {
+      name = line_.text.substr(at, line_.text.find_first_of(" \t{", at) - at);
+    }
+  }
+  throw InputError("{} is an ARFF file with no @data line. Copy it again.", lines_.name());
 }
 
 bool RecordReader::next(Record& record) {
-  std::uint64_t empty_row = last_empty_row_;
-  for (std::size_t wanted = 1 << 12;;) {
-    const std::string_view text = in_.peek(wanted);
-    if (text.empty()) return false;
-    const std::optional<std::size_t> length = parse(text, text.size() < wanted, record);
-    if (!length) {
-      if (text.size() > max_record_bytes) {
-        throw InputError("{}, line {}: the row is over {} MiB long. Look for an unclosed quote.",
-                         in_.name(), line_, max_record_bytes >> 20);
-      }
-      wanted = 2 * text.size();
+  for (std::uint64_t empty_row = last_empty_row_; take_line(); ++blanks_) {
+    split(record);
+    if (record.filled_cells() == 0) {
+      if (record.size() > 1) empty_row = record.line;
       continue;
     }
-    line_ += count_lines(text.substr(0, *length));
-    in_.consume(*length);
-    if (!record.text_.empty()) {
-      last_empty_row_ = empty_row;
-      record.blanks_before_ = blanks_;
-      if (!record.has_comment_mark()) blanks_ = 0;
-      return true;
+    if (is_arff_ && record[0].starts_with('{')) {
+      throw InputError("{}, line {}: sparse ARFF is not read. Save every value of each row.",
+                       lines_.name(), record.line);
     }
-    ++blanks_;
-    if (record.size() > 1) empty_row = record.line();
+    last_empty_row_ = empty_row;
+    record.blanks_before = blanks_;
+    if (record.mark == Record::Mark::none) blanks_ = 0;
+    return true;
   }
+  return false;
 }
 
-std::size_t RecordReader::skip_blanks(std::string_view text, std::size_t at) const {
-  while (at < text.size() && (text[at] == ' ' || text[at] == '\t') &&
-         (text[at] != separator_ || separator_ == ' ')) {
-    ++at;
-  }
-  return at;
+std::size_t RecordReader::skip_blanks(std::size_t at) const {
+  return std::min(line_.text.find_first_not_of(separator_ == '\t' ? " " : " \t", at),
+                  line_.text.size());
 }
 
-std::optional<std::size_t> RecordReader::parse_quoted(std::string_view text, std::size_t at,
-                                                      bool is_all, Record& record) const {
-  for (;;) {
-    const std::size_t close = text.find('"', at + 1);
-    if (close == std::string_view::npos) {
-      if (!is_all) return std::nullopt;
-      throw InputError("{}, line {}: a quote is never closed. Add the closing quote.", in_.name(),
-                       line_);
+std::size_t RecordReader::read_quoted(std::size_t at, std::string& cell) {
+  constexpr std::size_t longest = std::size_t{64} << 20;
+  const std::string& text = line_.text;
+  const std::uint64_t first_line = line_.number;
+  const char quote = text[at];
+  for (++at;; ++at) {
+    while (at == text.size()) {
+      if (cell.size() > longest || !take_line()) {
+        throw InputError("{}, line {}: a quote is never closed. Add the closing quote.",
+                         lines_.name(), first_line);
+      }
+      cell += '\n';
+      at = 0;
     }
-    record.text_ += text.substr(at + 1, close - at - 1);
-    at = close + 1;
-    if (at == text.size() || text[at] != '"') return at;
-    record.text_ += '"';
+    const bool is_escape =
+        at + 1 < text.size() &&
+        (is_arff_ ? text[at] == '\\' : text[at] == quote && text[at + 1] == quote);
+    if (text[at] == quote && !is_escape) return at + 1;
+    cell += text[is_escape ? ++at : at];
   }
 }
 
-std::optional<std::size_t> RecordReader::parse(std::string_view text, bool is_all,
-                                               Record& record) const {
-  record.text_.clear();
-  record.ends_.clear();
-  record.line_ = line_;
-  record.mark_ = comment_mark(text.substr(skip_blanks(text, 0)), separator_);
-  for (std::size_t at = 0;; ++at) {
-    at = skip_blanks(text, at);
-    if (at < text.size() && text[at] == '"' && record.mark_ != CommentMark::before_blank) {
-      const std::optional<std::size_t> after = parse_quoted(text, at, is_all, record);
-      if (!after) return std::nullopt;
-      at = separator_ == ' ' ? *after : skip_blanks(text, *after);
+void RecordReader::split(Record& record) {
+  std::string& text = line_.text;
+  if (lines_end_in_semicolon_ && trimmed(text).ends_with(';')) text.erase(text.rfind(';'));
+  record.cells.clear();
+  record.line = line_.number;
+  record.mark = mark_of(std::string_view(text).substr(skip_blanks(0)), separator_);
+  const auto ends_cell = [this](char c) {
+    return c == separator_ || (c == '\t' && separator_ == ' ');
+  };
+  for (std::size_t at = skip_blanks(0);; at = skip_blanks(at + 1)) {
+    std::string& cell = record.cells.emplace_back();
+    if (is_quote(text[at]) && record.mark != Record::Mark::before_blank) {
+      at = read_quoted(at, cell);
+      if (separator_ != ' ') at = skip_blanks(at);
       if (at < text.size() && !ends_cell(text[at])) {
         throw InputError("{}, line {}: text follows a closing quote. Double a quote inside a cell.",
-                         in_.name(), line_);
+                         lines_.name(), record.line);
       }
     } else {
-      const std::size_t cell = at;
+      const std::size_t start = at;
       while (at < text.size() && !ends_cell(text[at])) ++at;
-      record.text_ += trimmed(text.substr(cell, at - cell));
+      cell = trimmed(std::string_view(text).substr(start, at - start));
     }
-    record.ends_.push_back(record.text_.size());
-
-    if (separator_ == ' ') {
-      const std::size_t next = skip_blanks(text, at);
-      if (next > at && next < text.size() && !ends_cell(text[next])) continue;
-      at = next;
-    }
-    // One byte more is needed to tell CR from CR LF.
-    if (at + 1 >= text.size() && !is_all) return std::nullopt;
-    if (at == text.size()) return at;
-    if (text[at] != separator_) return at + (text.substr(at).starts_with("\r\n") ? 2 : 1);
+    if ((separator_ == ' ' ? skip_blanks(at) : at) == text.size()) break;
   }
+  record.has_ending = line_.has_ending;
 }
 
 }  // namespace polycirc::host

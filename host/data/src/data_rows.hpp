@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -8,33 +10,55 @@
 
 namespace polycirc::host {
 
-/// The rows of data in a text file, all of one width, without titles or comments.
+/// The table in a text file: rows of one width. Every other line but a comment is announced.
 class DataRows {
  public:
   DataRows(InputStream& in, const DataRequest& request);
 
   /// The first rows, with any header: enough to tell what the columns are. There is at least one.
   [[nodiscard]] std::span<const Record> sample() const { return sample_; }
-  /// The first row lacked a cell, as for a column of row names, so it can only be a header.
-  [[nodiscard]] bool has_short_header() const { return has_short_header_; }
+  /// The form of the file shows that the first row is a header, whatever its cells.
+  [[nodiscard]] bool has_certain_header() const { return has_certain_header_; }
   [[nodiscard]] char separator() const { return records_.separator(); }
   /// A line among the rows so far that had only separators, and was skipped, or 0.
   [[nodiscard]] std::uint64_t empty_row() const {
-    return records_.last_empty_row() > sample_[0].line() ? records_.last_empty_row() : 0;
+    return records_.last_empty_row() > sample_[0].line ? records_.last_empty_row() : 0;
   }
 
   /// The rows after the sample. False at the end.
   bool next(Record& record);
 
  private:
-  void find_table(std::vector<Record> records, const DataRequest& request);
-  /// False for a comment. A row of another width is refused.
-  [[nodiscard]] bool belongs(const Record& record) const;
+  using Records = std::span<Record>;
+
+  void learn_columns(Records records);
+  /// These return the records that are left.
+  Records skip_titles(Records records, bool may_have_header);
+  Records take_heading(Records records);
+  void take_names_off(Record& record) const;
+
+  [[nodiscard]] bool is_comment(const Record& record) const;
+  /// Words, where most rows have numbers.
+  [[nodiscard]] bool is_wordy(const Record& record) const;
+  /// A remark, such as a footer, and not a broken row.
+  [[nodiscard]] bool is_remark(const Record& record) const;
+  /// False for a line to skip. A broken row is refused.
+  bool accept(Record& record);
+  bool skip(const Record& record, std::string_view reason, bool may_be_data);
 
   std::string source_;
   RecordReader records_;
+  std::size_t width_ = 0;
+  /// For each column: whether it holds numbers, and the "name:" with which its cells start.
+  std::vector<bool> is_numeric_;
+  std::vector<std::string> cell_names_;
+  std::set<std::string, std::less<>> first_cells_;
+  /// The header and the units, as they were written.
+  std::set<std::vector<std::string>> heading_;
   std::vector<Record> sample_;
-  bool has_short_header_ = false;
+  bool has_certain_header_ = false;
+  bool after_heading_ = false;
+  std::map<std::string_view, std::size_t> skipped_;
 };
 
 }  // namespace polycirc::host

@@ -9,29 +9,17 @@
 namespace polycirc::host {
 namespace {
 
-/// The first lines that are not blank, with each quoted stretch made a single letter.
-std::vector<std::string> unquoted_lines(std::string_view text) {
-  constexpr std::size_t enough_lines = 60;
-  std::vector<std::string> lines(1);
-  for (std::size_t at = 0; at < text.size() && lines.size() <= enough_lines; ++at) {
-    std::string& line = lines.back();
-    const auto is_marked = [&] { return comment_mark(line, ';') != CommentMark::none; };
-    // A tab after a comma only lines up the columns.
-    if (text[at] == '\t' && (line.ends_with(',') || line.ends_with(';'))) continue;
-    const bool starts_cell =
-        line.empty() || std::string_view{" \t,;|q"}.find(line.back()) != std::string_view::npos;
-    if (text[at] == '"' && starts_cell && !is_marked()) {
-      at = std::min(text.find('"', at + 1), text.size());
-      line += 'q';
-    } else if (text[at] != '\n' && text[at] != '\r') {
-      line += text[at];
-    } else if (trimmed(line).empty() || is_marked()) {
-      line.clear();
-    } else {
-      lines.emplace_back();
-    }
+/// Each quoted stretch becomes a letter. A tab after a comma only lines up the columns.
+std::string without_quotes(std::string_view line) {
+  std::string plain;
+  for (std::size_t at = 0; at < line.size(); ++at) {
+    if (line[at] == '\t' && (plain.ends_with(',') || plain.ends_with(';'))) continue;
+    const bool opens =
+        line[at] == '"' && (plain.empty() || plain.find_last_of(" \t,;|q") + 1 == plain.size());
+    plain += opens ? 'q' : line[at];
+    if (opens) at = std::min(line.find('"', at + 1), line.size());
   }
-  return lines;
+  return plain;
 }
 
 std::size_t count_separators(std::string_view line, char separator) {
@@ -74,17 +62,8 @@ bool has_only_decimal_commas(const std::vector<std::string>& lines) {
 
 }  // namespace
 
-CommentMark comment_mark(std::string_view line, char separator) {
-  const bool marked = line.starts_with('#') || line.starts_with('%') || line.starts_with("//") ||
-                      (line.starts_with(';') && separator != ';');
-  if (!marked) return CommentMark::none;
-  const std::size_t after = line.find_first_not_of(line[0]);
-  return after != std::string_view::npos && line[after] == ' ' ? CommentMark::before_blank
-                                                               : CommentMark::bare;
-}
-
-char choose_separator(std::string_view text) {
-  const std::vector<std::string> lines = unquoted_lines(text);
+char choose_separator(std::vector<std::string> lines) {
+  for (std::string& line : lines) line = without_quotes(line);
   // The comma comes late, since it also turns up in numbers and names that another one separates.
   char best = ',';
   std::size_t most_agreeing = 0;

@@ -18,10 +18,10 @@ void read_table(
     if (cells.empty()) cells.resize(record.size());
     if (record.size() != cells.size()) {
       throw InputError("{}, line {}: the row has {}, and the first has {}. Correct it.", in.name(),
-                       record.line(), counted(record.size(), "cell"), cells.size());
+                       record.line, counted(record.size(), "cell"), cells.size());
     }
     for (std::size_t i = 0; i < cells.size(); ++i) cells[i] = record[i];
-    visit(record.line(), cells);
+    visit(record.line, cells);
   }
 }
 

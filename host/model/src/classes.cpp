@@ -9,6 +9,7 @@
 #include "support/error.hpp"
 #include "support/progress.hpp"
 #include "support/text.hpp"
+#include "support/unicode.hpp"
 
 namespace polycirc::host {
 namespace {
@@ -16,7 +17,7 @@ namespace {
 void warn_of_near_duplicates(const Dataset& data, const std::vector<std::string>& names) {
   std::map<std::string, std::string> by_key;
   for (const std::string& name : names) {
-    std::string key = lower_case(name);
+    std::string key = folded(name);
     std::erase(key, ' ');
     if (key.ends_with('.')) key.pop_back();
     if (const std::optional<double> value = parse_number(key)) key = fmt::format("{}", *value);

@@ -182,9 +182,14 @@ void check_can_write_folder(const Path& path) {
 
 void refuse_overwriting(const Path& data, const Path& output, std::string_view flag) {
   std::error_code ignored;
-  if (fs::equivalent(data, output, ignored)) {
+  // In a folder of data, only what polycirc itself writes may be replaced.
+  const bool is_among_data = !data.empty() && fs::is_directory(data, ignored) &&
+                             output.extension() != ".pcirc" && output.extension() != ".html" &&
+                             !fs::relative(output, data, ignored).string().starts_with("..");
+  const bool is_data = fs::equivalent(data == "-" ? "/dev/stdin" : data, output, ignored);
+  if (fs::is_regular_file(output, ignored) && (is_data || is_among_data)) {
     throw InputError("{0} would overwrite the data in {1}. Give {0} another name.", flag,
-                     data.string());
+                     output.string());
   }
 }
 

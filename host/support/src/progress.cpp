@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "support/interrupt.hpp"
+#include "support/text.hpp"
 
 namespace polycirc::host {
 namespace {
@@ -31,7 +32,8 @@ Listener::~Listener() {
 
 void note(std::string_view message) {
   if (listener != nullptr) return listener->on_note(message);
-  show(fmt::format("{}{}\n", isatty(STDERR_FILENO) != 0 ? erase_line : "", message));
+  show(fmt::format("{}{}\n", isatty(STDERR_FILENO) != 0 ? erase_line : "",
+                   printable_lines(message)));
 }
 
 void warn(std::string_view message) {

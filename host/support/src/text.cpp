@@ -5,19 +5,20 @@
 #include <algorithm>
 #include <cctype>
 
+#include "text/source_text.hpp"
+
 namespace polycirc::host {
 
 std::string printable(std::string_view text) {
+  return text::without_controls(text);
+}
+
+std::string printable_lines(std::string_view text) {
   std::string safe;
-  for (const char c : text) {
-    const auto byte = static_cast<unsigned char>(c);
-    if (byte < 0x20 || byte == 0x7F) {
-      safe += fmt::format("\\x{:02x}", byte);
-    } else {
-      safe += c;
-    }
-  }
-  return safe;
+  for (std::size_t end = 0; (end = text.find('\n')) != std::string_view::npos;
+       text.remove_prefix(end + 1))
+    safe += printable(text.substr(0, end)) + '\n';
+  return safe + printable(text);
 }
 
 std::string in_quotes(std::string_view text) {
@@ -68,13 +69,6 @@ std::string lower_case(std::string_view text) {
     if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
   }
   return lower;
-}
-
-void append_utf8(char32_t point, std::string& text) {
-  const int following = point < 0x80 ? 0 : point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
-  const unsigned lead = following == 0 ? 0 : 0xFF80U >> following;
-  text += static_cast<char>(lead | point >> (6 * following));
-  for (int i = following; i-- > 0;) text += static_cast<char>(0x80U | ((point >> (6 * i)) & 0x3FU));
 }
 
 }  // namespace polycirc::host

@@ -1,5 +1,7 @@
 #include "text/source_text.hpp"
 
+#include <algorithm>
+#include <array>
 #include <set>
 
 namespace polycirc::text {
@@ -78,9 +80,6 @@ bool is_upper(char c) {
 }
 bool is_digit(char c) {
   return c >= '0' && c <= '9';
-}
-bool is_control(char c) {
-  return static_cast<unsigned char>(c) < 0x20 || c == 0x7F;
 }
 
 std::string lower_case(std::string text) {
@@ -163,28 +162,59 @@ std::vector<std::string> distinct_members(std::span<const std::string> names,
   return members;
 }
 
+std::size_t control_length(std::string_view text) {
+  // Those of ASCII and Latin-1; the separators of lines; and the marks and overrides of direction.
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 7> ranges = {{
+      {{"\0", 1}, "\x1F"},
+      {"\x7F", "\x7F"},
+      {"\xC2\x80", "\xC2\x9F"},
+      {"\xD8\x9C", "\xD8\x9C"},
+      {"\xE2\x80\x8E", "\xE2\x80\x8F"},
+      {"\xE2\x80\xA8", "\xE2\x80\xAE"},  // NOLINT(misc-misleading-bidirectional)
+      {"\xE2\x81\xA6", "\xE2\x81\xA9"},  // NOLINT(misc-misleading-bidirectional)
+  }};
+  for (const auto& [first, last] : ranges) {
+    const std::string_view start = text.substr(0, first.size());
+    if (first <= start && start <= last) return start.size();
+  }
+  return 0;
+}
+
+std::string without_controls(std::string_view text) {
+  std::string safe;
+  for (std::size_t at = 0, control_end = 0; at < text.size(); ++at) {
+    control_end = std::max(control_end, at + control_length(text.substr(at)));
+    if (at < control_end) {
+      safe += fmt::format("\\x{:02x}", static_cast<unsigned char>(text[at]));
+    } else {
+      safe += text[at];
+    }
+  }
+  return safe;
+}
+
 std::string comment_text(std::string_view text) {
   std::string safe = "\"";
   for (const char c : text) {
     // These could end or nest a comment, start a macro, or make a trigraph or a continuation.
     const bool pairs = (c == '/' && safe.back() == '*') || (c == '*' && safe.back() == '/') ||
                        (c == '?' && safe.back() == '?');
-    if (is_control(c) || pairs || c == '`' || c == '\\' || c == '"') {
+    if (pairs || c == '`' || c == '\\' || c == '"') {
       safe += fmt::format("\\x{:02x}", static_cast<unsigned char>(c));
     } else {
       safe += c;
     }
   }
-  return safe + '"';
+  return without_controls(safe) + '"';
 }
 
 std::string markdown_text(std::string_view text) {
   std::string safe;
   for (const char c : text) {
     if (std::string_view("\\`*_[]<>|&~$!").find(c) != std::string_view::npos) safe += '\\';
-    safe += is_control(c) ? ' ' : c;
+    safe += c;
   }
-  return safe;
+  return without_controls(safe);
 }
 
 }  // namespace polycirc::text

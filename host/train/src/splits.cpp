@@ -17,6 +17,9 @@ using RowNumbers = std::vector<std::uint32_t>;
 std::vector<RowNumbers> shuffled_by(const Labels& key, std::uint64_t seed) {
   std::vector<RowNumbers> lists(key.names.words().size());
   for (std::uint32_t row = 0; row < key.rows.size(); ++row) lists[key.rows[row]].push_back(row);
+  // In the order of their first rows, so that it is no matter how a caller numbered the names.
+  std::erase(lists, RowNumbers());
+  std::ranges::sort(lists);
   Random random(seed);
   for (RowNumbers& rows : lists) random.shuffle(std::span(rows));
   random.shuffle(std::span(lists));

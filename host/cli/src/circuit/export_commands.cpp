@@ -32,6 +32,8 @@ void circuit_emit_command(const CircuitEmitArguments& arguments) {
     const FileSet files = format == "verilog" ? to_verilog(source, name)
                           : format == "c"     ? to_c(source, name)
                                               : FileSet{{first, to_blif(as_gates)}};
+    for (const auto& file : files)
+      refuse_overwriting(arguments.circuit.path, Path(arguments.output) / file.first);
     deliver_files(files, first, {{"name", name}}, arguments);
   };
   if (arguments.learner) {
@@ -46,6 +48,8 @@ void circuit_emit_command(const CircuitEmitArguments& arguments) {
 void circuit_build_command(const CircuitBuildArguments& arguments) {
   const Board& board = board_named(arguments.board);
   check_can_write_folder(arguments.output);
+  for (const char* const file : {"top.v", "classifier.v"})
+    refuse_overwriting(arguments.circuit.path, Path(arguments.output) / file);
   const Trainable learner = arguments.circuit.learner_of(arguments.circuit.load_clocked());
   deliver_build(
       board, arguments, [&] { return fpga_job(learner, board); },

@@ -171,7 +171,8 @@ bool warn_if_near_chance(const Score& trained, const Score& chance, Optimiser op
 
 void circuit_train_command(const CircuitTrainArguments& arguments) {
   const CircuitFile& file = arguments.circuit;
-  check_output(arguments.output, {file.path, arguments.vectors_path, arguments.test_path});
+  for (const std::string& output : {arguments.output, arguments.target.trace.value_or("").string()})
+    check_output(output, {file.path, arguments.vectors_path, arguments.test_path});
   const Clocked circuit = file.load_clocked();
   const Traces examples = load_labelled(arguments.vectors_path, file, circuit);
   std::optional<Traces> held_out;

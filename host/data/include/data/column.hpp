@@ -51,6 +51,7 @@ class Column {
   void add_cell(std::string_view cell);
   /// NaN stands for a missing value.
   void add_number(double value);
+  void set_number(std::size_t row, double value);
 
   /// A column of just these rows.
   [[nodiscard]] Column select(std::span<const std::uint32_t> rows) const;

@@ -1,7 +1,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "../../src/text_stream.hpp"
+#include "../../src/text_lines.hpp"
 #include "formats.hpp"
 #include "parts.hpp"
 #include "support/error.hpp"
@@ -14,10 +14,12 @@ using nlohmann::json;
 
 json parse_json(InputStream& in) {
   constexpr std::size_t max_bytes = std::size_t{256} << 20;  // its tree takes several times that
-  const std::size_t bytes = in.peek_all(max_bytes).size();
-  TextStream text(in);
+  in.peek_all(max_bytes);
+  std::string text;
+  TextLines lines(in);
+  for (Line line; lines.next(line);) text.append(line.text) += '\n';
   try {
-    return json::parse(text.peek(3 * bytes));  // no byte decodes to more than three
+    return json::parse(text);
   } catch (const json::exception& error) {
     const std::string_view reason = error.what();
     throw InputError("{} is not valid JSON: {}. Export it again.", in.name(),

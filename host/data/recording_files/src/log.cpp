@@ -3,7 +3,7 @@
 
 #include "../../src/column_plan.hpp"
 #include "../../src/data_rows.hpp"
-#include "../../src/mark_reader.hpp"
+#include "../../src/number_reader.hpp"
 #include "clock.hpp"
 #include "formats.hpp"
 #include "parts.hpp"
@@ -24,7 +24,7 @@ struct LogColumn {
 /// A sample has numbers, so this is a header even if it recurs.
 bool is_all_words(const Record& record) {
   for (std::size_t c = 0; c < record.size(); ++c) {
-    if (is_missing(record[c]) || parse_any_number(record[c])) return false;
+    if (is_missing(record[c]) || is_quantity(record[c])) return false;
   }
   return true;
 }
@@ -34,7 +34,7 @@ class LogReader {
   LogReader(InputStream& in, const RecordingRequest& request, bool is_labelled_by_path)
       : request_(request), rows_(in, request.data), log_{in.name(), {}, {}} {
     DataRequest settled = request.data;
-    if (rows_.has_short_header() || (!settled.has_header && is_all_words(rows_.sample()[0])))
+    if (rows_.has_certain_header() || (!settled.has_header && is_all_words(rows_.sample()[0])))
       settled.has_header = true;
     plan_ = plan_flagged_columns(rows_.sample(), log_.source, settled);
     sample_ = rows_.sample().subspan(plan_.has_header ? 1 : 0);
@@ -84,8 +84,9 @@ class LogReader {
     if (plan_.features.size() < 2) return false;
     const std::size_t last = plan_.features.back();
     const auto is_measured = [](std::string_view cell) {
-      const std::optional<double> number = parse_any_number(cell);
-      return (number && *number != std::floor(*number)) || parse_date_time(cell);
+      const std::optional<Quantity> quantity = split_quantity(cell);
+      const double number = quantity ? parse_any_number(quantity->number).value() : 0;
+      return number != std::floor(number) || parse_date_time(cell);
     };
     if (is_named_for_time(plan_.names[last])) return false;
     if (request_.labels_are_numbers && request_.channels.empty()) return true;
@@ -97,7 +98,7 @@ class LogReader {
     if (request_.channels.empty()) {
       // Where labels are optional, a slow column of numbers is more likely a channel.
       return request_.needs_labels ||
-             (request_.accepts_labels && count_cells(last, parse_any_number) == 0 &&
+             (request_.accepts_labels && count_cells(last, is_quantity) == 0 &&
               count_cells(last, is_missing) < sample_.size());
     }
     if (shares_names_) return false;
@@ -133,39 +134,32 @@ class LogReader {
       columns_.push_back({c, Column(name), 2 * count_cells(c, parse_date_time) > sample_.size(),
                           plan_.trusted.contains(name) || (plan_.has_header && is_models(c))});
     }
-    MarkReader marks(request_.data.decimal_mark, rows_.separator());
-    for (const Record& record : sample_) add_row(record, marks);
-    for (Record record; rows_.next(record);) add_row(record, marks);
-    marks.finish(log_.source);
+    NumberReader reader(log_.source, request_.data.decimal_mark, rows_.separator());
+    for (const Record& record : sample_) add_row(record, reader);
+    for (Record record; rows_.next(record);) add_row(record, reader);
+    for (LogColumn& column : columns_) reader.take_unit_off(column.values, lines_, false);
+    reader.take_unit_off(targets_, lines_, false);
+    reader.finish();
     // Some programs end every line twice.
     const auto spaced = static_cast<std::size_t>(std::ranges::count(blanks_, 1));
     const auto close = static_cast<std::size_t>(std::ranges::count(blanks_, 0));
     usual_blanks_ = spaced > 1 && close <= 1 + spaced / 10 ? 1 : 0;
   }
 
-  void add_row(const Record& record, MarkReader& marks) {
-    // A device prints its header again when it restarts.
-    const auto is_name = [&](const LogColumn& c) {
-      return record[c.index] == rows_.sample()[0][c.index];
-    };
-    const bool is_header = plan_.has_header && !columns_.empty() &&
-                           !parse_number(rows_.sample()[0][columns_.back().index]) &&
-                           std::ranges::all_of(columns_, is_name);
-    const bool follows_header = std::exchange(after_header_, is_header);
-    if (is_header) return;
+  void add_row(const Record& record, NumberReader& reader) {
     check_size(log_.source, 1, (lines_.size() + 1) * columns_.size());
-    lines_.push_back(record.line());
-    blanks_.push_back(follows_header ? 2 : record.blanks_before());
+    lines_.push_back(record.line);
+    blanks_.push_back(record.blanks_before);
     for (LogColumn& column : columns_) {
       const std::string_view cell = record[column.index];
       if (const auto seconds = column.holds_dates ? parse_date_time(cell) : std::nullopt) {
         column.values.add_number(*seconds);
       } else {
-        marks.add(cell, column.values, record.line());
+        reader.add(cell, column.values, record.line);
       }
     }
     if (has_targets()) {
-      marks.add(record[*plan_.label], targets_, record.line());
+      reader.add(record[*plan_.label], targets_, record.line);
     } else if (plan_.label) {
       labels_.rows.push_back(labels_.names.add(record[*plan_.label]));
     }
@@ -352,7 +346,6 @@ class LogReader {
   Column targets_{"the label"};
 
   std::vector<LogColumn> columns_;
-  bool after_header_ = false;
   std::uint64_t usual_blanks_ = 0;
   std::vector<const Column*> channels_;
   std::optional<Clock> clock_;

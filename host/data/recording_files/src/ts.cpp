@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "../../src/text_stream.hpp"
+#include "../../src/text_lines.hpp"
 #include "formats.hpp"
 #include "parts.hpp"
 #include "support/error.hpp"
@@ -12,22 +12,6 @@
 
 namespace polycirc::host {
 namespace {
-
-/// Without its ending. It lasts until the next call.
-std::optional<std::string_view> next_line(TextStream& in) {
-  constexpr std::size_t longest = std::size_t{64} << 20;
-  for (std::size_t wanted = 1 << 12; wanted <= longest; wanted *= 2) {
-    const std::string_view text = in.peek(wanted);
-    if (text.empty()) return std::nullopt;
-    const auto end = static_cast<std::size_t>(
-        std::ranges::find_if(text, [](char c) { return c == '\r' || c == '\n'; }) - text.begin());
-    // One byte more is needed to tell CR from CR LF.
-    if (end + 1 >= text.size() && text.size() >= wanted) continue;
-    in.consume(std::min(end + (text.substr(end).starts_with("\r\n") ? 2 : 1), text.size()));
-    return text.substr(0, end);
-  }
-  throw InputError("{} has a line of over {} MiB. Split that case.", in.name(), longest >> 20);
-}
 
 std::vector<std::string_view> split_at(std::string_view text, char separator) {
   std::vector<std::string_view> parts;
@@ -89,13 +73,12 @@ bool is_ts(InputStream& in) {
 }
 
 Recordings read_ts(InputStream& in) {
-  TextStream text(in);
+  TextLines lines(in);
   Recordings cases{in.name(), {}, {}};
   TsHeader header;
-  std::uint64_t number = 0;
-  while (const std::optional<std::string_view> whole_line = next_line(text)) {
-    const std::string place = fmt::format("{}, line {}", in.name(), ++number);
-    const std::string_view line = trimmed(*whole_line);
+  for (Line whole_line; lines.next(whole_line);) {
+    const std::string place = fmt::format("{}, line {}", in.name(), whole_line.number);
+    const std::string_view line = trimmed(whole_line.text);
     if (line.empty() || line.starts_with('#') || line.starts_with('%')) continue;
     if (!header.has_ended) {
       header.read(line, place);

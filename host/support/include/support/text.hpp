@@ -10,6 +10,8 @@ namespace polycirc::host {
 
 /// A user's text made safe for a terminal: control characters become escapes.
 std::string printable(std::string_view text);
+/// The same for each line.
+std::string printable_lines(std::string_view text);
 /// The same in quotes, and cut short if it is long.
 std::string in_quotes(std::string_view text);
 /// True if no shell or makefile would misread it.
@@ -26,7 +28,6 @@ std::string percent(double fraction);
 
 std::string_view trimmed(std::string_view text);
 std::string lower_case(std::string_view text);
-void append_utf8(char32_t point, std::string& text);
 
 inline std::span<const std::uint8_t> bytes_of(std::string_view text) {
   return {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()};

@@ -49,4 +49,10 @@ std::string comment_text(std::string_view text);
 /// Safe inside a cell of a Markdown table.
 std::string markdown_text(std::string_view text);
 
+/// The bytes of the character that starts `text`, if it would control a terminal or reorder a
+/// line, and otherwise 0.
+std::size_t control_length(std::string_view text);
+/// With each byte of those written as \x1b is.
+std::string without_controls(std::string_view text);
+
 }  // namespace polycirc::text

@@ -124,7 +124,86 @@ std::map<std::string, std::map<std::uint32_t, std::size_t>> count_pairs(const Co
   return pairs;
 }
 
+/// Four steps in five are near the usual one. The gaps of a sorted measurement vary far more.
+bool rises_steadily(std::span<const double> values) {
+  std::vector<double> steps;
+  for (std::size_t i = 1; i < values.size(); ++i) steps.push_back(values[i] - values[i - 1]);
+  std::ranges::sort(steps);
+  const double usual = steps[steps.size() / 2];
+  // Or twice that, where rows have been taken out.
+  const auto near = std::ranges::count_if(steps, [usual](double step) {
+    return std::abs(step - usual) <= std::abs(usual) * 0.3 || step == 2 * usual;
+  });
+  return usual != 0 && 5 * static_cast<std::size_t>(near) >= 4 * steps.size();
+}
+
+/// The stretches over which `value_of` stays the same, as their lengths.
+std::vector<std::size_t> run_lengths(std::size_t rows, auto value_of) {
+  std::vector<std::size_t> lengths;
+  for (std::size_t row = 0; row < rows; ++row) {
+    if (row == 0 || value_of(row) != value_of(row - 1)) lengths.push_back(0);
+    ++lengths.back();
+  }
+  return lengths;
+}
+
+std::optional<OrderLeak> leak_by_clock(const Column& column, const Labels& labels) {
+  if (column.has_words()) return std::nullopt;
+  std::vector<std::pair<double, std::uint32_t>> rows;
+  for (std::size_t row = 0; row < column.size(); ++row) {
+    if (std::isfinite(column.number(row))) rows.emplace_back(column.number(row), labels.rows[row]);
+  }
+  const auto is_clock = [&rows] {
+    const auto label_runs = run_lengths(rows.size(), [&](std::size_t r) { return rows[r].second; });
+    if (rows.size() < fewest_rows || 10 * label_runs.size() > rows.size()) return false;
+    std::vector<double> values(rows.size());
+    std::ranges::transform(rows, values.begin(), [](const auto& row) { return row.first; });
+    if (!rises_steadily(values)) return false;
+    std::ranges::sort(values);  // a count that starts again is no clock
+    return 2 * run_lengths(values.size(), [&](std::size_t r) { return values[r]; }).size() >
+           values.size();
+  };
+  if (is_clock()) return OrderLeak{"it moves steadily, as a clock or a counter does", true};
+  if (labels.names.words().size() < 2 || rows.size() > 20 * most_sampled) return std::nullopt;
+  std::ranges::sort(rows);
+  if (is_clock())
+    return OrderLeak{"once the rows are sorted by it, it moves steadily, as a clock does", false};
+  return std::nullopt;
+}
+
+std::optional<OrderLeak> leak_by_recording(const Column& column, const Labels& labels) {
+  std::vector<std::size_t> lengths;
+  std::set<std::optional<std::string>> seen;
+  std::size_t changes_within = 0;
+  for (std::size_t row = 0; row < column.size(); ++row) {
+    const bool goes_on = row > 0 && (column.number(row) == column.number(row - 1) ||
+                                     column.text(row) == column.text(row - 1));
+    if (!goes_on) lengths.push_back(0);
+    if ((!goes_on && !seen.insert(column.text(row)).second) || 4 * lengths.size() > column.size())
+      return std::nullopt;
+    ++lengths.back();
+    changes_within += goes_on && labels.rows[row] != labels.rows[row - 1] ? 1U : 0U;
+  }
+  const std::size_t classes = labels.names.words().size();
+  if (classes < 2 || lengths.size() <= classes + 2 || 5 * changes_within > lengths.size())
+    return std::nullopt;
+  // A measurement that the rows are sorted by has uneven runs, and takes each class in turn.
+  const std::size_t turns =
+      run_lengths(column.size(), [&](std::size_t r) { return labels.rows[r]; }).size();
+  const auto [shortest, longest] =
+      std::ranges::minmax(std::span(lengths).subspan(1, lengths.size() - 2));
+  return OrderLeak{
+      "each of its values lasts for one stretch of rows, as the number of a recording does",
+      turns >= 2 * classes || 4 * longest <= 5 * shortest};
+}
+
 }  // namespace
+
+std::optional<OrderLeak> leak_by_order(const Column& column, const Labels& labels) {
+  if (column.size() < fewest_rows) return std::nullopt;
+  const std::optional<OrderLeak> clock = leak_by_clock(column, labels);
+  return clock ? clock : leak_by_recording(column, labels);
+}
 
 std::optional<std::string_view> reason_to_leave_out(const Column& column) {
   return column.has_words() ? reason_among_words(column) : reason_among_numbers(column);

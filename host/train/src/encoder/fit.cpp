@@ -72,12 +72,6 @@ void refuse_stray_words(const Dataset& data, const Column& column) {
     if (column.is_word(row) && words++ == 0) first_word = row;
   }
   const std::string word = *column.text(first_word);
-  if (parse_grouped(word, ',', '.') || parse_grouped(word, '.', ',')) {
-    throw InputError(
-        "{}: {} in {} has marks between its thousands. Say which mark is for decimals, with "
-        "--decimal point or --decimal comma.",
-        data.place(first_word), in_quotes(word), in_quotes(column.name()));
-  }
   const bool are_few = words <= std::max<std::size_t>(1, numbers / 10) && words < numbers;
   if (!are_few && (column.distinct_words() > 2 || values.size() < many_values)) return;
   throw InputError(
@@ -157,9 +151,19 @@ FittedEncoder fit_columns(Dataset& data, unsigned thresholds_per_feature, Task t
     if (data.types.contains(column.name())) type = data.types.at(column.name());
     const bool trusted = data.trusted.contains(column.name());
     if (!trusted) refuse_stray_words(data, column);
-    if (const auto reason =
-            data.lines.empty() || trusted || type ? std::nullopt : reason_to_leave_out(column)) {
+    const bool is_checked = !data.lines.empty() && !trusted && !type;
+    if (const auto reason = is_checked ? reason_to_leave_out(column) : std::nullopt)
       return ColumnFit{.feature = {}, .reason = fmt::format("{} (--keep overrules this)", *reason)};
+    if (const auto leak =
+            is_checked && data.labels ? leak_by_order(column, *data.labels) : std::nullopt) {
+      // A number to predict often follows a setting that was swept.
+      const bool goes = leak->is_likely && task != Task::regress && data.features.size() > 1;
+      warn(
+          fmt::format("{} may tell only when a row was logged: {}. Settle it with --ignore, or "
+                      "with --keep if it is a measurement.",
+                      in_quotes(column.name()), leak->sign));
+      if (goes)
+        return ColumnFit{.feature = {}, .reason = "a later recording would have other values"};
     }
     if (column.has_words()) return fit_category_column(column, trusted || type, type);
     return fit_number_column(column, cuts, type);
