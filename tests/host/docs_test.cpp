@@ -59,13 +59,17 @@ struct ShownCommand {
   std::vector<std::string> output;
 };
 
-std::vector<ShownCommand> shown_commands(const std::string& text) {
+std::vector<ShownCommand> shown_commands(const std::string& text, bool every_line = false) {
   std::vector<ShownCommand> commands;
   std::istringstream page(text);
   bool fenced = false;
+  bool is_code = false;
   for (std::string line; std::getline(page, line);) {
-    if (line.starts_with("```")) fenced = !fenced;
-    if (fenced && (line.starts_with("polycirc ") || line.starts_with("yosys ")))
+    if (line.starts_with("```")) {
+      fenced = !fenced;
+      is_code = line.size() > 3;
+    } else if (fenced && (line.starts_with("polycirc ") || line.starts_with("yosys ") ||
+                          (every_line && !is_code && !line.starts_with("#>"))))
       commands.push_back({line, {}});
     if (fenced && line.starts_with("#> "))
       commands.at(commands.size() - 1).output.push_back(line.substr(3));
@@ -97,6 +101,7 @@ TEST_CASE("the commands that the manual shows work in order, and print what it s
       "PATH={}:{}", host::Path(POLYCIRC_PROGRAM).parent_path().string(), std::getenv("PATH"));
   std::size_t commands = 0;
   for (const std::string& path : manual_pages()) {
+    if (host::Path(path).filename().string().starts_with("tutorial")) continue;
     const Sandbox sandbox;
     sandbox.add(readers_files());
     std::optional<SimulatedBoard> board;
@@ -121,6 +126,26 @@ TEST_CASE("the commands that the manual shows work in order, and print what it s
     }
   }
   CHECK(commands >= 20);
+}
+
+TEST_CASE("a tutorial works as typed, from an installation, in an empty folder", "[slow]") {
+  const std::string page =
+      host::read_file(project_file(GENERATE("docs/tutorial.md", "docs/tutorial-fpga.md")));
+  const Sandbox installed;
+  installed.run({"cmake", "--install", POLYCIRC_BINARY_DIR, "--prefix", "."});
+  const std::string programs =
+      fmt::format("PATH={}:{}", installed.file("bin"), std::getenv("PATH"));
+  const Sandbox sandbox;
+  for (const std::string& code : fenced_blocks(page, "c"))
+    sandbox.add({{code.substr(3, code.find('\n') - 3), code}});  // its first line names it
+  const std::vector<ShownCommand> commands = shown_commands(page, /*every_line=*/true);
+  CHECK(commands.size() >= 5);
+  for (const auto& [line, output] : commands) {
+    const Outcome outcome = sandbox.run({"env", programs, "bash", "-o", "pipefail", "-c", line});
+    CAPTURE(line, outcome.output);
+    CHECK(prints_in_order(outcome.output, output));
+    CHECK_THAT(outcome.errors, !Contains("warning"));
+  }
 }
 
 TEST_CASE("every link in the manual leads to a file, and to a heading there") {

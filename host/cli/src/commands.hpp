@@ -19,6 +19,7 @@ void add_emit(CLI::App& app);
 void add_build(CLI::App& app);
 void add_device(CLI::App& app);
 void add_boards(CLI::App& app);
+void add_example(CLI::App& app);
 void add_circuit(CLI::App& app);
 void add_reproduce(CLI::App& app);
 

@@ -1,0 +1,29 @@
+#include "commands.hpp"
+#include "delivery.hpp"
+#include "embedded/cli.hpp"
+#include "support/error.hpp"
+
+namespace polycirc::host::cli {
+namespace {
+
+void example_command(const FolderOptions& arguments) {
+  check_can_write_folder(arguments.output);
+  FileSet files = embedded::cli.under("examples/data/");
+  files["CREDITS.md"] = files.extract("README.md").mapped();
+  for (const auto& [name, contents] : files) {
+    const Path path = Path(arguments.output) / name;
+    if (exists(path) && read_file(path) != contents)
+      throw InputError("{} is another file of that name. Choose another folder.", path.string());
+  }
+  deliver_files(files, "watch-train.csv", Json::object(), arguments);
+}
+
+}  // namespace
+
+void add_example(CLI::App& app) {
+  auto [flags, arguments] = add_command(app, "example", example_command,
+                                        "Write the data that the tutorials use", "-o data");
+  arguments.add_output(flags);
+}
+
+}  // namespace polycirc::host::cli
