@@ -7,6 +7,7 @@ import pty
 import shutil
 import struct
 import subprocess
+import termios
 import tty
 import wave
 import zipfile
@@ -123,10 +124,10 @@ def test_each_library_reads_its_files(both):
                 label = system / FOLDER / kind / ["été", "冬"][take % 2]
                 label.mkdir(parents=True, exist_ok=True)
                 write(label / f"{take}ñ.{kind}", random.integers(0, 50 + 200 * (take % 2), 64))
-    np.savez_compressed("linux/ü.npz", X=random.random((40, 3)), y=np.arange(40) % 2)
+    np.savez_compressed("linux/ü.npz", X=random.random((40, 2, 32)), y=np.arange(40) % 2)
     shutil.copy("linux/ü.npz", "windows")
-    for data in (FOLDER / "wav", FOLDER / "png", "ü.npz"):
-        both("train", data, "--tables", 8, "-o", "m")
+    for data, *flags in ([FOLDER / "wav"], [FOLDER / "png"], ["ü.npz", "--channels", "first"]):
+        both("train", data, *flags, "--tables", 8, "-o", "m")
         on_windows, on_linux = both("predict", "m", data)
         assert on_windows.replace("\\", "/") == on_linux
 
@@ -146,6 +147,10 @@ def test_a_board_learns_through_a_com_port(wine):
     cli("build", "m", "--board", "microbit", "--learner", "-o", ".")
     board_end, port = pty.openpty()
     tty.setraw(port)
+    # QEMU turns output processing back on as it starts, which would add a CR to each 0x0A.
+    modes = termios.tcgetattr(port)
+    modes[tty.OFLAG] = 0
+    termios.tcsetattr(port, termios.TCSANOW, modes)
     Path(environment["WINEPREFIX"], "dosdevices/com99").symlink_to(os.ttyname(port))
     qemu = "qemu-system-arm -M microbit -display none -monitor none -serial stdio -kernel"
     with subprocess.Popen([*qemu.split(), "firmware.elf"], stdin=board_end, stdout=board_end) as on:

@@ -130,6 +130,20 @@ TEST_CASE_METHOD(WithSmallModel, "a Yosys that miscompiles a design fails its bu
   CHECK_FALSE(has("out"));
 }
 
+TEST_CASE_METHOD(WithSmallModel, "a router that labours at an overfull chip is stopped", "[slow]") {
+  add({{"bin/nextpnr-ice40",
+        "#!/bin/sh\nprintf 'Info: LC: 90/ 5' \nsleep 3\n"
+        "printf '280 1%%\\nInfo: DFF: 6628/ 6480 102%%\\n'\nexec sleep 600\n"}});
+  permissions(path() / "bin/nextpnr-ice40", std::filesystem::perms::owner_all);
+  run(cli({"circuit", "table", "2", "1", "-o", "t.blif"}));
+  const Outcome refused =
+      attempt(Command{"env", fmt::format("PATH={}:{}", file("bin"), std::getenv("PATH"))} +
+              cli({"circuit", "build", "t.blif", "--parameters", "p", "--board", "icebreaker", "-o",
+                   "out"}));
+  CHECK(refused.status == 1);
+  CHECK_THAT(refused.errors, Contains("6,628 DFFs, and icebreaker has 6,480"));
+}
+
 TEST_CASE_METHOD(WithSmallModel, "a design far too large is refused before synthesis") {
   random_model({.class_sizes = {4000, 4000}, .fan_in = 5}).save(file("m"));
   const auto [flags, need] = GENERATE(

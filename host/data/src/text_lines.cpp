@@ -8,6 +8,8 @@
 
 namespace polycirc::host {
 
+/// The encoding is not left to a statistical detector, since a log is nearly all digits: those of
+/// ICU, uchardet and libmagic each take some small logs for another encoding.
 TextLines::TextLines(InputStream& in) : file_(in) {
   const std::string_view start = in.peek(2).substr(0, 2);
   const bool is_big = start == "\xFE\xFF" || start.find('\0') == 0;

@@ -16,6 +16,8 @@ struct Family {
   std::uint64_t block_ram_bits = 0;
   /// A flip-flop or a carry takes a whole cell, even one that has no other use for its LUT.
   bool plain_cells = false;
+  /// nextpnr can count the cells of a core that has more ports than the chip has pins.
+  bool packs_without_pins = false;
   /// The file in a board's folder that places its pins.
   std::string_view pins;
   std::string bitstream;

@@ -80,7 +80,7 @@ class FpgaBuilder {
     } else {
       result.next_step = family_.unrouted_advice;
     }
-    if (family_.plain_cells) {
+    if (family_.packs_without_pins) {
       run(nextpnr({family_.route[0], "--pack-only"}, core.file_name()), folder_.path());
       result.core_logic_cells = logic_cells_in(read_report());
     }
@@ -122,7 +122,8 @@ class FpgaBuilder {
     return used(family_.logic_cell) + used(family_.adder_cell);
   }
 
-  /// nextpnr's log has lines such as "Info: ICESTORM_LC: 6021/ 5280 114%".
+  /// nextpnr's log has lines such as "Info: ICESTORM_LC: 6021/ 5280 114%". The last line may be
+  /// unfinished.
   void check_utilisation(const std::string& log) const {
     std::istringstream lines(log);
     for (std::string line; std::getline(lines, line);) {
@@ -132,7 +133,8 @@ class FpgaBuilder {
       std::uint64_t used = 0;
       char slash = 0;
       std::uint64_t available = 0;
-      if (words >> info >> resource >> used >> slash >> available && slash == '/') {
+      if (words >> info >> resource >> used >> slash >> available && slash == '/' &&
+          line.ends_with('%')) {
         resource.pop_back();
         check_fits(job_, board_, used, available,
                    resource == family_.logic_cell ? "logic cell" : resource);
@@ -146,11 +148,15 @@ class FpgaBuilder {
     command.insert(command.end(), {"--seed", "1", "--timing-allow-fail", "--freq",
                                    fmt::format("{}", required_mhz)});
     Process placer(command, folder_.path());
-    // On a chip that is nearly full, nextpnr may neither finish nor give up.
+    // On a chip that is full or nearly so, nextpnr may neither finish nor give up.
     constexpr auto patience = std::chrono::minutes(30);
-    if (!placer.ends_within(patience)) {
-      throw Failure("nextpnr did not finish in {} minutes, so the design is too full for {}. {}",
-                    patience.count(), board_.name, job_.advice_for_size);
+    const auto deadline = std::chrono::steady_clock::now() + patience;
+    while (!placer.ends_within(std::chrono::seconds(2))) {
+      check_utilisation(placer.log());
+      if (std::chrono::steady_clock::now() > deadline) {
+        throw Failure("nextpnr did not finish in {} minutes, so the design is too full for {}. {}",
+                      patience.count(), board_.name, job_.advice_for_size);
+      }
     }
     if (!placer.succeeds()) {
       check_utilisation(placer.log());
