@@ -172,10 +172,10 @@ std::vector<Cost> costs_on(const Footprint& n, const LogicBudget& room) {
     blocks +=
         lanes * block_rams(room, (n.tables() + lanes - 1) / lanes << n.fan_in, n.counter_bits);
   }
+  const std::uint64_t cells = logic_cells(n, room) * (room.bare_adders ? 5 : 4) / 4;
   // A fuller chip may not route, and the multiplexers of a learner's wiring are the hardest.
-  return {
-      {"logic cells", logic_cells(n, room), room.logic_cells * (n.counter_bits == 0 ? 9 : 7) / 10},
-      {"block RAMs", blocks, room.block_rams}};
+  return {{"logic cells", cells, room.logic_cells * (n.counter_bits == 0 ? 9 : 7) / 10},
+          {"block RAMs", blocks, room.block_rams}};
 }
 
 }  // namespace

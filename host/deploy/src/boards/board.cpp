@@ -49,6 +49,7 @@ Budget Board::budget() const {
   return {name, LogicBudget{.logic_cells = fpga.luts,
                             .lut_inputs = family.lut_inputs,
                             .plain_cells = family.plain_cells,
+                            .bare_adders = !family.adder_cell.empty(),
                             .block_rams = fpga.block_rams,
                             .block_ram_bits = family.block_ram_bits}};
 }

@@ -37,6 +37,8 @@ struct LogicBudget {
   unsigned lut_inputs = 0;
   /// A flip-flop with no logic before it still takes a whole cell, and no multiplexer joins LUTs.
   bool plain_cells = false;
+  /// An adder's cell holds no other logic, so the logic that feeds it takes cells of its own.
+  bool bare_adders = false;
   std::uint64_t block_rams = 0;
   std::uint64_t block_ram_bits = 0;
 };
