@@ -108,6 +108,7 @@ struct Export : Sandbox {
         Command{"-c", "classifier.c", "classifier_fields.c", "classifier_reals.c"});
     run(compiler + Command{"-O1", "check.c", "-x", "none", "classifier.o", "-o", "check"});
     if (compiler != for_avr) return run({"./check"}).output;
+    check_as_old_avr_cpp(*this);
     return simulate_avr(*this, "atmega328p", "check");
   }
 };

@@ -12,6 +12,16 @@ inline const host::Command as_c = {"gcc", "-std=c99", "-fsanitize=undefined",
                                    "-fno-sanitize-recover=all"};
 inline const host::Command for_avr = {"avr-gcc", "-std=c99", "-mmcu=atmega328p"};
 
+/// As C++98, avr-libc's <stdint.h> hides macros such as UINT32_C.
+inline void check_as_old_avr_cpp(const Sandbox& folder) {
+  host::Command command = {"avr-g++", "-std=gnu++98", "-mmcu=atmega1284p", "-fsyntax-only"};
+  for (const auto& file : std::filesystem::directory_iterator(folder.path())) {
+    const std::string name = file.path().filename().string();
+    if (name.starts_with("classifier") && name.ends_with(".c")) command.push_back(name);
+  }
+  folder.run(command);
+}
+
 /// What a program sends through its UART, at 16 MHz. It ends by sleeping with interrupts off.
 inline std::string simulate_avr(const Sandbox& folder, const std::string& chip,
                                 const std::string& program) {

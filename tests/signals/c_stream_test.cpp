@@ -95,8 +95,9 @@ struct StreamExport : Sandbox {
         Command{"-c", "classifier.c", "classifier_fields.c", "classifier_reals.c"});
     run(compiler + Command{"-O1", "check.c", "-x", "none", "classifier.o", "classifier_fields.o",
                            "classifier_reals.o", "-o", "check"});
-    return compiler[0] == "avr-gcc" ? simulate_avr(*this, "atmega1284p", "check")
-                                    : run({"./check"}).output;
+    if (compiler[0] != "avr-gcc") return run({"./check"}).output;
+    check_as_old_avr_cpp(*this);
+    return simulate_avr(*this, "atmega1284p", "check");
   }
 };
 
