@@ -155,6 +155,21 @@ TEST_CASE("validation changes no table, and by group it is not fooled by knowing
   CHECK(tables_of("m") == tables_of("plain"));
 }
 
+TEST_CASE("an export names the columns that training left out") {
+  std::string rows = "supply,temp,a|b,state\n";
+  for (int row = 0; row < 30; ++row) rows += fmt::format("5,{},7,{}\n", row % 7, row % 7 < 3);
+  const Sandbox sandbox;
+  sandbox.add({{"d.csv", rows}});
+  sandbox.run(cli({"train", "d.csv", "--tables", "8", "-o", "first"}));
+  sandbox.run(cli({"train", "d.csv", "--tables", "8", "--layout-from", "first", "-o", "m"}));
+  for (const char* format : {"verilog", "c"}) {
+    sandbox.run(cli({"emit", format, "m", "-o", format}));
+    CHECK_THAT(sandbox.read(format + std::string("/classifier.md")),
+               Contains("no place for them:\n\n- supply\n- a\\|b\n"));
+  }
+  CHECK_THAT(sandbox.read("c/classifier.h"), Contains("lists the columns that were left out"));
+}
+
 TEST_CASE("retraining with --layout-from keeps the row and the classes' numbers") {
   std::string old_rows = "a,flag,colour,b,label\n";
   // The columns have moved, one is new, one is now constant, and the ranges have changed.

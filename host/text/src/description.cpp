@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <numeric>
 #include <set>
+#include <sstream>
 
 #include "polycirc/stages/heads.hpp"
 #include "text/measures.hpp"
@@ -60,6 +61,17 @@ std::uint32_t feature_of(const EncodedBit& bit, std::span<const std::uint32_t> p
 std::vector<std::string> feature_names(const Model& model) {
   std::vector<std::string> names(model.feature_count());
   for (std::uint32_t f = 0; f < names.size(); ++f) names[f] = model.feature_name(f);
+  return names;
+}
+
+std::vector<std::string> dropped_names(const Model& model) {
+  const auto section = model.section(dropped_names_tag);
+  std::istringstream stored(std::string(section.begin(), section.end()));
+  const IndexSpan places = model.dropped_columns();
+  std::vector<std::string> names(places.size());
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (!std::getline(stored, names[i], '\0')) names[i] = fmt::format("input {}", places[i] + 1);
+  }
   return names;
 }
 
@@ -147,6 +159,10 @@ std::string row_layout(const Model& model, std::span<const EncodedBit> bits) {
             type_name(coding.type), coding_text(model, f, markdown_text), coding.lowest_code(),
             coding.highest_code(), coding.missing_code);
   }
+  const std::vector<std::string> dropped = dropped_names(model);
+  if (!dropped.empty())
+    out.add("\nTraining left out these columns, so a row has no place for them:\n");
+  for (const std::string& name : dropped) out.add("- {}", markdown_text(name));
   return out.text();
 }
 
@@ -230,6 +246,7 @@ void describe(const Model& model, const std::string& name, std::span<const Encod
       .set("CLASSES", model.class_count())
       .set("FEATURE_CONSTANTS", feature_constants(model, upper))
       .set("CLASS_CONSTANTS", class_constants(model, upper))
+      .flag("drops_columns", model.dropped_columns().size() > 0)
       .set("ROW_LAYOUT", row_layout(model, bits))
       .set("CLASS_LIST", class_list(model));
   describe_heads(model, values);

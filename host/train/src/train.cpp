@@ -191,6 +191,10 @@ Training train(Dataset data, const TrainOptions& options, Kernel kernel) {
       calibrates ? run_calibration_trial(job, data, choice.candidate) : choice.validation;
   Training training = train_as_chosen(job, std::move(data), choice, splits);
   conclude(training, trial, options);
+  std::string dropped;
+  for (const std::string& name : job.encoder.dropped_names) dropped += name + '\0';
+  if (!dropped.empty())
+    training.model = with_section(*training.model, {text::dropped_names_tag, bytes_of(dropped)});
   return training;
 }
 

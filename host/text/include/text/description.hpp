@@ -21,6 +21,10 @@ std::vector<std::uint32_t> feature_positions(const Model& model);
 /// The feature that a bit reads, given those.
 std::uint32_t feature_of(const EncodedBit& bit, std::span<const std::uint32_t> positions);
 std::vector<std::string> feature_names(const Model& model);
+/// The section that names the columns which training left out. Each name ends with a zero byte.
+inline constexpr std::string_view dropped_names_tag = "left";
+/// One for each of `dropped_columns`. A model without that section numbers them from 1.
+std::vector<std::string> dropped_names(const Model& model);
 /// A model that has no names numbers its classes from 0.
 std::vector<std::string> class_names(const Model& model);
 

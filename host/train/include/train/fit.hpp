@@ -22,6 +22,7 @@ struct FittedEncoder {
   std::vector<EncodedBit> bits;
   /// As in `Model`.
   std::vector<std::uint32_t> dropped_columns = {};
+  std::vector<std::string> dropped_names = {};
   /// For images.
   std::optional<PixelCoding> pixels = {};
   /// If the features are its measures.

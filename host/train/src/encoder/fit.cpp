@@ -10,6 +10,7 @@
 #include "support/interrupt.hpp"
 #include "support/progress.hpp"
 #include "support/text.hpp"
+#include "text/description.hpp"
 #include "thresholds.hpp"
 
 namespace polycirc::host {
@@ -181,6 +182,7 @@ FittedEncoder fit_columns(Dataset& data, unsigned thresholds_per_feature, Task t
         (data.lines.empty() && !column.has_words()) || data.types.contains(column.name());
     if (!fit.reason.empty() && !keeps_its_place) {
       encoder.dropped_columns.push_back(static_cast<std::uint32_t>(kept.size() + left_out.size()));
+      encoder.dropped_names.push_back(column.name());
       left_out.push_back(fmt::format("Leaving out {}: {}.", in_quotes(column.name()), fit.reason));
       continue;
     }
@@ -279,6 +281,7 @@ FittedEncoder layout_of(const Model& model, const Dataset& data) {
   FittedEncoder layout{features_of(model), {}};
   const IndexSpan dropped = model.dropped_columns();
   for (std::size_t i = 0; i < dropped.size(); ++i) layout.dropped_columns.push_back(dropped[i]);
+  layout.dropped_names = text::dropped_names(model);
   for (std::uint32_t f = 0; f < model.feature_count(); ++f) {
     const Feature& coding = layout.features[f].coding;
     if (model.image_shape() == ImageShape{}) {
