@@ -64,7 +64,9 @@ void add_fusesoc_core(Generation& g) {
   for (const std::string& source : g.design.sources) rtl.add("      - {}", source);
   for (const auto& [file, text] : g.design.files) {
     text::Lines& set = file == name + "_tb.v" || file == name + "_vectors.hex" ? testbench : rtl;
-    if (!file.ends_with(".v")) {
+    if (file.ends_with(".vh")) {
+      set.add("      - {}: {{is_include_file: true}}", file);
+    } else if (!file.ends_with(".v")) {
       set.add("      - {0}: {{file_type: user, copyto: {0}}}", file);
     } else if (&set == &testbench) {
       set.add("      - {}", file);
@@ -95,6 +97,7 @@ Design generate(const Model& model, const DesignOptions& options) {
   add_tagged_top(generation);
   add_wrappers(generation);
   add_testbench(generation);
+  design.files[options.name + "_layout.vh"] = generation.values.fill("layout.vh");
   add_fusesoc_core(generation);
   add_documents(generation);
   return std::move(generation.design);

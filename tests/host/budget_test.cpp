@@ -170,6 +170,31 @@ TEST_CASE("an export names the columns that training left out") {
   CHECK_THAT(sandbox.read("c/classifier.h"), Contains("lists the columns that were left out"));
 }
 
+TEST_CASE("the check that an export's page gives stops a build once the layout changes", "[slow]") {
+  const bool is_c = GENERATE(true, false);
+  const Sandbox sandbox;
+  sandbox.add(
+      {{"old.csv", "a,b\n1,x\n2,x\n8,y\n9,y\n"}, {"new.csv", "a,b\n1.5,x\n2,x\n8,y\n9,y\n"}});
+  const auto emit = [&](const Command& training) {
+    sandbox.run(cli({"train", "--tables", "4", "-o", "m"}) + training);
+    sandbox.run(cli({"emit", is_c ? "c" : "verilog", "m", "-o", "."}));
+  };
+  emit({"old.csv"});
+  const std::string page = sandbox.read("classifier.md");
+  // The CRC-32 of "1 0\na u8 0 0 255 8\n". Users' code holds such numbers.
+  CHECK_THAT(page, Contains("251BAB67"));
+  const std::size_t start = page.find(is_c ? "#if CLASSIFIER_LAYOUT_ID" : "`include");
+  const std::string check = page.substr(start, page.find("```", start) - start);
+  sandbox.add({{"user.c", "#include \"classifier.h\"\n" + check},
+               {"user.v", "module user;\n" + check + "endmodule\n"},
+               {"first", sandbox.read("m")}});
+  const Command build = is_c ? Command{"gcc", "-c", "user.c"} : Command{"iverilog", "user.v"};
+  emit({"new.csv", "--layout-from", "first"});
+  sandbox.run(build);
+  emit({"new.csv"});
+  CHECK_THAT(sandbox.attempt(build).errors, Contains("changed"));
+}
+
 TEST_CASE("retraining with --layout-from keeps the row and the classes' numbers") {
   std::string old_rows = "a,flag,colour,b,label\n";
   // The columns have moved, one is new, one is now constant, and the ranges have changed.

@@ -9,6 +9,7 @@
 #include <set>
 #include <sstream>
 
+#include "polycirc/bits/crc32.hpp"
 #include "polycirc/stages/heads.hpp"
 #include "text/measures.hpp"
 #include "text/source_text.hpp"
@@ -166,6 +167,20 @@ std::string row_layout(const Model& model, std::span<const EncodedBit> bits) {
   return out.text();
 }
 
+/// Of all that a program must know to fill a row. Users compile it in, so its recipe never changes.
+std::uint32_t layout_id(const Model& model) {
+  std::string facts = fmt::format("{} {}\n", model.row_bytes(), model.image_shape().width);
+  for (std::uint32_t f = 0; f < model.feature_count(); ++f) {
+    const Feature coding = model.feature(f);
+    facts +=
+        fmt::format("{} {} {} {} {} {}\n", model.feature_name(f), type_name(coding.type),
+                    coding.exponent, coding.offset, coding.highest_code(), coding.missing_code);
+    for (std::uint32_t code = 0; code < coding.category_count; ++code)
+      facts += fmt::format("{}\n", model.category_name(f, code));
+  }
+  return crc32(std::vector<std::uint8_t>(facts.begin(), facts.end()));
+}
+
 std::string class_list(const Model& model) {
   const std::vector<std::string> names = class_names(model);
   Lines out;
@@ -241,6 +256,7 @@ void describe(const Model& model, const std::string& name, std::span<const Encod
   values.set("NAME", name)
       .set("UPPER", upper)
       .set("STRUCTURE_ID", fmt::format("{:08X}", model.structure_id()))
+      .set("LAYOUT_ID", fmt::format("{:08X}", layout_id(model)))
       .set("FEATURES", model.feature_count())
       .set("ROW_BYTES", model.row_bytes())
       .set("CLASSES", model.class_count())
