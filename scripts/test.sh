@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
-# Usage: scripts/test.sh         the tests, the quick ones again under sanitizers, and the linters
+# Usage: scripts/test.sh         the tests and the linters
 #        scripts/test.sh quick   only the tests that need no simulator, emulator or synthesis
-#        scripts/test.sh all     also those that need Renode, Wine, or large tools from PyPI
+#        scripts/test.sh all     also the sanitizers, and what needs Renode, Wine or tools from PyPI
 set -euo pipefail
 cd "$(dirname "$0")/.."
 if [[ $# -gt 0 && $* != quick && $* != all ]]; then
@@ -59,23 +59,24 @@ if [[ $(cat build/python/ready 2>/dev/null) != "${from_pypi[*]}"* ]]; then
   build/python/bin/pip -q install --no-compile "${from_pypi[@]}"
   echo "${from_pypi[*]}" >build/python/ready
 fi
-configure sanitize
-start sanitize cmake --build --preset sanitize -j "$cores"
+if [[ $* == all ]]; then
+  configure sanitize
+  start sanitize cmake --build --preset sanitize -j "$cores"
+fi
 cmake --build --preset dev -j "$cores"
 start lint scripts/lint.sh "$@"
 ctest --preset dev -j "$cores"
 if [[ $* == all ]]; then
   start windows scripts/windows.sh -DCMAKE_CXX_FLAGS_RELEASE=-O1 -DPOLYCIRC_WERROR=ON
-fi
-finish sanitize
-ctest --preset sanitize -j "$cores"
-if [[ $* == all ]]; then
+  finish sanitize
+  ctest --preset sanitize -j "$cores"
   finish windows
   "${with_renode[@]}" ctest --preset further -j "$cores"
 fi
 finish lint
 if [[ $* != all ]]; then
   echo "These were left out. \`$0 all\` runs them too, and installs Renode and Wine for them."
+  echo "  the quick tests again, under ASan and UBSan"
   ctest --preset further -N | sed -n 's/^ *Test *#[0-9]*:/ /p'
 fi
 echo "All tests and linters passed."
