@@ -1,6 +1,7 @@
 """Compares polycirc's C export with emlearn's random forest, at equal flash and instructions.
 
-Both are compiled by the same compiler and scored on the same emulated Cortex-M4.
+Both are compiled by the same compiler and scored on the same emulated Cortex-M4. A model of the
+first folder is then run on a Cortex-M0 and on RV32 too.
 
     pip install emlearn scikit-learn setuptools
     python bench/forests.py PROGRAM FOLDER... [--mnist FOLDER]
@@ -19,6 +20,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean
+from typing import Any
 
 import emlearn
 from sklearn.ensemble import RandomForestClassifier
@@ -26,7 +28,7 @@ from sklearn.model_selection import train_test_split
 
 ROOT = Path(__file__).resolve().parent.parent
 BOARD_NAME = "mps2-an386"
-BOARD = json.loads((ROOT / "boards" / BOARD_NAME / "board.json").read_text())
+OTHER_BOARDS = ("microbit", "hifive1")
 FLASH_KIB = 8
 SEEDS = (1, 2, 3)
 ROW_BYTES_IN_AN_IMAGE = 3_000_000
@@ -45,6 +47,10 @@ class Entry:
     description: str
     source: Path
     flash_bytes: int
+
+
+def manifest(board: str) -> Any:
+    return json.loads((ROOT / "boards" / board / "board.json").read_text())
 
 
 def read_rows(path: Path) -> Rows:
@@ -68,7 +74,7 @@ def make_entry(description: str, source: Path, text: str) -> Entry:
     flags = "-Os -ffunction-sections -fdata-sections -nostdlib -Wl,--gc-sections,-e,predict"
     run(
         "arm-none-eabi-gcc",
-        *f"{BOARD['compiler_flags']} {flags}".split(),
+        *f"{manifest(BOARD_NAME)['compiler_flags']} {flags}".split(),
         *("-I", emlearn.includedir, source, ROOT / "firmware/memory_functions.cpp"),
         *("-fno-tree-loop-distribute-patterns", "-fno-exceptions", "-lgcc", "-o", image),
     )
@@ -110,6 +116,12 @@ def forest_entry(train: Rows, classes: list[str], budget: int, work: Path) -> En
     return largest_within(budget, leaves, lambda count: entry(count, *best))[1]
 
 
+def exported_entry(program: Path, model: Path, description: str, work: Path, *flags: str) -> Entry:
+    run(program, "emit", "c", model, "-o", work, *flags)
+    text = '#define classifier_classify predict\n#include "classifier.c"\n'
+    return make_entry(description, work / "tables.c", text)
+
+
 def polycirc_entry(program: Path, data: Path, flags: str, work: Path) -> tuple[Entry, int, int]:
     """Also returns the flash and the instructions that training promised."""
     model = work / "model.pcirc"
@@ -117,14 +129,12 @@ def polycirc_entry(program: Path, data: Path, flags: str, work: Path) -> tuple[E
     info = json.loads(run(program, "info", model, "--json"))
     if info["row_bytes"] != info["features"]:
         raise SystemExit(f"{data}: every feature must fit in a byte")
-    run(program, "emit", "c", model, "-o", work)
-    text = '#define classifier_classify predict\n#include "classifier.c"\n'
     shape = f"{trained['tables']}/{trained['fan_in']}/{trained['weight_bits']}"
-    entry = make_entry(shape, work / "tables.c", text)
+    entry = exported_entry(program, model, shape, work)
     return entry, trained["flash_bytes"], trained["instructions_per_row"]
 
 
-def run_rows(entry: Entry, rows: list[bytes], work: Path) -> tuple[int, float]:
+def run_rows(entry: Entry, rows: list[bytes], work: Path, board: str) -> tuple[int, float]:
     """Returns the right answers and the instructions. Each row ends with its class."""
     (work / "rows.bin").write_bytes(b"".join(rows))
     (work / "rows.c").write_text(
@@ -133,15 +143,15 @@ __asm__(".section .rodata; .global rows; rows: .incbin \\"{work / "rows.bin"}\\"
 const uint32_t row_count = {len(rows)}, feature_count = {len(rows[0]) - 1};
 """
     )
-    settings = [f"-DPOLYCIRC_BOARD={BOARD_NAME}", f"-DINCLUDES={emlearn.includedir}"]
+    settings = [f"-DPOLYCIRC_BOARD={board}", f"-DINCLUDES={emlearn.includedir}"]
     settings.append(f"-DSOURCES={entry.source};{work / 'rows.c'}")
-    run("cmake", "-S", ROOT / "bench/measure", "-B", work / "image", *settings)
-    run("cmake", "--build", work / "image", "--clean-first")
+    run("cmake", "-S", ROOT / "bench/measure", "-B", work / board, *settings)
+    run("cmake", "--build", work / board, "--clean-first")
 
-    emulator = BOARD["emulator"]
+    emulator = manifest(board)["emulator"]
     command = ["timeout", "300", emulator["program"], *emulator["arguments"], "-display", "none"]
     command += ["-monitor", "none", "-icount", f"shift={emulator['icount_shift']}"]
-    command += ["-kernel", str(work / "image/measure.elf")]
+    command += ["-kernel", str(work / board / "measure.elf")]
     pipe = subprocess.PIPE
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe) as qemu:
         assert qemu.stdout is not None
@@ -150,11 +160,13 @@ const uint32_t row_count = {len(rows)}, feature_count = {len(rows[0]) - 1};
     return right, ticks * 1e9 / (emulator["timer_hz"] << emulator["icount_shift"])
 
 
-def measure(entry: Entry, test: Rows, classes: list[str], work: Path) -> tuple[float, float]:
+def measure(
+    entry: Entry, test: Rows, classes: list[str], work: Path, board: str = BOARD_NAME
+) -> tuple[float, float]:
     """Returns the accuracy, and the mean instructions for a row, on the emulated board."""
     rows = [bytes([*x, classes.index(y)]) for x, y in zip(test.features, test.labels, strict=True)]
     step = ROW_BYTES_IN_AN_IMAGE // len(rows[0])
-    parts = [run_rows(entry, rows[at : at + step], work) for at in range(0, len(rows), step)]
+    parts = [run_rows(entry, rows[at : at + step], work, board) for at in range(0, len(rows), step)]
     return sum(part[0] for part in parts) / len(rows), sum(part[1] for part in parts) / len(rows)
 
 
@@ -195,6 +207,23 @@ def compare(program: Path, folder: Path, work: Path) -> None:
         show_polycirc(program, folder / "train.csv", test, flags, work)
 
 
+def show_other_chips(program: Path, folder: Path, work: Path) -> None:
+    """One model as a loop, as lines and in our firmware, on as many rows as a micro:bit holds."""
+    test, model, rows = read_rows(folder / "test.csv"), work / "model.pcirc", 500
+    first = Rows(test.features[:rows], test.labels[:rows])
+    shape = ("--tables", "55", "--fan-in", "5", "--weight-bits", "1")
+    run(program, "train", folder / "train.csv", *shape, "-o", model)
+    boards = (BOARD_NAME, *OTHER_BOARDS)
+    print_row(folder.name, "Flash on an M4", *boards)
+    for form, flags in (("A loop", ()), ("Lines", ("--flash", "1024K"))):
+        entry = exported_entry(program, model, form, work, *flags)
+        counts = (measure(entry, first, classes_of(test), work, board)[1] for board in boards)
+        print_row(form, f"{entry.flash_bytes:,}", *(f"{count:,.0f}" for count in counts))
+    scoring = (program, "eval", model, folder / "test.csv", f"--rows={rows}", "--json", "--on")
+    scored = (json.loads(run(*scoring, board)) for board in boards)
+    print_row("Our firmware", "", *(f"{each['instructions_per_row']:,.0f}" for each in scored))
+
+
 def read_mnist_test(folder: Path) -> Rows:
     pixels = gzip.decompress((folder / "t10k-images-idx3-ubyte.gz").read_bytes())[16:]
     labels = gzip.decompress((folder / "t10k-labels-idx1-ubyte.gz").read_bytes())[8:]
@@ -219,6 +248,9 @@ def main() -> None:
             data = arguments.mnist / "train-images-idx3-ubyte.gz"
             flags = "--flash 18K --instructions 7000"
             show_polycirc(program, data, read_mnist_test(arguments.mnist), flags, Path(work))
+        for folder in arguments.folders[:1]:
+            print()
+            show_other_chips(program, folder, Path(work))
 
 
 if __name__ == "__main__":

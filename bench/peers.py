@@ -13,6 +13,7 @@ import json
 import subprocess
 import tempfile
 import time
+import wave
 from collections.abc import Callable
 from pathlib import Path
 from statistics import mean
@@ -143,6 +144,20 @@ class Bench:
                 rows, features, tables, flags, f"{found['train_seconds']:.2f}", f"{found['mb']:.0f}"
             )
 
+    def sound(self) -> None:
+        """An hour of noisy tones at 16 kHz, as windows of a second."""
+        random, seconds = np.random.default_rng(1), np.arange(300 * 16_000) / 16_000
+        for take in range(12):
+            path = self.work / "sound" / f"tone{take % 3}" / f"{take}.wav"
+            path.parent.mkdir(parents=True, exist_ok=True)
+            tone = 3000 * np.sin(2 * np.pi * (400 + 300 * (take % 3)) * seconds)
+            with wave.open(str(path), "wb") as out:
+                out.setparams((1, 2, 16_000, 0, "NONE", ""))
+                out.writeframes(random.normal(tone, 2000).astype("<i2").tobytes())
+        found = self.train(self.work / "sound", "--window 1s --hop 0.1s")
+        row("training, s", "MB")
+        row(f"{found['train_seconds']:.0f}", f"{found['mb']:.0f}")
+
     def tsetlin(self) -> None:
         if importlib.util.find_spec("tmu") is None:
             print("tmu is not installed, so it is not measured.")
@@ -200,6 +215,7 @@ def main() -> None:
             Bench.sets,
             Bench.inference,
             Bench.scaling,
+            Bench.sound,
             Bench.tsetlin,
             Bench.charts,
         )

@@ -45,8 +45,10 @@ def jobs(folder: Path) -> dict[str, tuple[Path, Path, str]]:
     return found | {
         "hapt": (*walks, WALKS),
         "hapt-small": (*walks, f"{WALKS} {SMALL_CHIP}"),
+        "hapt-icebreaker": (*walks, f"{WALKS} --fit icebreaker"),
         "cwru": (folder / "cwru/train", folder / "cwru/test", "--window 2048"),
         "fsdd": (folder / "fsdd/train", folder / "fsdd/test", ""),
+        "fsdd-sliding": (folder / "fsdd/train", folder / "fsdd/test", "--slide 8"),
     }
 
 
@@ -101,6 +103,10 @@ def main(program: str, folder: str, *words: str) -> None:
             for key in ("train_seconds", "measures", "model_bytes", "instructions_per_row"):
                 if key in runs[0]:
                     line += f", most {key} {max(each[key] for each in runs):.0f}"
+            if "icebreaker" in flags:
+                building = ("build", f"{work}/1.pcirc", "--board", "icebreaker", "-o", work)
+                built = json.loads(run(program, *building, "--json"))
+                line += "".join(f", {k} {built[k]}" for k in ("luts", "logic_cells", "fmax_mhz"))
             if train.name.endswith(".ts.gz"):
                 archive.append(mean(accuracies))
                 if "--ridge" in words:
