@@ -19,7 +19,7 @@ fetch_sources() (
   apt=(apt-get -qq -o Dir::Etc::SourceList="$PWD/sources.list" -o Dir::Etc::SourceParts=-
     -o Dir::State::Lists="$PWD/lists" -o Dir::Cache="$PWD" -o APT::Sandbox::User="$(id -un)")
   "${apt[@]}" update
-  "${apt[@]}" source fmtlib libexif libsndfile libzip utf8proc >/dev/null
+  "${apt[@]}" source fmtlib libexif libsamplerate libsndfile libzip utf8proc >/dev/null
 )
 
 if [[ ! -e $prefix/ready ]]; then
@@ -36,7 +36,7 @@ if [[ ! -e $prefix/ready ]]; then
 fi
 
 mkdir -p "$work/program/notices"
-for package in lib{asio,cli11,exif,fmt,kainjow-mustache,sndfile1,stb,utf8proc,z-mingw-w64,zip}-dev \
+for package in lib{asio,cli11,exif,fmt,kainjow-mustache,samplerate0,sndfile1,stb,utf8proc,z-mingw-w64,zip}-dev \
   nlohmann-json3-dev mingw-w64-common gcc-mingw-w64-base; do
   cp "/usr/share/doc/$package/copyright" "$work/program/notices/${package%-dev}.txt"
 done

@@ -5,11 +5,12 @@ project(windows_libraries LANGUAGES C CXX)
 set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)
 foreach(part BUILD_SHARED_LIBS BUILD_DOC BUILD_EXAMPLES BUILD_PROGRAMS BUILD_REGRESS BUILD_TESTING
     BUILD_TOOLS ENABLE_BZIP2 ENABLE_CPACK ENABLE_EXTERNAL_LIBS ENABLE_GNUTLS ENABLE_LZMA
-    ENABLE_MBEDTLS ENABLE_MPEG ENABLE_OPENSSL ENABLE_WINDOWS_CRYPTO ENABLE_ZSTD)
+    ENABLE_MBEDTLS ENABLE_MPEG ENABLE_OPENSSL ENABLE_WINDOWS_CRYPTO ENABLE_ZSTD
+    LIBSAMPLERATE_EXAMPLES)
   set(${part} OFF CACHE BOOL "")
 endforeach()
 set(FMT_INSTALL ON)
-foreach(library fmtlib libsndfile libzip utf8proc)
+foreach(library fmtlib libsamplerate libsndfile libzip utf8proc)
   file(GLOB folder "${SOURCES}/${library}-*")
   add_subdirectory("${folder}" ${library})
 endforeach()

@@ -73,7 +73,7 @@ void Flags::input(InputOptions& options) {
   data(options.data);
   command_->get_option("DATA")->description(
       "CSV or other text, IDX or .npy, gzipped or not; - for standard input. Or recordings: a log, "
-      "a folder, WAV, JSON, .ts or .npz");
+      "a folder, WAV, FLAC, JSON, .ts or .npz");
   parsed(
       "--window",
       [&](const std::string& word) { options.window = Extent::parse(word, "--window"); }, "N",
@@ -84,7 +84,14 @@ void Flags::input(InputOptions& options) {
   parsed(
       "--rate",
       [&](const std::string& word) { options.layout.rate_hz = parse_rate(word, "--rate"); }, "HZ",
-      "Samples a second, where the files do not say");
+      "Samples a second, where the files do not state it; in training, others are resampled to it");
+  parsed(
+      "--each-line",
+      [&](const std::string& word) {
+        options.each_line = word == "sample" ? LineHolds::sample : LineHolds::recording;
+      },
+      "", "What a line of text holds: one sample of each channel, or a whole recording")
+      ->check(CLI::IsMember({"sample", "recording"}));
   parsed(
       "--channels",
       [&](const std::string& word) {
@@ -94,6 +101,8 @@ void Flags::input(InputOptions& options) {
       ->check(CLI::IsMember({"first", "last"}));
   text("--group", options.data.group, "COL",
        "The column of the person or machine. No window or validation mixes two");
+  text("--paths", options.data.paths, "PATTERN",
+       "Where a folder's labels and groups are, as in '{group}/{label}/*' or '{label}_{group}_*'");
 }
 
 void Flags::normal(std::vector<std::string>& labels) {

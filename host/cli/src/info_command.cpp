@@ -27,6 +27,7 @@ std::vector<std::uint32_t> bits_by_feature(const Model& model) {
 Json features_json(const Model& model) {
   const std::vector<std::uint32_t> positions = text::feature_positions(model);
   const std::vector<std::uint32_t> bits = bits_by_feature(model);
+  const std::vector<std::string> units = text::units(model);
   Json list = Json::array();
   for (const NamedFeature& feature : features_of(model)) {
     const std::size_t f = list.size();
@@ -39,6 +40,7 @@ Json features_json(const Model& model) {
                     {"missing_code", feature.coding.missing_code},
                     {"reserves_missing_code", feature.coding.reserves_missing_code},
                     {"bits", bits[f]}});
+    if (!units[f].empty()) list.back()["unit"] = units[f];
   }
   return list;
 }
@@ -81,8 +83,10 @@ void print_features(const Model& model) {
       model.feature_count(), model.image_shape() == ImageShape{} ? most_listed : std::uint32_t{3});
   std::vector<std::vector<std::string>> lines = {
       {"byte", "feature", "type", "bits", "missing", "code"}};
+  const std::vector<std::string> units = text::units(model);
   for (std::uint32_t f = 0; f < shown; ++f) {
-    lines.push_back({std::to_string(positions[f]), printable(model.feature_name(f)),
+    const std::string unit = units[f].empty() ? "" : ", in " + printable(units[f]);
+    lines.push_back({std::to_string(positions[f]), printable(model.feature_name(f)) + unit,
                      std::string(text::type_name(model.feature(f).type)), std::to_string(bits[f]),
                      std::to_string(model.feature(f).missing_code),
                      text::coding_text(model, f, in_quotes)});

@@ -15,7 +15,9 @@ RecordingRequest InputOptions::recording_request(const DataUse& use) const {
           .windowed = window.has_value(),
           .needs_labels = use.needs_labels,
           .accepts_labels = use.accepts_labels,
-          .labels_are_numbers = use.labels_are_numbers};
+          .labels_are_numbers = use.labels_are_numbers,
+          .given_rate_hz = layout.rate_hz,
+          .each_line = each_line};
 }
 
 Dataset load_rows(const DataRequest& request, const DataUse& use, std::optional<ImageShape> shape) {
@@ -38,15 +40,8 @@ RecordingRequest request_for(const Model& model, const InputOptions& options, co
   request.channels = text::feature_names(model);
   request.label_name = model.label_name();
   if (options.layout.channel_axis) request.layout.channel_axis = options.layout.channel_axis;
-  const std::optional<double> given = options.layout.rate_hz;
-  std::optional<double>& trained = request.layout.rate_hz;
-  if (given && trained && !rates_agree(*given, *trained)) {
-    throw InputError(
-        "--rate is {:g} Hz, and the model was trained at {:g} Hz. Resample the data, or train at "
-        "this rate.",
-        *given, *trained);
-  }
-  if (!trained) trained = given;
+  if (!request.layout.rate_hz) request.layout.rate_hz = options.layout.rate_hz;
+  request.model = &model;
   return request;
 }
 

@@ -12,6 +12,7 @@ struct InputOptions {
   RecordingLayout layout;
   std::optional<Extent> window;
   std::optional<Extent> hop;
+  std::optional<LineHolds> each_line;
   /// The labels of normal rows.
   std::vector<std::string> normal;
 

@@ -1,6 +1,7 @@
 #include <charconv>
 
 #include "commands.hpp"
+#include "data/names.hpp"
 #include "deploy/board.hpp"
 #include "emit/report.hpp"
 #include "model/heads.hpp"
@@ -100,6 +101,7 @@ Examples load_test(const Model& model, const TrainArguments& arguments) {
   input.data.max_rows.reset();
   input.data.keep.clear();
   input.data.group.clear();
+  input.data.paths.clear();  // the model has the pattern, for data that fits it
   return load_input(model, input, LabelUse::score);
 }
 
@@ -118,6 +120,20 @@ DataUse use_in_training(const TrainOptions& options) {
   return use;
 }
 
+/// "The label is 'state', and the group is 'user'." A path's are shown, since they have no name.
+std::string roles_text(const std::optional<Labels>& labels, const std::optional<Labels>& groups) {
+  const auto origin = [](const Labels& some) {
+    const std::string examples = some_names(in_natural_order(some.names.words()));
+    if (some.column_name == labels_from_paths) return fmt::format("from each path ({})", examples);
+    if (some.column_name == labels_from_tracks)
+      return fmt::format("from the tracks ({})", examples);
+    return in_quotes(some.column_name);
+  };
+  return fmt::format("{}, and {}.",
+                     labels ? "The label is " + origin(*labels) : "There is no label",
+                     groups ? "the group is " + origin(*groups) : "there is no group");
+}
+
 Trained train_on_rows(const TrainArguments& arguments, const TrainOptions& options) {
   const InputOptions& input = arguments.input;
   if (input.hop || input.layout.rate_hz || arguments.features)
@@ -127,10 +143,9 @@ Trained train_on_rows(const TrainArguments& arguments, const TrainOptions& optio
   DataRequest request = input.data;
   for (const std::string& text : arguments.types) request.types.push_back(parse_type(text));
   Dataset data = load_rows(request, use_in_training(options), options.shape);
-  note(fmt::format(
-      "Read {} of {} from {}.{}", counted(data.rows, "row"),
-      counted(data.features.size(), "feature"), data.source,
-      data.labels ? fmt::format(" The label is {}.", in_quotes(data.labels->column_name)) : ""));
+  note(fmt::format("Read {} of {} from {}. {}", counted(data.rows, "row"),
+                   counted(data.features.size(), "feature"), data.source,
+                   roles_text(data.labels, data.groups)));
   if (data.labels) warn_if_log(data);
   std::string source = data.source;
   // Training uses up its data, and standard input cannot be read twice.
@@ -152,8 +167,9 @@ Trained train_on_recordings(const TrainArguments& arguments, const TrainOptions&
   request.windowed = input.window.has_value();
   Recordings recordings = load_recordings(request);
   std::string source = recordings.source;
-  note(fmt::format("Read {} of {} from {}.", counted(recordings.all.size(), "recording"),
-                   counted(recordings.channels.size(), "channel"), source));
+  note(fmt::format("Read {} of {} ({}) from {}. {}", counted(recordings.all.size(), "recording"),
+                   counted(recordings.channels.size(), "channel"), some_names(recordings.channels),
+                   source, roles_text(recordings.labels, recordings.groups)));
   const SignalOptions signal{input.window, input.hop,
                              arguments.features.value_or(FeatureKind::automatic),
                              input.data.max_rows};
@@ -206,6 +222,7 @@ void train_command(const TrainArguments& arguments) {
   }
   auto [training, seconds, source, spare] =
       (of_samples ? train_on_recordings : train_on_rows)(arguments, options);
+  training.model = with_names(*training.model, path_pattern_tag, {arguments.input.data.paths});
   const StoredModel& model = training.model;
   const std::size_t rows = training.examples;
   const bool tests = !arguments.test_path.empty();

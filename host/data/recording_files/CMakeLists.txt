@@ -1,6 +1,8 @@
 # From users' files to recordings and pictures. It stands apart so that the Python module links no more libraries.
 find_path(SNDFILE_INCLUDE_DIR sndfile.h REQUIRED)
 find_library(SNDFILE_LIBRARY sndfile REQUIRED)
+find_path(SAMPLERATE_INCLUDE_DIR samplerate.h REQUIRED)
+find_library(SAMPLERATE_LIBRARY samplerate REQUIRED)
 # Debian's CMake package for libzip asks for its programs too.
 find_path(ZIP_INCLUDE_DIR zip.h REQUIRED)
 find_library(ZIP_LIBRARY zip REQUIRED)
@@ -13,7 +15,8 @@ if(ZIP_LIBRARY MATCHES "\\.a$")
   target_compile_definitions(polycirc_recording_files PRIVATE ZIP_STATIC)
 endif()
 target_include_directories(polycirc_recording_files SYSTEM
-  PRIVATE "${SNDFILE_INCLUDE_DIR}" "${ZIP_INCLUDE_DIR}" "${STB_INCLUDE_DIR}" "${EXIF_INCLUDE_DIR}")
+  PRIVATE "${SNDFILE_INCLUDE_DIR}" "${SAMPLERATE_INCLUDE_DIR}" "${ZIP_INCLUDE_DIR}"
+  "${STB_INCLUDE_DIR}" "${EXIF_INCLUDE_DIR}")
 target_link_libraries(polycirc_recording_files PUBLIC polycirc_data
-  PRIVATE nlohmann_json::nlohmann_json "${SNDFILE_LIBRARY}" "${ZIP_LIBRARY}" "${STB_LIBRARY}"
-  "${EXIF_LIBRARY}")
+  PRIVATE polycirc_text nlohmann_json::nlohmann_json "${SNDFILE_LIBRARY}" "${SAMPLERATE_LIBRARY}"
+  "${ZIP_LIBRARY}" "${STB_LIBRARY}" "${EXIF_LIBRARY}")

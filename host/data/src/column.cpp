@@ -95,6 +95,7 @@ void Column::set_number(std::size_t row, double value) {
 
 Column Column::select(std::span<const std::uint32_t> rows) const {
   Column some(name_);
+  some.unit_ = unit_;
   if (!pixels_.empty()) {
     some.pixels_.resize(rows.size());
     std::ranges::transform(rows, some.pixels_.begin(), [this](auto row) { return pixels_[row]; });

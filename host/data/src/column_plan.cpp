@@ -287,13 +287,4 @@ ColumnPlan plan_flagged_columns(std::span<const Record> sample, const std::strin
   return Planner(sample, source, request, use).plan_from_flags();
 }
 
-std::string some_names(std::span<const std::string> names) {
-  constexpr std::size_t shown = 8;
-  std::string list;
-  for (std::size_t c = 0; c < std::min(shown, names.size()); ++c) {
-    list += (c == 0 ? "" : ", ") + in_quotes(names[c]);
-  }
-  return names.size() > shown ? list + ", ..." : list;
-}
-
 }  // namespace polycirc::host

@@ -10,6 +10,7 @@
 
 #include "csv_records.hpp"
 #include "data/dataset.hpp"
+#include "data/names.hpp"
 
 namespace polycirc::host {
 
@@ -35,8 +36,5 @@ ColumnPlan plan_columns(std::span<const Record> sample, const std::string& sourc
 /// Only what the flags settle. Every column that they leave is a feature.
 ColumnPlan plan_flagged_columns(std::span<const Record> sample, const std::string& source,
                                 const DataRequest& request);
-
-/// The first few, in quotes, for messages.
-std::string some_names(std::span<const std::string> names);
 
 }  // namespace polycirc::host

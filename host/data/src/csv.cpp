@@ -83,10 +83,12 @@ Dataset read_csv(InputStream& in, const DataRequest& request, const DataUse& use
   data.trusted = plan.trusted;
   data.types = plan.types;
   if (plan.group) data.groups = {.column_name = plan.names[*plan.group], .names = {}, .rows = {}};
-  for (const std::size_t column : plan.features) data.features.emplace_back(plan.names[column]);
+  for (const std::size_t column : plan.features)
+    data.features.emplace_back(plan.names[column]).set_unit(rows.unit_of(column));
   if (plan.label) data.labels = {.column_name = plan.names[*plan.label], .names = {}, .rows = {}};
 
   Column targets(plan.label ? plan.names[*plan.label] : "");
+  if (plan.label && use.labels_are_numbers) targets.set_unit(rows.unit_of(*plan.label));
   bool has_last_ending = true;
   const auto add_row = [&](const Record& record) {
     if (data.rows++ == limits::rows) {
@@ -115,6 +117,7 @@ Dataset read_csv(InputStream& in, const DataRequest& request, const DataUse& use
   }
   numbers.take_unit_off(targets, data.lines, use.model == nullptr);
   numbers.finish();
+  if (data.labels) data.labels->unit = targets.unit();
   for (std::size_t row = 0; row < targets.size(); ++row)
     data.labels->rows.push_back(data.labels->names.add(targets.text(row).value_or("")));
   // Without labels every line gets an answer, so that the answers line up with the file.

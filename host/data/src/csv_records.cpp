@@ -49,9 +49,11 @@ RecordReader::RecordReader(InputStream& in, std::optional<char> separator, std::
     semicolons += text.ends_with(';') ? 1U : 0U;
     first_lines.emplace_back(text.substr(0, text.size() - (text.ends_with(';') ? 1 : 0)));
   }
-  is_arff_ = !first_lines.empty() && lower_case(first_lines[0]).starts_with("@relation");
-  if (is_arff_) read_arff_header();
-  separator_ = separator ? *separator : is_arff_ ? ',' : choose_separator(first_lines);
+  if (!first_lines.empty() && lower_case(first_lines[0]).starts_with("@relation")) {
+    read_arff_header();
+    return;
+  }
+  separator_ = separator ? *separator : choose_separator(first_lines);
   lines_end_in_semicolon_ =
       separator_ != ';' && 2 * semicolons >= std::max<std::size_t>(first_lines.size(), 1);
 }
@@ -69,34 +71,30 @@ bool RecordReader::take_line() {
   return true;
 }
 
+std::string RecordReader::place() const {
+  return fmt::format("{}, line {}", lines_.name(), line_.number);
+}
+
 void RecordReader::read_arff_header() {
-  constexpr std::string_view attribute = "@attribute";
+  arff_.emplace();
   while (take_line()) {
-    line_.text = std::string(trimmed(line_.text));
-    const std::string lower = lower_case(line_.text);
-    if (lower.starts_with("@data")) return;
-    if (!lower.starts_with(attribute)) continue;
-    const std::size_t at = skip_blanks(attribute.size());
-    std::string& name = declared_names_.emplace_back();
-    if (is_quote(line_.text[at])) {
-      read_quoted(at, name);
-    } else {
-      name = line_.text.substr(at, line_.text.find_first_of(" \t{", at) - at);
-    }
+    if (!arff_->declare(line_.text, place())) return;
   }
   throw InputError("{} is an ARFF file with no @data line. Copy it again.", lines_.name());
 }
 
 bool RecordReader::next(Record& record) {
   for (std::uint64_t empty_row = last_empty_row_; take_line(); ++blanks_) {
-    split(record);
+    if (arff_) {
+      record = {arff_->cells_of(line_.text, place()), line_.number};
+      if (record.cells.empty() && !trimmed(line_.text).empty()) --blanks_;  // a comment is no gap
+    } else {
+      split(record);
+    }
+    record.has_ending = line_.has_ending;
     if (record.filled_cells() == 0) {
       if (record.size() > 1) empty_row = record.line;
       continue;
-    }
-    if (is_arff_ && record[0].starts_with('{')) {
-      throw InputError("{}, line {}: sparse ARFF is not read. Save every value of each row.",
-                       lines_.name(), record.line);
     }
     last_empty_row_ = empty_row;
     record.blanks_before = blanks_;
@@ -115,7 +113,6 @@ std::size_t RecordReader::read_quoted(std::size_t at, std::string& cell) {
   constexpr std::size_t longest = std::size_t{64} << 20;
   const std::string& text = line_.text;
   const std::uint64_t first_line = line_.number;
-  const char quote = text[at];
   for (++at;; ++at) {
     while (at == text.size()) {
       if (cell.size() > longest || !take_line()) {
@@ -125,10 +122,8 @@ std::size_t RecordReader::read_quoted(std::size_t at, std::string& cell) {
       cell += '\n';
       at = 0;
     }
-    const bool is_escape =
-        at + 1 < text.size() &&
-        (is_arff_ ? text[at] == '\\' : text[at] == quote && text[at + 1] == quote);
-    if (text[at] == quote && !is_escape) return at + 1;
+    const bool is_escape = text[at] == '"' && text[at + 1] == '"';
+    if (text[at] == '"' && !is_escape) return at + 1;
     cell += text[is_escape ? ++at : at];
   }
 }
@@ -144,7 +139,7 @@ void RecordReader::split(Record& record) {
   };
   for (std::size_t at = skip_blanks(0);; at = skip_blanks(at + 1)) {
     std::string& cell = record.cells.emplace_back();
-    if (is_quote(text[at]) && record.mark != Record::Mark::before_blank) {
+    if (text[at] == '"' && record.mark != Record::Mark::before_blank) {
       at = read_quoted(at, cell);
       if (separator_ != ' ') at = skip_blanks(at);
       if (at < text.size() && !ends_cell(text[at])) {
@@ -158,7 +153,6 @@ void RecordReader::split(Record& record) {
     }
     if ((separator_ == ' ' ? skip_blanks(at) : at) == text.size()) break;
   }
-  record.has_ending = line_.has_ending;
 }
 
 }  // namespace polycirc::host

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "arff.hpp"
 #include "text_lines.hpp"
 
 namespace polycirc::host {
@@ -34,9 +35,11 @@ struct Record {
   /// Whether it starts with #, %, // or a semicolon that is no separator.
   Mark mark = Mark::none;
   bool has_ending = true;
+  /// A line of words, such as "next take", was skipped just before it.
+  bool follows_remark = false;
 };
 
-/// Splits lines into records as RFC 4180 does. Empty rows are skipped.
+/// Splits lines into records as RFC 4180 does, or as ARFF does. Empty rows are skipped.
 class RecordReader {
  public:
   /// With no `separator`, it is guessed. A space stands for any run of spaces and tabs.
@@ -44,7 +47,9 @@ class RecordReader {
 
   [[nodiscard]] char separator() const { return separator_; }
   /// The columns that an ARFF file declares. Empty for any other file.
-  [[nodiscard]] const std::vector<std::string>& declared_names() const { return declared_names_; }
+  [[nodiscard]] std::vector<std::string> declared_names() const {
+    return arff_ ? arff_->names() : std::vector<std::string>();
+  }
   /// The last line that had only separators and came before some record, or 0.
   [[nodiscard]] std::uint64_t last_empty_row() const { return last_empty_row_; }
 
@@ -60,15 +65,14 @@ class RecordReader {
   /// Reads the quoted cell at `at`, on further lines if need be. Returns the place after it.
   std::size_t read_quoted(std::size_t at, std::string& cell);
   [[nodiscard]] std::size_t skip_blanks(std::size_t at) const;
-  [[nodiscard]] bool is_quote(char c) const { return c == '"' || (is_arff_ && c == '\''); }
+  [[nodiscard]] std::string place() const;
 
   TextLines lines_;
   Line line_;
   std::deque<Line> read_ahead_;
   char separator_ = ',';
   bool lines_end_in_semicolon_ = false;
-  bool is_arff_ = false;
-  std::vector<std::string> declared_names_;
+  std::optional<Arff> arff_;
   std::uint64_t last_empty_row_ = 0;
   std::uint64_t blanks_ = 0;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "data/units.hpp"
 #include "number_reader.hpp"
 #include "polycirc/limits.hpp"
 #include "support/error.hpp"
@@ -36,6 +37,13 @@ std::string_view unmarked(std::string_view cell) {
   return cell.substr(std::min(cell.find_first_not_of("#%/; "), cell.size()));
 }
 
+/// Such as -,-,- or =====.
+bool is_rule(const Record& record) {
+  return !is_marked(record) && std::ranges::all_of(record.cells, [](const std::string& cell) {
+    return cell.find_first_not_of("-=*_~+<>|. ") == std::string::npos;
+  });
+}
+
 /// For a header that was written as a comment.
 void uncomment(Record& record) {
   record.cells[0] = std::string(unmarked(record[0]));
@@ -52,13 +60,13 @@ std::string_view name_in(std::string_view cell) {
 
 }  // namespace
 
-DataRows::DataRows(InputStream& in, const DataRequest& request)
-    : source_(in.name()), records_(in, request.separator, request.skip_lines) {
+DataRows::DataRows(InputStream& in, const DataRequest& request, bool is_log)
+    : source_(in.name()), records_(in, request.separator, request.skip_lines), is_log_(is_log) {
   constexpr std::size_t sample_size = 50;
   constexpr std::size_t most_comments = 10'000;
   std::vector<Record> records;
   std::size_t rows = 0;
-  for (Record record; rows < sample_size && records_.next(record);) {
+  for (Record record; rows < sample_size && next_record(record);) {
     if (record.size() > limits::features + 1) {
       throw InputError("{} has {}, and the limit is {} features. Remove some.", source_,
                        counted(record.size(), "column"), with_commas(limits::features));
@@ -85,6 +93,19 @@ DataRows::DataRows(InputStream& in, const DataRequest& request)
   for (Record& record : rest) {
     if (accept(record)) sample_.push_back(std::move(record));
   }
+}
+
+bool DataRows::next_record(Record& record) {
+  for (bool after_rule = false; records_.next(record); after_rule = true) {
+    if (is_log_ && is_rule(record)) continue;
+    if (after_rule) record.blanks_before += 2;
+    return true;
+  }
+  return false;
+}
+
+std::string DataRows::unit_of(std::size_t column) const {
+  return column < units_.size() && is_numeric_[column] ? stated_unit(units_[column]) : "";
 }
 
 void DataRows::learn_columns(Records records) {
@@ -184,6 +205,7 @@ DataRows::Records DataRows::take_heading(Records records) {
   std::size_t taken = 1;
   for (; taken + 1 < records.size() && holds_units(records[taken]); ++taken) {
     heading_.insert(records[taken].cells);
+    if (taken == 1) units_ = records[taken].cells;
     skip(records[taken], "it is taken as the units of the columns", false);
     has_certain_header_ = true;
   }
@@ -228,7 +250,10 @@ bool DataRows::accept(Record& record) {
     return record.size() == width_ && count_numbers(record) > 0 && !is_wordy(record) &&
            skip(record, "it starts as a comment does, though it is as wide as a row", true);
   }
-  if (is_remark(record)) return skip(record, "it is a remark, such as a footer, and no row", true);
+  if (is_remark(record)) {
+    after_remark_ = true;
+    return skip(record, "it is a remark, such as a footer, and no row", true);
+  }
   if (record.size() < width_ && !record.has_ending)
     return skip(record, "the file breaks off in it, as after a power cut", true);
   if (record.size() != width_) {
@@ -240,6 +265,7 @@ bool DataRows::accept(Record& record) {
   }
   // A device prints its header when it restarts, which is a gap in a log.
   if (std::exchange(after_heading_, false)) record.blanks_before += 2;
+  record.follows_remark = std::exchange(after_remark_, false);
   return true;
 }
 
@@ -254,7 +280,7 @@ bool DataRows::skip(const Record& record, std::string_view reason, bool may_be_d
 }
 
 bool DataRows::next(Record& record) {
-  while (records_.next(record)) {
+  while (next_record(record)) {
     if (accept(record)) return true;
   }
   return false;

@@ -13,13 +13,16 @@ namespace polycirc::host {
 /// The table in a text file: rows of one width. Every other line but a comment is announced.
 class DataRows {
  public:
-  DataRows(InputStream& in, const DataRequest& request);
+  /// In a log, a line of punctuation such as -,-,- is as good as a blank one.
+  DataRows(InputStream& in, const DataRequest& request, bool is_log = false);
 
   /// The first rows, with any header: enough to tell what the columns are. There is at least one.
   [[nodiscard]] std::span<const Record> sample() const { return sample_; }
   /// The form of the file shows that the first row is a header, whatever its cells.
   [[nodiscard]] bool has_certain_header() const { return has_certain_header_; }
   [[nodiscard]] char separator() const { return records_.separator(); }
+  /// By the line under the header, or empty.
+  [[nodiscard]] std::string unit_of(std::size_t column) const;
   /// A line among the rows so far that had only separators, and was skipped, or 0.
   [[nodiscard]] std::uint64_t empty_row() const {
     return records_.last_empty_row() > sample_[0].line ? records_.last_empty_row() : 0;
@@ -31,6 +34,7 @@ class DataRows {
  private:
   using Records = std::span<Record>;
 
+  bool next_record(Record& record);
   void learn_columns(Records records);
   /// These return the records that are left.
   Records skip_titles(Records records, bool may_have_header);
@@ -48,6 +52,7 @@ class DataRows {
 
   std::string source_;
   RecordReader records_;
+  bool is_log_;
   std::size_t width_ = 0;
   /// For each column: whether it holds numbers, and the "name:" with which its cells start.
   std::vector<bool> is_numeric_;
@@ -55,9 +60,11 @@ class DataRows {
   std::set<std::string, std::less<>> first_cells_;
   /// The header and the units, as they were written.
   std::set<std::vector<std::string>> heading_;
+  std::vector<std::string> units_;
   std::vector<Record> sample_;
   bool has_certain_header_ = false;
   bool after_heading_ = false;
+  bool after_remark_ = false;
   std::map<std::string_view, std::size_t> skipped_;
 };
 

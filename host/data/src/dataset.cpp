@@ -4,8 +4,10 @@
 
 #include "arrays.hpp"
 #include "csv.hpp"
+#include "data/units.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
+#include "text/description.hpp"
 
 namespace polycirc::host {
 
@@ -16,7 +18,7 @@ std::string Dataset::place(std::size_t row) const {
 }
 
 Labels Labels::select(std::span<const std::uint32_t> chosen) const {
-  Labels some{.column_name = column_name, .names = {}, .rows = {}};
+  Labels some{.column_name = column_name, .names = {}, .rows = {}, .unit = unit};
   std::vector<std::optional<std::uint32_t>> renumbered(names.words().size());
   for (const std::uint32_t row : chosen) {
     std::optional<std::uint32_t>& number = renumbered[rows[row]];
@@ -87,9 +89,19 @@ void keep_feature_columns(const Model& model, Dataset& data) {
 }
 
 Dataset load_dataset(const DataRequest& request, const DataUse& use) {
+  if (!request.paths.empty())
+    throw InputError("{} is a file of rows, which has its own labels. Leave out --paths.",
+                     request.path);
   InputStream in(request.path);
   Dataset data = is_array_file(in) ? read_array(in, request, use) : read_csv(in, request, use);
   if (data.rows == 0) throw InputError("{} has no rows of data. Check the file.", data.source);
+  if (use.model == nullptr) return data;
+  const std::vector<std::string> units = text::units(*use.model);
+  for (std::size_t f = 0; f < data.features.size(); ++f)
+    check_unit(data.source, data.features[f].name(), data.features[f].unit(), "the model",
+               units[f]);
+  if (data.labels)
+    check_unit(data.source, data.labels->column_name, data.labels->unit, "the model", units.back());
   return data;
 }
 

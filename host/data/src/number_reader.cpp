@@ -127,6 +127,7 @@ void NumberReader::take_unit_off(Column& column, std::span<const std::uint64_t> 
     if (number) column.set_number(row, *number);
   }
   column = column.select(rows);  // which forgets the words
+  if (!unit.empty()) column.set_unit(unit);
   if (tell && !unit.empty())
     note(fmt::format("{}: {} is read as numbers in {}.", source_, in_quotes(column.name()),
                      in_quotes(unit)));

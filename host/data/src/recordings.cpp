@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "data/names.hpp"
 #include "polycirc/limits.hpp"
 #include "support/error.hpp"
 #include "support/progress.hpp"
@@ -93,6 +94,12 @@ std::vector<Window> cut_windows(const Recordings& recordings, std::uint32_t leng
     throw InputError("{} gives {}, and the limit is {}. Use a longer --hop, or less data.",
                      recordings.source, counted(total, "window"), with_commas(limits::rows));
   }
+  std::vector<Window> windows;
+  windows.reserve(total);
+  for (const auto [recording, first, samples] : stretches) {
+    for (std::uint32_t w = 0; w < windows_in(samples); ++w)
+      windows.push_back({recording, first + w * step, length == 0 ? samples : length});
+  }
   if (!too_short.empty()) {
     const std::size_t longest =
         std::ranges::max(too_short, {}, [&](std::size_t r) { return recordings.length_of(r); });
@@ -103,18 +110,22 @@ std::vector<Window> cut_windows(const Recordings& recordings, std::uint32_t leng
       throw InputError("{}: every recording is shorter than a window of {}. {}", recordings.source,
                        counted(length, "sample"), example);
     }
-    warn(fmt::format("{}: left out {} of {} as shorter than a window of {}. {}", recordings.source,
-                     with_commas(too_short.size()), counted(recordings.all.size(), "recording"),
-                     counted(length, "sample"), example));
-  }
-
-  std::vector<Window> windows;
-  windows.reserve(total);
-  for (const auto [recording, first, samples] : stretches) {
-    for (std::uint32_t w = 0; w < windows_in(samples); ++w)
-      windows.push_back({recording, first + w * step, length == 0 ? samples : length});
+    const std::vector<std::string> lost = labels_without_windows(recordings, windows);
+    warn(fmt::format("{}: left out {} of {} as shorter than a window of {}{}. {}",
+                     recordings.source, with_commas(too_short.size()),
+                     counted(recordings.all.size(), "recording"), counted(length, "sample"),
+                     lost.empty() ? "" : ", and with them all of " + some_names(lost), example));
   }
   return windows;
+}
+
+std::vector<std::string> labels_without_windows(const Recordings& recordings,
+                                                std::span<const Window> windows) {
+  if (!recordings.labels) return {};
+  std::vector<std::string> names = recordings.labels->names.words();
+  for (const Window& window : windows) names[recordings.labels->rows[window.recording]].clear();
+  std::erase(names, "");
+  return names;
 }
 
 }  // namespace polycirc::host

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <map>
 
-#include "data/recordings.hpp"
+#include "data/names.hpp"
 #include "polycirc/limits.hpp"
 #include "support/error.hpp"
 #include "support/progress.hpp"
@@ -41,6 +41,37 @@ bool looks_like_measurement(const Dataset& data, const std::vector<std::string>&
   }
   return names.size() > few_classes &&
          (2 * fractions > names.size() || data.rows < 10 * names.size());
+}
+
+/// For labels of which none is normal by its name. Only the names of files may be taken so.
+void check_all_may_be_normal(const Labels& labels, std::span<const std::string> normal,
+                             const std::string& source) {
+  const std::vector<std::string>& names = labels.names.words();
+  const bool are_paths = labels.column_name == labels_from_paths;
+  const auto healthy = std::ranges::count_if(names, names_health);
+  const bool tell_faults = names.size() > 1 && (std::ranges::any_of(names, names_a_fault) ||
+                                                (healthy > 0 && healthy < std::ssize(names)));
+  if (!are_paths || tell_faults || !normal.empty()) {
+    const auto likeliest = std::ranges::max_element(names, {}, [](const std::string& name) {
+      return std::pair(names_health(name), !names_a_fault(name));
+    });
+    throw InputError(
+        "{}: no {} is {}, so nothing is known to be normal. The labels are {}. Name the normal "
+        "ones, "
+        "as with --normal {}{}.",
+        source, are_paths ? "label" : in_quotes(labels.column_name),
+        normal.empty() ? "0 or 'normal'" : in_quotes(normal[0]), some_names(names),
+        shell_word(*likeliest),
+        are_paths || labels.column_name == labels_from_tracks
+            ? ""
+            : ", or leave the column out with --ignore");
+  }
+  if (names.size() == 1 || are_numbered(names))
+    return note(fmt::format("Taking all of {} as normal.", source));
+  warn(fmt::format(
+      "Taking all of {} as normal: {}. If any of those has faults, name the others with "
+      "--normal.",
+      source, some_names(names)));
 }
 
 }  // namespace
@@ -111,10 +142,13 @@ std::vector<std::uint32_t> anomaly_flags(const Labels& labels,
   std::vector<std::string> names(normal.begin(), normal.end());
   if (names.empty()) {
     const std::vector<std::string>& met = labels.names.words();
-    const bool has_zero =
-        std::ranges::any_of(met, [](const std::string& name) { return parse_number(name) == 0; });
+    // A folder called 00 is the first machine's.
+    const auto is_zero = [&](const std::string& name) {
+      return labels.column_name == labels_from_paths ? name == "0" : parse_number(name) == 0;
+    };
+    const bool has_zero = std::ranges::any_of(met, is_zero);
     std::ranges::copy_if(met, std::back_inserter(names), [&](const std::string& name) {
-      return has_zero ? parse_number(name) == 0 : lower_case(name) == "normal";
+      return has_zero ? is_zero(name) : lower_case(name) == "normal";
     });
   }
   std::vector<std::uint32_t> flags = class_indices(labels, names);
@@ -128,23 +162,19 @@ std::vector<std::uint32_t> normal_rows(const std::optional<Labels>& labels, std:
   std::vector<std::uint32_t> flags =
       labels ? anomaly_flags(*labels, normal) : std::vector(rows, 0U);
   if (labels && std::ranges::count(flags, 0) == 0) {
-    if (labels->column_name != labels_from_paths || !normal.empty()) {
-      throw InputError(
-          "{}: no {} is {}, so nothing is known to be normal. Name the normal labels, such as {}, "
-          "with --normal, or leave the column out with --ignore.",
-          source, in_quotes(labels->column_name), normal.empty() ? "0" : in_quotes(normal[0]),
-          in_quotes(labels->names.words().at(0)));
-    }
-    note(fmt::format("Taking all of {} as normal. --normal would name a part of it.", source));
+    check_all_may_be_normal(*labels, normal, source);
     flags.assign(rows, 0);
   }
   std::vector<std::uint32_t> kept;
+  Dictionary others;
   for (std::uint32_t row = 0; row < rows; ++row) {
     if (flags[row] == 0) kept.push_back(row);
+    if (flags[row] != 0) others.add(labels->names.words()[labels->rows[row]]);
   }
   if (kept.size() < rows) {
-    note(fmt::format("Leaving out the {} of {} whose labels are not normal.",
-                     with_commas(rows - kept.size()), with_commas(rows)));
+    note(fmt::format("Leaving out the {} of {} whose labels are not normal: {}",
+                     with_commas(rows - kept.size()), with_commas(rows),
+                     some_names(others.words())));
   }
   return kept;
 }

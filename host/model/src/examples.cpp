@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "model/heads.hpp"
+#include "model/strengths.hpp"
 #include "support/error.hpp"
 #include "support/progress.hpp"
 #include "support/text.hpp"
@@ -50,6 +51,19 @@ DataUse data_use(Task task, LabelUse use, const Model* model) {
           .labels_are_numbers = task == Task::regress};
 }
 
+std::vector<std::uint32_t> classes_to_compare(const Model& model, std::size_t count,
+                                              const std::optional<Labels>& labels, LabelUse use) {
+  if (model.task() == Task::classify && use != LabelUse::none)
+    return class_indices(labels.value(), text::class_names(model));
+  if (model.task() != Task::anomaly) return {};
+  // An anomaly may be of any strength, and raises the alarm.
+  std::vector<std::uint32_t> classes = use == LabelUse::score
+                                           ? anomaly_flags(labels.value(), normal_labels(model))
+                                           : std::vector(count, 1U);
+  std::ranges::replace(classes, 1U, unknown_class);
+  return classes;
+}
+
 void code_labels(const Model& model, const std::optional<Labels>& labels, LabelUse use,
                  const std::string& source, const PlaceOf& place_of, Examples& examples) {
   if (use == LabelUse::none) return;
@@ -78,6 +92,11 @@ Examples code_examples(const Model& model, const Dataset& data, LabelUse use) {
   code_labels(
       model, data.labels, use, data.source, [&](std::size_t row) { return data.place(row); },
       examples);
+  if (!model.section(Strengths::tag).empty()) {
+    Strengths(data, model.image_shape() != ImageShape{},
+              classes_to_compare(model, data.rows, data.labels, use))
+        .compare_with(model, data.source);
+  }
   return examples;
 }
 

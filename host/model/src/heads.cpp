@@ -33,6 +33,13 @@ StoredModel with_section(const Model& model, const ModelSection& section) {
   return {model, {.learning_state = model.learning_state(), .added = {&section, 1}}};
 }
 
+StoredModel with_names(const Model& model, std::string_view tag, std::vector<std::string> names) {
+  while (!names.empty() && names.back().empty()) names.pop_back();
+  std::string list;
+  for (const std::string& name : names) list += name + '\0';
+  return with_section(model, {tag, bytes_of(list)});
+}
+
 ProbabilityHead require_probabilities(const Model& model) {
   if (const auto head = head_of<ProbabilityHead>(model)) return *head;
   if (model.task() != Task::classify) {

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "model/budget.hpp"
+#include "model/strengths.hpp"
 #include "polycirc/stages/heads.hpp"
 #include "support/error.hpp"
 #include "support/interrupt.hpp"
@@ -125,14 +126,18 @@ Examples code_examples(const Model& model, const Recordings& recordings,
       write_row(framing, codes[windows[w].recording],
                 std::span(rows.bytes).subspan(w * rows.row_bytes, rows.row_bytes));
   }
+  const std::optional<Labels> labels = labels_by_window(recordings, windows);
   code_labels(
-      model, labels_by_window(recordings, windows), use, recordings.source,
+      model, labels, use, recordings.source,
       [&](std::size_t w) { return recordings.all[windows[w].recording].place; }, examples);
+  Strengths(recordings, windows, classes_to_compare(model, windows.size(), labels, use))
+      .compare_with(model, recordings.source);
   return examples;
 }
 
 RecordingLayout recording_layout(const Model& model) {
   RecordingLayout layout{.rate_hz = text::rate_hz(FrontEnd::of(model).value().framing)};
+  layout.clock_unit = parse_number(text::listed_names(model, clock_unit_tag, 1)[0]);
   const std::span<const std::uint8_t> section = model.section(recording_layout_tag);
   if (section.size() < 8) return layout;
   if (section[0] == 1 || section[0] == 2)

@@ -65,13 +65,23 @@ std::vector<std::string> feature_names(const Model& model) {
   return names;
 }
 
-std::vector<std::string> dropped_names(const Model& model) {
-  const auto section = model.section(dropped_names_tag);
+std::vector<std::string> listed_names(const Model& model, std::string_view tag, std::size_t count) {
+  const auto section = model.section(tag);
   std::istringstream stored(std::string(section.begin(), section.end()));
+  std::vector<std::string> names(count);
+  for (std::string& name : names) std::getline(stored, name, '\0');
+  return names;
+}
+
+std::vector<std::string> units(const Model& model) {
+  return listed_names(model, units_tag, model.feature_count() + 1);
+}
+
+std::vector<std::string> dropped_names(const Model& model) {
   const IndexSpan places = model.dropped_columns();
-  std::vector<std::string> names(places.size());
+  std::vector<std::string> names = listed_names(model, dropped_names_tag, places.size());
   for (std::size_t i = 0; i < names.size(); ++i) {
-    if (!std::getline(stored, names[i], '\0')) names[i] = fmt::format("input {}", places[i] + 1);
+    if (names[i].empty()) names[i] = fmt::format("input {}", places[i] + 1);
   }
   return names;
 }
@@ -149,12 +159,14 @@ std::string row_layout(const Model& model, std::span<const EncodedBit> bits) {
     for (const EncodedBit& bit : bits) read.insert(bit.position);
   }
   const std::vector<std::uint32_t> positions = feature_positions(model);
+  const std::vector<std::string> stated = units(model);
   out.add("| Byte | Feature | Type | Code | Range | If missing |");
   out.add("|---|---|---|---|---|---|");
   for (std::uint32_t f = 0; f < positions.size(); ++f) {
     const Feature coding = model.feature(f);
-    out.add("| {} | {}{} | {} | {} | {} to {} | {} |", positions[f],
+    out.add("| {} | {}{}{} | {} | {} | {} to {} | {} |", positions[f],
             markdown_text(model.feature_name(f)),
+            stated[f].empty() ? "" : ", in " + markdown_text(stated[f]),
             read.contains(positions[f]) || (model.encoder().planes() && !front_end) ? ""
                                                                                     : " (not read)",
             type_name(coding.type), coding_text(model, f, markdown_text), coding.lowest_code(),

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/strengths.hpp"
 #include "trials.hpp"
 
 // The steps of `train` that rows and recordings share.
@@ -31,5 +32,13 @@ Training train_as_chosen(Job& job, Dataset data, const Choice& choice,
                          std::span<const Split> splits);
 /// Adds what the model has to remember of the options, and the heads that come from a `trial`.
 void conclude(Training& training, const std::optional<Trial>& trial, const TrainOptions& options);
+/// Each row's class. Where there is one score, that is 0.
+std::vector<std::uint32_t> classes_of_rows(const Dataset& data,
+                                           std::span<const std::string> classes,
+                                           const TrainOptions& options);
+/// Adds what later data is checked against. `units` are those of the features, and then the
+/// label's.
+void describe_data(Training& training, std::vector<std::string> units, const Strengths& strengths,
+                   const TrainOptions& options);
 
 }  // namespace polycirc::host

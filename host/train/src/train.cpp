@@ -2,6 +2,7 @@
 
 #include "calibration.hpp"
 #include "model/heads.hpp"
+#include "model/strengths.hpp"
 #include "one_score/novelty.hpp"
 #include "one_score/regression.hpp"
 #include "search.hpp"
@@ -10,6 +11,7 @@
 #include "support/text.hpp"
 #include "text/description.hpp"
 #include "train/costs.hpp"
+#include "wild_targets.hpp"
 
 namespace polycirc::host {
 namespace {
@@ -83,7 +85,11 @@ Job prepare(Dataset& data, const TrainOptions& options, Kernel kernel) {
     if (normal.size() < data.rows) data = data.select(normal);
     data.labels = all_normal(data.labels, data.rows);
   } else if (options.task == Task::regress) {
-    stratify(data.labels.value(), [&](std::size_t row) { return data.place(row); });
+    const auto place_of = [&](std::size_t row) { return data.place(row); };
+    const std::vector<std::uint32_t> tame =
+        rows_with_tame_targets(data.labels.value(), data.trusted, place_of);
+    if (tame.size() < data.rows) data = data.select(tame);
+    stratify(data.labels.value(), place_of);
   }
   const Model* const layout = options.layout;
   std::vector<std::string> classes = plan_classes(data, options);
@@ -177,6 +183,25 @@ void conclude(Training& training, const std::optional<Trial>& trial, const Train
   if (options.searches()) training.bounds = bounds_of(Footprint(*model, false), options);
 }
 
+std::vector<std::uint32_t> classes_of_rows(const Dataset& data,
+                                           std::span<const std::string> classes,
+                                           const TrainOptions& options) {
+  return options.task == Task::classify ? class_indices(data.labels.value(), classes)
+                                        : std::vector(data.rows, 0U);
+}
+
+void describe_data(Training& training, std::vector<std::string> units, const Strengths& strengths,
+                   const TrainOptions& options) {
+  // A layout's scales are in its units, whether or not this data states them.
+  const std::vector<std::string> earlier =
+      options.layout != nullptr ? text::units(*options.layout) : units;
+  for (std::size_t f = 0; f + 1 < units.size(); ++f) {
+    if (units[f].empty()) units[f] = earlier.at(f);
+  }
+  training.model = with_names(*training.model, text::units_tag, std::move(units));
+  training.model = with_section(*training.model, {Strengths::tag, strengths.section()});
+}
+
 Training train(Dataset data, const TrainOptions& options, Kernel kernel) {
   Job job = prepare(data, options, kernel);
   const std::vector<Split> splits = plan_splits(data, options);
@@ -189,12 +214,15 @@ Training train(Dataset data, const TrainOptions& options, Kernel kernel) {
                           (!choice.validation || (options.unknown_rate && !options.folds));
   const std::optional<Trial> trial =
       calibrates ? run_calibration_trial(job, data, choice.candidate) : choice.validation;
+  std::vector<std::string> units;
+  for (const Column& column : data.features) units.push_back(column.unit());
+  units.push_back(data.labels.value().unit);
+  const Strengths strengths(data, job.shape.has_images(),
+                            classes_of_rows(data, job.classes, options));
   Training training = train_as_chosen(job, std::move(data), choice, splits);
   conclude(training, trial, options);
-  std::string dropped;
-  for (const std::string& name : job.encoder.dropped_names) dropped += name + '\0';
-  if (!dropped.empty())
-    training.model = with_section(*training.model, {text::dropped_names_tag, bytes_of(dropped)});
+  training.model = with_names(*training.model, text::dropped_names_tag, job.encoder.dropped_names);
+  describe_data(training, std::move(units), strengths, options);
   return training;
 }
 

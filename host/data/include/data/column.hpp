@@ -52,11 +52,14 @@ class Column {
   /// NaN stands for a missing value.
   void add_number(double value);
   void set_number(std::size_t row, double value);
+  void set_unit(std::string unit) { unit_ = std::move(unit); }
 
   /// A column of just these rows.
   [[nodiscard]] Column select(std::span<const std::uint32_t> rows) const;
 
   [[nodiscard]] const std::string& name() const { return name_; }
+  /// As its file states it, or empty.
+  [[nodiscard]] const std::string& unit() const { return unit_; }
   [[nodiscard]] std::size_t size() const { return pixels_.size() + numbers_.size(); }
   /// Empty unless it was made from pixels.
   [[nodiscard]] std::span<const std::uint8_t> pixels() const { return pixels_; }
@@ -75,6 +78,7 @@ class Column {
 
  private:
   std::string name_;
+  std::string unit_;
   std::vector<std::uint8_t> pixels_;
   std::vector<double> numbers_;
   Dictionary words_;

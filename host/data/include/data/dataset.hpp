@@ -14,6 +14,13 @@
 
 namespace polycirc::host {
 
+/// What the labels or the groups are called when they come from paths.
+inline constexpr std::string_view labels_from_paths = "file name";
+
+inline constexpr std::string_view labels_from_tracks = "label track";
+/// The section in which a model keeps the pattern of --paths.
+inline constexpr std::string_view path_pattern_tag = "path";
+
 /// The label of each row, as the user spelt it.
 struct Labels {
   std::string column_name;
@@ -23,6 +30,8 @@ struct Labels {
   /// For each row, or empty: its label as a number, and how much it counts in training.
   std::vector<double> values = {};
   std::vector<double> weights = {};
+  /// Of labels that are numbers, if their file states one.
+  std::string unit = {};
 
   /// Just these rows, and the names that they have.
   [[nodiscard]] Labels select(std::span<const std::uint32_t> chosen) const;
@@ -70,6 +79,8 @@ struct DataRequest {
   /// Columns as for `label`. The group's is no feature.
   std::string group = {};
   std::vector<std::pair<std::string, FeatureType>> types = {};
+  /// The pattern of --paths, or empty.
+  std::string paths = {};
 };
 
 /// What the data is for. With a model, the features are that model's, in its order.

@@ -6,10 +6,12 @@
 
 namespace polycirc::host {
 
+enum class LineHolds : std::uint8_t { sample, recording };
+
 struct RecordingRequest {
   /// Its `max_rows` and `types` are not the reader's to apply.
   DataRequest data;
-  /// From --rate and --channels, or else from the model.
+  /// The model's, or else what --rate and --channels say.
   RecordingLayout layout = {};
   /// With --window, a text file is a log.
   bool windowed = false;
@@ -21,14 +23,24 @@ struct RecordingRequest {
   /// As in `DataUse`. A log is not cut where a number changes, but has `Recording::targets`.
   bool accepts_labels = false;
   bool labels_are_numbers = false;
+  /// --rate. It is that of files which do not state theirs, and it overrules any guess.
+  std::optional<double> given_rate_hz = {};
+  /// --each-line
+  std::optional<LineHolds> each_line = {};
+  /// If there is a model, it must suit the units and it lends its pattern of paths.
+  const Model* model = nullptr;
 
+  [[nodiscard]] DataUse use() const {
+    return {model, needs_labels, accepts_labels, labels_are_numbers};
+  }
   [[nodiscard]] bool takes_labels() const { return needs_labels || accepts_labels; }
 };
 
 /// Whether `train` should read this as recordings, and not as rows. Standard input is not read.
 bool holds_recordings(const RecordingRequest& request);
 
-/// The result has at least one channel and one recording, and no recording is empty.
+/// The result has at least one channel and one recording, and no recording is empty. All have
+/// one rate, to which any others are resampled.
 Recordings load_recordings(const RecordingRequest& request);
 
 /// Warns if rows look like the samples of a log, and names --window.

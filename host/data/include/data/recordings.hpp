@@ -15,9 +15,6 @@ inline constexpr std::size_t max_channels = 4096;
 /// Samples times channels, of all the recordings together.
 inline constexpr std::size_t max_recorded_values = std::size_t{1} << 28;
 
-/// What the labels are called when they come from paths.
-inline constexpr std::string_view labels_from_paths = "file name";
-
 /// Samples that follow one another with no gap, under one label and one group.
 struct Recording {
   /// A sample's channels lie together. All are finite.
@@ -31,6 +28,8 @@ struct Recording {
   std::optional<double> start_seconds = {};
   /// For each sample, the number that a log gives as its label. Otherwise it is empty.
   std::vector<double> targets = {};
+  /// Its own, until the recordings are brought to one rate.
+  std::optional<double> rate_hz = {};
 };
 
 enum class ChannelAxis : std::uint8_t { first, last };
@@ -42,6 +41,8 @@ struct RecordingLayout {
   std::optional<ChannelAxis> channel_axis = {};
   /// The name of a log's column, or empty.
   std::string group_column = {};
+  /// The seconds that one unit of a log's time column stands for.
+  std::optional<double> clock_unit = {};
 };
 
 struct Recordings {
@@ -52,7 +53,14 @@ struct Recordings {
   std::optional<Labels> labels = {};
   std::optional<Labels> groups = {};
   RecordingLayout layout = {};
+  /// Each channel's, if its file states one. It may stop short of the last channel.
+  std::vector<std::string> units = {};
+  /// The columns of --keep.
+  std::set<std::string> trusted = {};
 
+  [[nodiscard]] std::string unit_of(std::size_t channel) const {
+    return channel < units.size() ? units[channel] : "";
+  }
   [[nodiscard]] std::size_t length_of(std::size_t recording) const {
     return all[recording].values.size() / channels.size();
   }
@@ -85,5 +93,9 @@ struct Window {
 /// Where targets mostly hold still for a window or more, no window crosses a change of them.
 std::vector<Window> cut_windows(const Recordings& recordings, std::uint32_t length,
                                 std::uint32_t hop);
+
+/// The labels that no window has.
+std::vector<std::string> labels_without_windows(const Recordings& recordings,
+                                                std::span<const Window> windows);
 
 }  // namespace polycirc::host

@@ -2,57 +2,70 @@
 
 #include <cstddef>
 #include <optional>
-#include <string_view>
+#include <string>
+#include <vector>
 
+#include "arrivals.hpp"
 #include "data/column.hpp"
 
 namespace polycirc::host {
 
-/// Seconds since 1970 for 2024-05-01T17:51:00.25Z and the like. A date or a time of day will do.
-std::optional<double> parse_date_time(std::string_view cell);
+/// What is known of a log, apart from its time column.
+struct ClockHints {
+  /// That of --rate, or else the model's.
+  std::optional<double> rate_hz = {};
+  /// The seconds that one unit of the time column stood for in training.
+  std::optional<double> unit = {};
+  /// The rows at which a label or a group changes, or that follow a blank line.
+  std::vector<std::size_t> take_starts = {};
+  bool windowed = false;
+};
+
+/// How sure a log's rate is.
+enum class RateBasis : std::uint8_t {
+  known,
+  /// Its unit is only the likeliest.
+  guessed,
+  /// It is named for time, but goes up by one on each line, so it may only count them.
+  counted
+};
 
 /// A column that tells when each sample was taken, or that counts them.
 class Clock {
  public:
   /// Nothing unless the column behaves as a clock. One with no name for time must be `first`.
   /// `holds_dates` says that its numbers came from `parse_date_time`.
-  static std::optional<Clock> in(const Column& column, bool holds_dates, bool first);
+  static std::optional<Clock> in(const Column& column, bool holds_dates, bool first,
+                                 const ClockHints& hints = {});
 
-  [[nodiscard]] const Column& column() const { return *column_; }
-  /// Whether time jumps, forwards or back, between the row before and this one.
-  [[nodiscard]] bool jumps_at(std::size_t row) const;
+  [[nodiscard]] const std::string& name() const { return name_; }
+  /// In its own unit, as if it never wrapped round. It is NaN for a row that has none.
+  [[nodiscard]] double time(std::size_t row) const { return times_[row]; }
+  [[nodiscard]] const Arrivals& arrivals() const { return arrivals_.value(); }
   /// The number of rows at which it moves on.
   [[nodiscard]] std::size_t ticks() const { return ticks_; }
   [[nodiscard]] bool is_steady() const { return is_steady_; }
-  /// In its own unit, without the jumps.
-  [[nodiscard]] double mean_step() const { return mean_step_; }
 
-  /// Seconds in one unit, if its name or its values say.
-  [[nodiscard]] std::optional<double> stated_unit() const { return unit_; }
-  /// The unit that gives the expected rate, or else a likely one. A plain count has none.
-  [[nodiscard]] std::optional<double> guess_unit(std::optional<double> expected_hz) const;
-  /// Over the rows from `first` to `last`, if they are enough for jitter not to matter.
-  [[nodiscard]] std::optional<double> mean_step(std::size_t first, std::size_t last) const;
+  /// Seconds in one unit. A plain count has none.
+  [[nodiscard]] std::optional<double> unit() const { return unit_; }
+  [[nodiscard]] RateBasis basis() const { return basis_; }
 
  private:
-  explicit Clock(const Column& column) : column_(&column) {}
-  [[nodiscard]] double step_at(std::size_t row) const {
-    return column_->number(row) - column_->number(row - 1);
-  }
+  explicit Clock(const Column& column);
+  /// Adds a round to the time at each place where it has wrapped.
+  void unwrap(double longest_step, const ClockHints& hints);
+  void choose_unit(double usual_step, bool is_time, const ClockHints& hints);
+  [[nodiscard]] double likeliest_unit(double usual_step, double mean_step) const;
+  [[nodiscard]] std::optional<double> unit_for(double step, std::optional<double> rate_hz) const;
+  [[nodiscard]] bool are_packets(const Bursts& bursts, const ClockHints& hints) const;
 
-  const Column* column_;
+  std::string name_;
+  std::vector<double> times_;
+  std::optional<Arrivals> arrivals_;
   std::size_t ticks_ = 0;
   bool is_steady_ = false;
-  double usual_step_ = 0;
-  double longest_step_ = 0;
-  double mean_step_ = 0;
   std::optional<double> unit_;
+  RateBasis basis_ = RateBasis::known;
 };
-
-/// Of a unit that a clock gave.
-const char* unit_name(double seconds);
-
-/// Whether a word of this name is one such as "time" or "millis".
-bool is_named_for_time(std::string_view name);
 
 }  // namespace polycirc::host

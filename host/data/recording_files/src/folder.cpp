@@ -1,27 +1,37 @@
+#include "folder.hpp"
+
 #include <algorithm>
 
+#include "../../src/number_reader.hpp"
+#include "data/names.hpp"
 #include "folder_files.hpp"
-#include "formats.hpp"
+#include "label_track.hpp"
 #include "parts.hpp"
+#include "preamble.hpp"
+#include "sensors.hpp"
 #include "support/error.hpp"
 #include "support/progress.hpp"
 #include "support/text.hpp"
+#include "time_text.hpp"
 
 namespace polycirc::host {
 namespace {
 
+struct Messages {
+  std::vector<std::string> notes;
+  std::vector<std::string> warnings;
+};
+
 /// Keeps back what the files say, since a thousand of them may all say the same.
 class FileMessages : public Listener {
  public:
-  FileMessages(std::vector<std::string>& notes, std::vector<std::string>& warnings)
-      : notes_(notes), warnings_(warnings) {}
-  void on_note(std::string_view message) override { notes_.emplace_back(message); }
-  void on_warning(std::string_view message) override { warnings_.emplace_back(message); }
+  explicit FileMessages(Messages& kept) : kept_(kept) {}
+  void on_note(std::string_view message) override { kept_.notes.emplace_back(message); }
+  void on_warning(std::string_view message) override { kept_.warnings.emplace_back(message); }
   void on_progress() override {}
 
  private:
-  std::vector<std::string>& notes_;
-  std::vector<std::string>& warnings_;
+  Messages& kept_;
 };
 
 void say_first(std::span<const std::string> messages, std::size_t shown, const char* kind,
@@ -32,82 +42,155 @@ void say_first(std::span<const std::string> messages, std::size_t shown, const c
                     counted(messages.size() - shown, fmt::format("more {}", kind))));
 }
 
-void append_labels(std::optional<Labels>& all, const std::optional<Labels>& more) {
-  if (!more) return;
-  for (const std::uint32_t row : more->rows)
-    add_label(all, more->column_name, more->names.words()[row]);
+/// Whether a file only describes recordings that have these channels. It names none of them, and it
+/// is a few lines, or a list in which each line starts with a word of its own.
+bool is_description(const Path& path, std::span<const std::string> channels) {
+  constexpr std::size_t fewest_samples = 16;
+  const std::string kind = extension_of(path);
+  if (kind == ".wav" || kind == ".flac") return false;
+  InputStream in(path.string());
+  if (kind == ".json") return in.peek(1 << 16).find("\"sensors\"") == std::string_view::npos;
+  if (in.peek(64).find_first_not_of(" \t\r\n") == std::string_view::npos) return true;
+  const std::vector<Record> records = first_records(in, {});
+  const auto is_word = [](const std::string& cell) {
+    return !is_quantity(cell) && !is_missing(cell) && !parse_date_time(cell);
+  };
+  if (records.empty() || std::ranges::none_of(records[0].cells, is_word) ||
+      std::ranges::any_of(records[0].cells, [&](const std::string& name) {
+        return find_name(channels, name).has_value();
+      }))
+    return false;
+  std::set<std::string> first_words;
+  for (const Record& record : records) {
+    if (is_word(record.cells[0])) first_words.emplace(record[0]);
+  }
+  return records.size() < fewest_samples || 4 * first_words.size() > 3 * records.size();
 }
 
-/// Gathers files that agree in their channels and their rate.
-class Gatherer {
+/// Reads the files of one kind.
+class FolderReader {
  public:
-  explicit Gatherer(const std::string& source) : all_{source, {}, {}} {}
-
-  void add(Recordings file) {
-    if (all_.all.empty()) all_.channels = file.channels;
-    const std::string first = all_.all.empty() ? file.source : all_.all[0].file;
-    if (file.channels.size() > all_.channels.size()) {
-      Recordings earlier{first, all_.channels, {}};
-      match_channels(earlier, file.channels, file.source);  // it names what that one lacks
+  FolderReader(const RecordingRequest& request, std::span<const Path> paths) : request_(request) {
+    // A model of several sensors has each channel in the file that it is named for.
+    are_sensors_ = count_sensors(paths, request.channels) > 1;
+    std::erase_if(request_.data.ignore, [&](const std::string& name) {
+      const auto is_it = [&](const Path& path) { return names_sensor_of(path, name); };
+      std::ranges::copy_if(paths, std::inserter(ignored_, ignored_.end()), is_it);
+      return std::ranges::any_of(paths, is_it);
+    });
+    Progress progress("reading recordings", paths.size());
+    for (const Path& path : paths) {
+      progress.update(attempts_.size());
+      if (!ignored_.contains(path)) attempt(path);
     }
-    match_channels(file, all_.channels, first);
-    if (const std::optional<double> rate_hz = file.layout.rate_hz) {
-      if (!all_.layout.rate_hz) rate_source_ = file.source;
-      all_.layout.rate_hz = all_.layout.rate_hz.value_or(*rate_hz);
-      check_rate(file.source, *rate_hz, rate_source_, *all_.layout.rate_hz);
-    }
-    if (file.groups) all_.layout.group_column = file.layout.group_column;
-    append_labels(all_.labels, file.labels);
-    append_labels(all_.groups, file.groups);
-    for (Recording& recording : file.all) {
-      samples_ += recording.values.size() / all_.channels.size();
-      all_.all.push_back(std::move(recording));
-    }
-    check_size(all_.source, all_.channels.size(), samples_);
   }
 
-  Recordings finish() && {
-    for (std::optional<Labels>* column : {&all_.labels, &all_.groups}) {
-      if (*column && (*column)->rows.size() != all_.all.size()) column->reset();
+  /// Whether a file that seems to hold samples was among them, even if it could not be read.
+  [[nodiscard]] bool has_samples() const {
+    return std::ranges::any_of(attempts_, [&](const Attempt& one) {
+      return one.error
+                 ? !is_description(one.file.path, request_.channels)
+                 : one.samples() > 0 && !(one.file.is_log && is_description(one.file.path, {}));
+    });
+  }
+
+  std::vector<RecordingFile> finish(std::vector<Path>& used) && {
+    if (attempts_.empty())
+      throw InputError("{} has no file with the channels that are wanted.", request_.data.path);
+    const std::vector<std::string> channels =
+        request_.channels.empty()
+            ? std::ranges::max_element(attempts_, {}, &Attempt::samples)->file.channels
+            : request_.channels;
+    std::vector<RecordingFile> files;
+    std::vector<std::string> skipped;
+    Messages said;
+    for (Attempt& one : attempts_) {
+      const bool is_odd = one.error || (!are_sensors_ && one.file.channels != channels);
+      used.push_back(one.file.path);
+      if ((!one.error && one.samples() == 0) ||
+          (is_odd && is_description(one.file.path, channels))) {
+        skipped.push_back(one.file.path.lexically_relative(request_.data.path).generic_string());
+        continue;
+      }
+      if (one.error) std::rethrow_exception(one.error);
+      std::ranges::move(one.said.notes, std::back_inserter(said.notes));
+      std::ranges::move(one.said.warnings, std::back_inserter(said.warnings));
+      if (const auto track = label_track_beside(one.file.path)) used.push_back(*track);
+      files.push_back(std::move(one.file));
     }
-    return std::move(all_);
+    if (files.empty()) {
+      if (attempts_[0].error) std::rethrow_exception(attempts_[0].error);
+      throw InputError("{} has no complete sample. Check the file.", attempts_[0].file.source);
+    }
+    say_first(said.notes, 2, "note", note);
+    say_first(said.warnings, 10, "warning", warn);
+    if (!skipped.empty()) {
+      warn(fmt::format("{}: skipped {} with no samples: {}", request_.data.path,
+                       counted(skipped.size(), "file"), some_names(skipped)));
+    }
+    used.insert(used.end(), ignored_.begin(), ignored_.end());
+    return request_.channels.empty() || are_sensors_ ? join_sensors(std::move(files), are_sensors_)
+                                                     : std::move(files);
   }
 
  private:
-  Recordings all_;
-  std::string rate_source_;
-  std::uint64_t samples_ = 0;
-};
+  /// Whether an error matters is known only once the other files are.
+  struct Attempt {
+    [[nodiscard]] std::size_t samples() const {
+      std::size_t count = 0;
+      for (std::size_t r = 0; r < file.all.size(); ++r) count += file.length_of(r);
+      return count;
+    }
 
-void label_by_path(Recordings& file, const std::string& label) {
-  for (std::size_t r = 0; r < file.all.size(); ++r)
-    add_label(file.labels, labels_from_paths, label);
-}
+    RecordingFile file;
+    Messages said;
+    std::exception_ptr error;
+  };
+
+  void attempt(const Path& path) {
+    RecordingRequest one = request_;
+    one.data.path = path.string();
+    if (are_sensors_) one.channels = channels_in_sensor_file(path, request_.channels);
+    if (are_sensors_ && one.channels.empty()) return void(ignored_.insert(path));
+    Attempt& result = attempts_.emplace_back();
+    result.file.path = path;
+    try {
+      const FileMessages listener(result.said);
+      result.file = read_recording_file(one, true);
+    } catch (const InputError&) {
+      result.error = std::current_exception();
+    }
+    values_ += result.samples() * result.file.channels.size();
+    check_size(request_.data.path, 1, values_);
+  }
+
+  RecordingRequest request_;
+  bool are_sensors_ = false;
+  std::set<Path> ignored_;
+  std::vector<Attempt> attempts_;
+  std::uint64_t values_ = 0;
+};
 
 }  // namespace
 
-Recordings read_folder(const RecordingRequest& request) {
+std::vector<RecordingFile> read_folder(const RecordingRequest& request) {
   const Path root = request.data.path;
-  const std::vector<Path> files = list_data_files(root, /*of_pictures=*/false);
-  if (request.takes_labels()) refuse_both_splits(root, files);
-  PathLabels labels(root);
-  Gatherer gatherer(request.data.path);
-  std::vector<std::string> notes;
-  std::vector<std::string> warnings;
-  for (RecordingRequest one = request; const Path& path : files) {
-    const FileMessages messages(notes, warnings);
-    one.data.path = path.string();
-    Recordings file = read_recording_file(one, true);
-    if (!file.labels && request.takes_labels()) label_by_path(file, labels.of(path));
-    gatherer.add(std::move(file));
+  const std::vector<Path> paths = list_files(root);
+  const std::vector<std::vector<Path>> kinds = by_kind_of_recording(paths);
+  if (kinds.empty()) {
+    throw InputError(
+        "{} holds no CSV, WAV, FLAC or JSON file. Name a folder that does, or one file.",
+        root.string());
   }
-  say_first(notes, 2, "note", note);
-  say_first(warnings, 10, "warning", warn);
-  return std::move(gatherer).finish();
-}
-
-void label_lone_file(Recordings& file, const Path& path) {
-  label_by_path(file, PathLabels(path.parent_path()).of(path));
+  FolderReader reader(request, kinds[0]);
+  std::vector<Path> used;
+  std::optional<FolderReader> lower;
+  for (std::size_t k = 1; k < kinds.size() && !(lower ? *lower : reader).has_samples(); ++k)
+    lower.emplace(request, kinds[k]);
+  std::vector<RecordingFile> files =
+      std::move(lower && lower->has_samples() ? *lower : reader).finish(used);
+  warn_of_unused(root, paths, std::move(used));
+  return files;
 }
 
 }  // namespace polycirc::host

@@ -1,7 +1,9 @@
 #include "folder_files.hpp"
 
 #include <algorithm>
+#include <set>
 
+#include "data/names.hpp"
 #include "formats.hpp"
 #include "support/error.hpp"
 #include "support/interrupt.hpp"
@@ -16,14 +18,19 @@ std::string name_before_dot(const Path& path) {
   return name.substr(0, name.find('.'));
 }
 
+/// By Windows, macOS, Android, a file system's repair or a network drive.
 bool is_hidden(const Path& path) {
-  return path.filename().string().starts_with('.') || path.filename() == "__MACOSX";
+  static const std::set<std::string> names = {
+      "__macosx", "$recycle.bin", "recycler", "recycled", "system volume information",
+      "lost.dir", "lost+found",   "#recycle", "@eadir",   "__pycache__"};
+  const std::string name = lower_case(path.filename().string());
+  return name.starts_with('.') || name.starts_with("~$") || name.starts_with("found.0") ||
+         names.contains(name);
 }
 
-/// Only the files of a folder's highest rank are read, since text beside sounds describes them.
 int rank_of(const Path& path) {
   const std::string kind = extension_of(path);
-  if (kind == ".wav") return 3;
+  if (kind == ".wav" || kind == ".flac") return 3;
   if (kind == ".csv" || kind == ".tsv" || kind == ".json") return 2;
   return kind == ".txt" || kind == ".log" || kind == ".dat" ? 1 : 0;
 }
@@ -34,6 +41,8 @@ bool is_paperwork(const Path& path) {
   return extension_of(path) == ".md" || names.contains(lower_case(path.filename().string())) ||
          (stems.contains(lower_case(name_before_dot(path))) && rank_of(path) < 2);
 }
+
+}  // namespace
 
 std::vector<Path> list_files(const Path& folder) try {
   namespace fs = std::filesystem;
@@ -57,8 +66,6 @@ std::vector<Path> list_files(const Path& folder) try {
   throw InputError("cannot read all of {}: {}", folder.string(), error.code().message());
 }
 
-}  // namespace
-
 bool is_folder(const std::string& path) {
   std::error_code unreadable;
   return path != "-" && std::filesystem::is_directory(path, unreadable);
@@ -75,58 +82,39 @@ bool is_mostly_pictures(const Path& folder) {
          4 * std::ranges::count_if(files, [](const Path& file) { return rank_of(file) > 0; });
 }
 
-std::vector<Path> list_data_files(const Path& folder, bool of_pictures) {
-  std::vector<Path> files = list_files(folder);
-  int best = 1;
-  for (const Path& file : files) best = std::max(best, rank_of(file));
-  const auto others = std::stable_partition(files.begin(), files.end(), [&](const Path& file) {
-    return of_pictures ? is_picture(file) : rank_of(file) == best;
-  });
-  if (others == files.begin()) {
-    throw InputError("{} holds no CSV, WAV or JSON file. Name a folder that does, or one file.",
-                     folder.string());
+std::vector<std::vector<Path>> by_kind_of_recording(std::span<const Path> files) {
+  std::vector<std::vector<Path>> kinds;
+  for (int rank = 3; rank > 0; --rank) {
+    std::ranges::copy_if(files, std::back_inserter(kinds.emplace_back()),
+                         [rank](const Path& file) { return rank_of(file) == rank; });
   }
-  if (others != files.end()) {
-    warn(fmt::format(
-        "{}: skipped {} of another kind, such as {}. To use such files, save them like {}.",
-        folder.string(), counted(static_cast<std::size_t>(files.end() - others), "file"),
-        in_quotes(others->filename().string()), in_quotes(files[0].filename().string())));
-  }
-  files.erase(others, files.end());
-  return files;
+  std::erase_if(kinds, std::ranges::empty);
+  return kinds;
 }
 
-std::string PathLabels::of(const Path& file) {
-  // An export keeps a file's name when its label is changed, so its list wins.
-  for (const Path& folder : {file.parent_path(), root_}) {
-    if (folders_.insert(folder).second) listed_.merge(read_info_labels(folder));
+void warn_of_unused(const Path& folder, std::span<const Path> files, std::vector<Path> used) {
+  const Path example = used.at(0);
+  std::ranges::sort(used);
+  std::vector<Path> unused;
+  std::ranges::set_difference(files, used, std::back_inserter(unused));
+  if (!unused.empty()) {
+    warn(fmt::format("{}: skipped {} of another kind, such as {}. Only those like {} are read.",
+                     folder.string(), counted(unused.size(), "file"),
+                     in_quotes(unused[0].lexically_relative(folder).generic_string()),
+                     in_quotes(example.filename().string())));
   }
-  const auto entry = listed_.find(file);
-  const Path within = root_.empty() ? file : file.lexically_relative(root_);
-  std::string label = entry != listed_.end()     ? entry->second
-                      : within.has_parent_path() ? within.begin()->string()
-                                                 : name_before_dot(file);
-  if (label.empty() || label.find_first_of("\r\n") != std::string::npos) {
-    throw InputError(
-        "{} has no one label in its path or in info.labels. Label it, or move it away.",
-        printable(file.string()));
+  std::set<Path> idle;
+  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+    if (entry.is_directory() && !is_hidden(entry.path())) idle.insert(entry.path().filename());
   }
-  return label;
-}
-
-void refuse_both_splits(const Path& root, std::span<const Path> files) {
-  std::map<std::string, Path> subfolders;
-  for (const Path& file : files) {
-    const Path within = file.lexically_relative(root);
-    if (within.has_parent_path())
-      subfolders[lower_case(within.begin()->string())] = *within.begin();
-  }
-  for (const auto& [train, test] : {std::pair{"train", "test"}, {"training", "testing"}}) {
-    if (subfolders.contains(train) && subfolders.contains(test)) {
-      throw InputError("{} holds both training and test data. Name one part, such as {}.",
-                       root.string(), (root / subfolders[train]).string());
-    }
-  }
+  const std::size_t subfolders = idle.size();
+  for (const Path& file : used) idle.erase(*file.lexically_relative(folder).begin());
+  // Unless other subfolders have data, they are no classes.
+  if (idle.empty() || idle.size() == subfolders) return;
+  std::vector<std::string> names;
+  for (const Path& name : idle) names.push_back(name.string());
+  warn(fmt::format("{}: nothing in {} could be used, so no class comes from there.",
+                   folder.string(), some_names(names)));
 }
 
 }  // namespace polycirc::host

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <map>
 #include <string>
-#include <string_view>
 
+#include "clock.hpp"
 #include "data/input_stream.hpp"
 #include "data/recording_files.hpp"
 #include "support/files.hpp"
@@ -12,26 +11,31 @@
 
 namespace polycirc::host {
 
+/// The recordings of one file, or of the files that are the sensors of one take.
+struct RecordingFile : Recordings {
+  /// What its label goes by: the file, or what the names of a take's files have in common.
+  Path path = {};
+  /// A log's columns may be anything, and not only channels.
+  bool is_log = false;
+  std::string clock_name = {};
+  RateBasis basis = RateBasis::known;
+};
+
 /// In lower case, with its dot, and without ".gz".
 std::string extension_of(const Path& path);
+/// Without either of those.
+Path without_extension(const Path& path);
 
 /// If `is_labelled_by_path`, it needs no label column, and its last column is not taken for one.
-Recordings read_log(InputStream& in, const RecordingRequest& request, bool is_labelled_by_path);
-Recordings read_wav(const std::string& path);
+RecordingFile read_log(InputStream& in, RecordingRequest request, bool is_labelled_by_path);
+Recordings read_sound(InputStream& in);
 Recordings read_edge_impulse(InputStream& in);
 bool is_ts(InputStream& in);
 Recordings read_ts(InputStream& in);
 Recordings read_npy_cases(InputStream& in, const RecordingRequest& request);
 Recordings read_npz_cases(const RecordingRequest& request);
 
-/// The labels of an Edge Impulse export by path, if the folder has its list. A file that has no one
-/// label has an empty one.
-std::map<Path, std::string> read_info_labels(const Path& folder);
-
-/// Any of those, with the channels and the rate that are asked for.
-Recordings read_recording_file(const RecordingRequest& request, bool is_in_folder);
-Recordings read_folder(const RecordingRequest& request);
-/// By its name, or by a list beside it.
-void label_lone_file(Recordings& file, const Path& path);
+/// Any of those, with the channels that are asked for. It may have no recordings.
+RecordingFile read_recording_file(const RecordingRequest& request, bool is_in_folder);
 
 }  // namespace polycirc::host

@@ -6,8 +6,11 @@
 #include "../../src/number_reader.hpp"
 #include "clock.hpp"
 #include "formats.hpp"
+#include "line_recordings.hpp"
 #include "parts.hpp"
+#include "preamble.hpp"
 #include "support/progress.hpp"
+#include "time_text.hpp"
 
 namespace polycirc::host {
 namespace {
@@ -31,8 +34,11 @@ bool is_all_words(const Record& record) {
 
 class LogReader {
  public:
-  LogReader(InputStream& in, const RecordingRequest& request, bool is_labelled_by_path)
-      : request_(request), rows_(in, request.data), log_{in.name(), {}, {}} {
+  LogReader(InputStream& in, const RecordingRequest& request, const Preamble& preamble,
+            bool is_labelled_by_path)
+      : request_(request), preamble_(preamble), rows_(in, request.data, /*is_log=*/true) {
+    log_.source = in.name();
+    log_.is_log = true;
     DataRequest settled = request.data;
     if (rows_.has_certain_header() || (!settled.has_header && is_all_words(rows_.sample()[0])))
       settled.has_header = true;
@@ -40,18 +46,20 @@ class LogReader {
     sample_ = rows_.sample().subspan(plan_.has_header ? 1 : 0);
     // A separator at the end of each line makes a column with nothing in it.
     std::erase_if(plan_.features, [&](std::size_t c) {
-      return position_in(plan_.names[c]) && count_cells(c, std::ranges::empty) == sample_.size();
+      return c < preamble.setting_columns ||
+             (position_in(plan_.names[c]) && count_cells(c, std::ranges::empty) == sample_.size());
     });
+    log_.trusted = plan_.trusted;
     shares_names_ = shares_names();
     find_label_and_group(is_labelled_by_path);
   }
 
-  Recordings read() && {
+  RecordingFile read() && {
     read_rows();
     if (lines_.empty()) return std::move(log_);
     choose_channels();
-    find_rate();
     cut();
+    find_rates();
     return std::move(log_);
   }
 
@@ -108,6 +116,16 @@ class LogReader {
     return plan_.features.size() == request_.channels.size() + (has_clock ? 2 : 1);
   }
 
+  /// A log often ends in the activity and the person, in either order.
+  void refuse_origin_as_label() const {
+    const std::string& taken = plan_.names[plan_.label.value()];
+    if (!names_an_origin(taken) || !ends_in_label()) return;
+    const std::string& other = plan_.names[plan_.features.back()];
+    throw InputError("{}: the label could be {} or {}. Say which, as with --label {} --group {}.",
+                     log_.source, in_quotes(other), in_quotes(taken), shell_word(other),
+                     shell_word(taken));
+  }
+
   void find_label_and_group(bool is_labelled_by_path) {
     take(plan_.group, request_.layout.group_column);
     take(plan_.label, request_.label_name);
@@ -115,6 +133,7 @@ class LogReader {
     if (!plan_.label && !is_labelled_by_path && ends_in_label()) {
       plan_.label = plan_.features.back();
       plan_.features.pop_back();
+      if (request_.channels.empty()) refuse_origin_as_label();
     }
     if (!plan_.label && !is_labelled_by_path && request_.needs_labels) {
       throw InputError(
@@ -133,11 +152,14 @@ class LogReader {
       const std::string& name = plan_.names[c];
       columns_.push_back({c, Column(name), 2 * count_cells(c, parse_date_time) > sample_.size(),
                           plan_.trusted.contains(name) || (plan_.has_header && is_models(c))});
+      const std::string unit = rows_.unit_of(c);
+      columns_.back().values.set_unit(unit.empty() ? preamble_.unit_of(c) : unit);
     }
     NumberReader reader(log_.source, request_.data.decimal_mark, rows_.separator());
     for (const Record& record : sample_) add_row(record, reader);
     for (Record record; rows_.next(record);) add_row(record, reader);
     for (LogColumn& column : columns_) reader.take_unit_off(column.values, lines_, false);
+    if (has_targets()) targets_.set_unit(rows_.unit_of(*plan_.label));
     reader.take_unit_off(targets_, lines_, false);
     reader.finish();
     // Some programs end every line twice.
@@ -150,6 +172,7 @@ class LogReader {
     check_size(log_.source, 1, (lines_.size() + 1) * columns_.size());
     lines_.push_back(record.line);
     blanks_.push_back(record.blanks_before);
+    after_remark_.push_back(record.follows_remark);
     for (LogColumn& column : columns_) {
       const std::string_view cell = record[column.index];
       if (const auto seconds = column.holds_dates ? parse_date_time(cell) : std::nullopt) {
@@ -181,23 +204,45 @@ class LogReader {
     }
     if (numbers <= words.size() && !column.is_wanted) return false;
     if (words.empty()) return true;
-    throw InputError("{}: {} in {} is not a number. Correct it, or leave the cell empty.",
-                     place(words[0]), in_quotes(values.text(words[0]).value_or("")),
-                     in_quotes(values.name()));
+    throw InputError(
+        "{}: {} in {} is not a number. Correct it, leave the cell empty, or leave the column out "
+        "with --ignore {}.",
+        place(words[0]), in_quotes(values.text(words[0]).value_or("")), in_quotes(values.name()),
+        column.index + 1);
+  }
+
+  /// Whether the label or the group changes at this row, which is not the first.
+  [[nodiscard]] bool is_new(std::size_t row) const {
+    const auto changes = [row](const Labels& labels) {
+      return !labels.rows.empty() && labels.rows[row] != labels.rows[row - 1];
+    };
+    return changes(labels_) || changes(groups_);
+  }
+
+  [[nodiscard]] ClockHints clock_hints() const {
+    ClockHints hints{.rate_hz = request_.layout.rate_hz, .windowed = request_.windowed};
+    if (request_.given_rate_hz) hints.rate_hz = request_.given_rate_hz;
+    if (!request_.given_rate_hz) hints.unit = request_.layout.clock_unit;
+    for (std::size_t row = 1; row < lines_.size(); ++row) {
+      if (is_new(row) || blanks_[row] > usual_blanks_) hints.take_starts.push_back(row);
+    }
+    return hints;
   }
 
   void choose_channels() {
     const bool by_name = !request_.channels.empty() && shares_names_;
+    const ClockHints hints = clock_hints();
     for (const LogColumn& column : columns_) {
       const Column& values = column.values;
       const bool is_first = &column == columns_.data();
       const std::optional<Clock> clock =
-          column.is_wanted ? std::nullopt : Clock::in(values, column.holds_dates, is_first);
+          column.is_wanted ? std::nullopt : Clock::in(values, column.holds_dates, is_first, hints);
       if (clock && (!clock_ || merit(*clock) > merit(*clock_))) clock_ = clock;
       if (clock || column.holds_dates || (by_name && !is_models(column.index))) continue;
       if (holds_numbers(column)) {
         channels_.push_back(&values);
         log_.channels.push_back(values.name());
+        log_.units.push_back(values.unit());
         if (!column.is_wanted && is_named_for_time(values.name())) {
           note(fmt::format(
               "{}: {} does not rise as time does, so it is a channel. --ignore leaves it out.",
@@ -227,28 +272,28 @@ class LogReader {
 
   /// Time is better than a count, and a fine clock than a coarse one.
   static std::tuple<bool, std::size_t, bool> merit(const Clock& clock) {
-    return {clock.stated_unit() || clock.guess_unit({}), clock.ticks(),
-            clock.stated_unit().has_value()};
+    return {clock.unit() && clock.basis() != RateBasis::counted, clock.ticks(),
+            clock.basis() == RateBasis::known};
   }
 
-  void find_rate() {
-    if (!clock_) return;
-    const std::string name = in_quotes(clock_->column().name());
-    const std::optional<double> stated = clock_->stated_unit();
-    unit_ = stated ? stated : clock_->guess_unit(request_.layout.rate_hz);
-    if (!unit_) {
-      if (request_.channels.empty())
-        note(fmt::format("{}: {} counts the samples, and is no channel.", log_.source, name));
+  /// Recordings share one rate, but for those that clearly differ from most of the log.
+  void find_rates() {
+    if (!clock_ || !clock_->unit()) {
+      if (clock_ && request_.channels.empty()) {
+        note(fmt::format("{}: {} counts the samples, and is no channel.", log_.source,
+                         in_quotes(clock_->name())));
+      }
+      for (Recording& recording : log_.all) recording.rate_hz = preamble_.rate_hz;
       return;
     }
-    // Rounded, so that 50 Hz is not 49.99999999.
-    const double rate_hz = 1 / (clock_->mean_step() * *unit_);
-    log_.layout.rate_hz = parse_number(fmt::format("{:.5g}", rate_hz));
-    if (!stated && !request_.layout.rate_hz) {
-      note(
-          fmt::format("{}: {} is taken as time in {}, which gives {:.5g} Hz. If that is wrong, use "
-                      "--rate or --keep.",
-                      log_.source, name, unit_name(*unit_), rate_hz));
+    log_.clock_name = clock_->name();
+    log_.layout.clock_unit = clock_->unit();
+    log_.basis = clock_->basis();
+    const double usual = usual_step(parts_).value_or(clock_->arrivals().mean_step());
+    for (std::size_t r = 0; r < parts_.size(); ++r) {
+      const double step = stands_out(parts_[r], usual) ? parts_[r].step : usual;
+      // Rounded, so that 50 Hz is not 49.99999999.
+      log_.all[r].rate_hz = parse_number(fmt::format("{:.5g}", 1 / (step * *clock_->unit())));
     }
   }
 
@@ -257,7 +302,7 @@ class LogReader {
     for (const Column* channel : channels_) {
       if (!std::isfinite(channel->number(row))) return &channel->name();
     }
-    if (clock_ && !std::isfinite(clock_->column().number(row))) return &clock_->column().name();
+    if (clock_ && std::isnan(clock_->time(row))) return &clock_->name();
     if (!request_.needs_labels) return nullptr;
     if (plan_.label &&
         (has_targets() ? !std::isfinite(targets_.number(row)) : word_at(labels_, row).empty()))
@@ -276,36 +321,46 @@ class LogReader {
     std::vector<std::size_t> gaps;
     std::size_t first = 0;
     for (std::size_t row = 0; row < lines_.size(); ++row) {
-      const auto changes = [row](const Labels& l) {
-        return !l.rows.empty() && l.rows[row] != l.rows[row - 1];
-      };
       if (missing_in(row) != nullptr) {
         incomplete.push_back(row);
-        add_recording(std::exchange(first, row + 1), row);
+        add_recordings(std::exchange(first, row + 1), row);
       } else if (row > first) {
-        const bool is_new = changes(labels_) || changes(groups_);
-        const bool is_gap = blanks_[row] > usual_blanks_ || (clock_ && clock_->jumps_at(row));
-        if (is_gap && !is_new) gaps.push_back(row);
-        if (is_gap || is_new) add_recording(std::exchange(first, row), row);
+        // Where there is a clock, that shows whether sampling stopped for a remark.
+        const bool is_gap = blanks_[row] > usual_blanks_ ||
+                            (clock_ ? clock_->arrivals().jumps_at(row) : after_remark_[row]);
+        if (is_gap && !is_new(row)) gaps.push_back(row);
+        if (is_gap || is_new(row)) add_recordings(std::exchange(first, row), row);
       }
     }
-    add_recording(first, lines_.size());
+    add_recordings(first, lines_.size());
     if (!gaps.empty()) {
       note(fmt::format(
-          "{} is cut at {}, where a line is blank or time jumps. The first is before line {}.",
+          "{} is cut at {}, where a line is no sample or time jumps. The first is before line {}.",
           log_.source, counted(gaps.size(), "gap"), lines_[gaps[0]]));
     }
-    if (!incomplete.empty()) {
-      warn(
-          fmt::format("{}: {} has no value. Left out {} with a missing value, each as a gap. Fill "
-                      "them in, or --ignore the column.",
-                      place(incomplete[0]), in_quotes(*missing_in(incomplete[0])),
-                      counted(incomplete.size(), "line")));
+    if (incomplete.empty()) return;
+    std::vector<std::string> lost = labels_.names.words();
+    std::erase_if(lost, [&](const std::string& label) {
+      return label.empty() || (log_.labels && log_.labels->names.find(label));
+    });
+    warn(fmt::format(
+        "{}: {} has no value. Left out {} with a missing value, each as a gap{}. Fill them in, or "
+        "--ignore the column.",
+        place(incomplete[0]), in_quotes(*missing_in(incomplete[0])),
+        counted(incomplete.size(), "line"),
+        lost.empty() ? "" : ", and with them all of " + some_names(lost)));
+  }
+
+  void add_recordings(std::size_t first, std::size_t end) {
+    if (first == end) return;
+    for (const PacedRows& part :
+         clock_ ? clock_->arrivals().by_pace(first, end) : std::vector<PacedRows>{{first, end}}) {
+      add_recording(part.first, part.end);
+      parts_.push_back(part);
     }
   }
 
   void add_recording(std::size_t first, std::size_t end) {
-    if (first == end) return;
     Recording& recording = log_.all.emplace_back(Recording{{}, place(first), log_.source, first});
     recording.values.reserve((end - first) * channels_.size());
     for (std::size_t row = first; row < end; ++row) {
@@ -314,6 +369,7 @@ class LogReader {
     }
     if (has_targets()) {
       add_label(log_.labels, plan_.names[*plan_.label], targets_.text(end - 1).value_or("NA"));
+      log_.labels->unit = targets_.unit();
     } else if (plan_.label) {
       const std::string& label = word_at(labels_, first);
       if (label.find_first_of("\r\n") != std::string::npos)
@@ -321,19 +377,13 @@ class LogReader {
       add_label(log_.labels, plan_.names[*plan_.label], label);
     }
     if (plan_.group) add_label(log_.groups, plan_.names[*plan_.group], word_at(groups_, first));
-    if (!clock_ || !unit_) return;
-    recording.start_seconds = clock_->column().number(first) * *unit_;
-    if (const std::optional<double> step = clock_->mean_step(first, end - 1)) {
-      const double rate_hz = 1 / (*step * *unit_);
-      if (!first_rate_)
-        first_rate_ = {fmt::format("the recording from line {}", lines_[first]), rate_hz};
-      check_rate(recording.place, rate_hz, first_rate_->first, first_rate_->second);
-    }
+    if (clock_ && clock_->unit()) recording.start_seconds = clock_->time(first) * *clock_->unit();
   }
 
   const RecordingRequest& request_;
+  const Preamble& preamble_;
   DataRows rows_;
-  Recordings log_;
+  RecordingFile log_;
   ColumnPlan plan_;
   std::span<const Record> sample_;
   bool shares_names_ = false;
@@ -341,6 +391,7 @@ class LogReader {
   // Each of these has an entry for each row.
   std::vector<std::uint64_t> lines_;
   std::vector<std::uint64_t> blanks_;
+  std::vector<bool> after_remark_;
   Labels labels_;
   Labels groups_;
   Column targets_{"the label"};
@@ -349,14 +400,23 @@ class LogReader {
   std::uint64_t usual_blanks_ = 0;
   std::vector<const Column*> channels_;
   std::optional<Clock> clock_;
-  std::optional<double> unit_;
-  std::optional<std::pair<std::string, double>> first_rate_;
+  /// The rows of each recording.
+  std::vector<PacedRows> parts_;
 };
 
 }  // namespace
 
-Recordings read_log(InputStream& in, const RecordingRequest& request, bool is_labelled_by_path) {
-  return LogReader(in, request, is_labelled_by_path).read();
+RecordingFile read_log(InputStream& in, RecordingRequest request, bool is_labelled_by_path) {
+  const std::vector<Record> records = first_records(in, request.data);
+  if (has_recording_on_each_line(records, in.name(), request))
+    return {read_line_recordings(in, request.data)};
+  const Preamble preamble = Preamble::in(records);
+  if (preamble.lines > 0 && !request.data.has_header) {
+    request.data.skip_lines = preamble.lines;
+    note(fmt::format("{}: the first {} taken as settings.", in.name(),
+                     preamble.lines == 1 ? "line is" : counted(preamble.lines, "line") + " are"));
+  }
+  return LogReader(in, request, preamble, is_labelled_by_path).read();
 }
 
 }  // namespace polycirc::host

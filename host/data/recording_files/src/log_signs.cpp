@@ -5,6 +5,7 @@
 #include "data/recording_files.hpp"
 #include "support/progress.hpp"
 #include "support/text.hpp"
+#include "time_text.hpp"
 
 namespace polycirc::host {
 namespace {
@@ -48,9 +49,8 @@ bool is_steady_time(const Column& column, std::size_t rows) {
     }
   }
   const std::optional<Clock> clock = Clock::in(times, column.is_word(0), false);
-  if (!clock || !clock->is_steady()) return false;
-  const auto unit = clock->stated_unit() ? clock->stated_unit() : clock->guess_unit({});
-  return unit && clock->mean_step() * *unit < 1;
+  return clock && clock->is_steady() && clock->unit() && clock->basis() != RateBasis::counted &&
+         clock->arrivals().mean_step() * *clock->unit() < 1;
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "../../src/arrays.hpp"
-#include "../../src/column_plan.hpp"
+#include "data/names.hpp"
 #include "formats.hpp"
 #include "parts.hpp"
 #include "support/error.hpp"

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "../../src/column_plan.hpp"
+#include "data/names.hpp"
+#include "data/units.hpp"
 #include "support/error.hpp"
 #include "support/interrupt.hpp"
 #include "support/text.hpp"
@@ -78,17 +79,19 @@ void keep_channels(Recordings& recordings, std::span<const std::size_t> chosen) 
     recording.values = std::move(kept);
   }
   std::vector<std::string> names;
-  for (const std::size_t channel : chosen) names.push_back(recordings.channels[channel]);
+  std::vector<std::string> units;
+  for (const std::size_t channel : chosen) {
+    names.push_back(recordings.channels[channel]);
+    units.push_back(recordings.unit_of(channel));
+  }
   recordings.channels = std::move(names);
+  recordings.units = std::move(units);
 }
 
-void check_rate(const std::string& place, double rate_hz, const std::string& owner,
-                double wanted_hz) {
-  if (rates_agree(rate_hz, wanted_hz)) return;
-  throw InputError("{} is sampled at {:.6g} Hz, but {} has {:.6g} Hz. {}", place, rate_hz, owner,
-                   wanted_hz,
-                   owner == "--rate" ? "Leave out --rate, or --ignore a time column that is wrong."
-                                     : "Resample the data to one rate.");
+void check_units(const Recordings& recordings, const std::string& owner,
+                 std::span<const std::string> wanted) {
+  for (std::size_t c = 0; c < std::min(wanted.size(), recordings.channels.size()); ++c)
+    check_unit(recordings.source, recordings.channels[c], recordings.unit_of(c), owner, wanted[c]);
 }
 
 void add_case(Recordings& recordings, std::vector<double> values, std::string place) {
@@ -97,12 +100,12 @@ void add_case(Recordings& recordings, std::vector<double> values, std::string pl
   const auto last =
       std::find_if(values.rbegin(), values.rend(), [](double value) { return !std::isnan(value); });
   const std::size_t samples = (static_cast<std::size_t>(values.rend() - last) + width - 1) / width;
-  if (samples == 0) throw InputError("{} has no samples. Remove it.", place);
+  if (samples == 0) throw InputError("{} has no samples. Check how it was saved.", place);
   values.resize(samples * width);
   if (const auto bad = std::ranges::find_if(values, [](double v) { return !std::isfinite(v); });
       bad != values.end()) {
     const auto at = static_cast<std::size_t>(bad - values.begin());
-    throw InputError("{}: sample {} of channel {} is {}. Fill it in, or remove the recording.",
+    throw InputError("{}: sample {} of channel {} is {}. Fill it in, or move the recording away.",
                      place, at / width + 1, at % width + 1,
                      std::isnan(*bad) ? "missing" : "infinite");
   }

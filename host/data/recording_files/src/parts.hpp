@@ -26,9 +26,9 @@ void match_channels(Recordings& recordings, std::span<const std::string> wanted,
 
 void keep_channels(Recordings& recordings, std::span<const std::size_t> chosen);
 
-/// Refuses rates that differ. `owner` has the rate that is wanted.
-void check_rate(const std::string& place, double rate_hz, const std::string& owner,
-                double wanted_hz);
+/// Refuses a channel whose unit is not that of `owner`, which has the same channels.
+void check_units(const Recordings& recordings, const std::string& owner,
+                 std::span<const std::string> wanted);
 
 /// Adds a whole example, less the NaN that pads its end. Any other NaN is refused.
 void add_case(Recordings& recordings, std::vector<double> values, std::string place);

@@ -4,6 +4,7 @@
 #include <stb/stb_image.h>
 #include <stb/stb_image_resize.h>
 
+#include <limits>
 #include <memory>
 #include <span>
 
@@ -25,23 +26,40 @@ unsigned orientation_of(std::span<const std::uint8_t> file) {
   return value >= 1 && value <= 8 ? value : 1;
 }
 
+/// A PNG file's eXIf chunk, with the mark that a JPEG file has before the same data.
+std::string exif_of_png(std::string_view file) {
+  constexpr std::size_t signature_bytes = 8;
+  for (std::size_t at = signature_bytes; at + 8 <= file.size();) {
+    std::size_t size = 0;
+    for (const std::uint8_t byte : bytes_of(file.substr(at, 4))) size = size << 8U | byte;
+    const std::string_view contents = file.substr(at + 8, size);
+    if (file.substr(at + 4, 4) == "eXIf")
+      return std::string("Exif\0\0", contents.starts_with("Exif") ? 0 : 6).append(contents);
+    at += size + 12;  // with its size, its type and its checksum
+  }
+  return {};
+}
+
 /// Drops each pixel's last channel, which is its opacity. It works in place.
-void lay_on_white(std::uint8_t* pixels, std::size_t count, std::size_t channels) {
+template <class Value>
+void lay_on_white(Value* pixels, std::size_t count, std::size_t channels) {
+  constexpr std::uint32_t white = std::numeric_limits<Value>::max();
   for (std::size_t i = 0; i < count; ++i) {
-    const unsigned alpha = pixels[i * (channels + 1) + channels];
+    const std::uint32_t alpha = pixels[i * (channels + 1) + channels];
     for (std::size_t c = 0; c < channels; ++c) {
-      pixels[i * channels + c] = static_cast<std::uint8_t>(
-          (pixels[i * (channels + 1) + c] * alpha + 255 * (255 - alpha) + 127) / 255);
+      pixels[i * channels + c] = static_cast<Value>(
+          (pixels[i * (channels + 1) + c] * alpha + white * (white - alpha) + white / 2) / white);
     }
   }
 }
 
-std::vector<std::uint8_t> turned_upright(std::span<const std::uint8_t> stored, ImageShape upright,
-                                         unsigned orientation) {
+template <class Value>
+std::vector<Value> turned_upright(std::span<const Value> stored, ImageShape upright,
+                                  unsigned orientation) {
   const bool transposes = orientation >= 5;
   const bool mirrors = orientation % 4 >= 2;
   const bool flips = (orientation - 1) % 4 >= 2;
-  std::vector<std::uint8_t> pixels;
+  std::vector<Value> pixels;
   for (std::size_t line = 0; line < upright.height; ++line) {
     for (std::size_t column = 0; column < upright.width; ++column) {
       const std::size_t x = mirrors ? upright.width - 1 - column : column;
@@ -77,20 +95,24 @@ Picture::Picture(std::string bytes, std::string place)
     throw InputError("{} has more than {} pixels, which is the limit. Scale it down.", place_,
                      with_commas(most_picture_pixels));
   }
-  if (is_jpeg) orientation_ = orientation_of(file);
+  orientation_ = is_jpeg ? orientation_of(file) : orientation_of(bytes_of(exif_of_png(bytes_)));
+  has_16_bits_ = stbi_is_16_bit_from_memory(file.data(), static_cast<int>(file.size())) != 0;
 }
 
 ImageShape Picture::shape() const {
   return lies_on_its_side() ? ImageShape{stored_.height, stored_.width, stored_.channels} : stored_;
 }
 
-std::vector<std::uint8_t> Picture::pixels(ImageShape wanted) const {
+template <class Value>
+std::vector<Value> Picture::pixels(ImageShape wanted) const {
+  constexpr bool is_deep = sizeof(Value) == 2;
   const auto channels = static_cast<int>(wanted.channels);
   int width = 0;
   int height = 0;
-  const std::unique_ptr<std::uint8_t, void (*)(void*)> decoded(
-      stbi_load_from_memory(bytes_of(bytes_).data(), static_cast<int>(bytes_.size()), &width,
-                            &height, nullptr, channels + 1),
+  const auto load = std::get<is_deep>(std::pair(&stbi_load_from_memory, &stbi_load_16_from_memory));
+  const std::unique_ptr<Value, void (*)(void*)> decoded(
+      load(bytes_of(bytes_).data(), static_cast<int>(bytes_.size()), &width, &height, nullptr,
+           channels + 1),
       stbi_image_free);
   if (!decoded) refuse();
   lay_on_white(decoded.get(), static_cast<std::size_t>(width) * static_cast<std::size_t>(height),
@@ -98,15 +120,21 @@ std::vector<std::uint8_t> Picture::pixels(ImageShape wanted) const {
 
   const auto across = static_cast<int>(lies_on_its_side() ? wanted.height : wanted.width);
   const auto down = static_cast<int>(lies_on_its_side() ? wanted.width : wanted.height);
-  std::vector<std::uint8_t> scaled(std::size_t{wanted.width} * wanted.height * wanted.channels);
+  std::vector<Value> scaled(std::size_t{wanted.width} * wanted.height * wanted.channels);
   if (across == width && down == height) {
     std::copy_n(decoded.get(), scaled.size(), scaled.begin());
-  } else if (stbir_resize_uint8(decoded.get(), width, height, 0, scaled.data(), across, down, 0,
-                                channels) == 0) {
+  } else if (stbir_resize(decoded.get(), width, height, 0, scaled.data(), across, down, 0,
+                          is_deep ? STBIR_TYPE_UINT16 : STBIR_TYPE_UINT8, channels,
+                          STBIR_ALPHA_CHANNEL_NONE, 0, STBIR_EDGE_CLAMP, STBIR_EDGE_CLAMP,
+                          STBIR_FILTER_DEFAULT, STBIR_FILTER_DEFAULT, STBIR_COLORSPACE_LINEAR,
+                          nullptr) == 0) {
     throw std::bad_alloc();
   }
-  return turned_upright(scaled, wanted, orientation_);
+  return turned_upright<Value>(scaled, wanted, orientation_);
 }
+
+template std::vector<std::uint8_t> Picture::pixels(ImageShape) const;
+template std::vector<std::uint16_t> Picture::pixels(ImageShape) const;
 
 void Picture::refuse() const {
   throw InputError("{} is damaged or cut short. Save it again, or move it away.", place_);

@@ -16,8 +16,11 @@ class Picture {
 
   /// With one channel or three.
   [[nodiscard]] ImageShape shape() const;
-  /// Stretched to a shape of one channel or three. What is transparent becomes white.
-  [[nodiscard]] std::vector<std::uint8_t> pixels(ImageShape wanted) const;
+  [[nodiscard]] bool has_16_bits() const { return has_16_bits_; }
+  /// Stretched to a shape of one channel or three, with 8 or 16 bits to a value. What is
+  /// transparent becomes white.
+  template <class Value>
+  [[nodiscard]] std::vector<Value> pixels(ImageShape wanted) const;
 
  private:
   [[nodiscard]] bool lies_on_its_side() const { return orientation_ >= 5; }
@@ -28,6 +31,7 @@ class Picture {
   ImageShape stored_;
   /// As Exif numbers them, from 1 to 8.
   unsigned orientation_ = 1;
+  bool has_16_bits_ = false;
 };
 
 }  // namespace polycirc::host

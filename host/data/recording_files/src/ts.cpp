@@ -95,8 +95,8 @@ Recordings read_ts(InputStream& in) {
     check_size(place, channels.size(), 0);
     if (cases.all.empty()) cases.channels = positional_names(channels.size());
     if (channels.size() != cases.channels.size()) {
-      throw InputError("{}: the case has {}, but the first has {}. Complete it, or remove it.",
-                       place, counted(channels.size(), "channel"), cases.channels.size());
+      throw InputError("{}: the case has {}, but the first has {}. Complete it.", place,
+                       counted(channels.size(), "channel"), cases.channels.size());
     }
     add_case(cases, interleave(channels, place), place);
   }

@@ -74,7 +74,7 @@ text::Templates describe_model(const Model& model, const CExportOptions& options
       .set("AFTER_TABLES", source.after_tables)
       .flag("amended", !source.after_tables.empty());
   set_features(model, values);
-  set_fields(model, values);
+  set_fields(model, options.name, values);
   set_avr_ram(model,
               {.footprint = footprint,
                .plan = plan,

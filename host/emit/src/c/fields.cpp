@@ -24,16 +24,26 @@ struct Statements {
     }
     const bool as_it_is =
         coding.type == FeatureType::i32 && coding.exponent == 0 && coding.offset == 0;
-    if (as_it_is || (size_bytes(coding.type) < 4 && std::abs(coding.offset) < roomy &&
-                     std::abs(coding.exponent) <= 29)) {
+    if (!pcm_bits.empty()) {
+      const std::string exponent = fmt::format("{} - {}", coding.exponent + 1, pcm_bits);
+      if (std::abs(coding.offset) < roomy && coding.exponent >= 2 && coding.exponent <= 36) {
+        ints.add("{}put_int(row, readings->{}, {}, 2, {}, {}, {}, {});", indent, field, position,
+                 exponent, coding.offset, c_literal(coding.lowest_code()), highest_code);
+      } else {
+        ints.add("{}put_any_int(row, {}, readings->{}, 1 - {});", indent, feature, field, pcm_bits);
+      }
+    } else if (as_it_is || (size_bytes(coding.type) < 4 && std::abs(coding.offset) < roomy &&
+                            std::abs(coding.exponent) <= 29)) {
       ints.add("{}put_int(row, readings->{}, {});", indent, field, quick);
     } else {
-      ints.add("{}put_any_int(row, {}, readings->{});", indent, feature, field);
+      ints.add("{}put_any_int(row, {}, readings->{}, 0);", indent, feature, field);
     }
   }
 
   text::Lines floats;
   text::Lines ints;
+  /// For sound, the macro that gives the bits of its integers. Otherwise it is empty.
+  std::string pcm_bits;
 };
 
 bool same_scale(Feature a, const Feature& b) {
@@ -47,9 +57,10 @@ std::string_view int_type(const Feature& coding) {
 
 }  // namespace
 
-void set_fields(const Model& model, text::Templates& values) {
+void set_fields(const Model& model, const std::string& name, text::Templates& values) {
   const std::vector<std::string> names = text::feature_names(model);
   const std::vector<std::uint32_t> positions = text::feature_positions(model);
+  const std::vector<std::string> units = text::units(model);
   const std::uint32_t count = model.feature_count();
   text::Lines floats;
   text::Lines ints;
@@ -60,13 +71,17 @@ void set_fields(const Model& model, text::Templates& values) {
   const std::string before = is_sample ? fmt::format("  uint8_t row[{}];\n", 2 * count) : "";
   const std::string after = is_sample ? "  unpack(sample, row);" : "";
   text::Lines sensors;
+  const bool is_sound = is_sample && units[0] == text::full_scale_unit;
+  if (is_sound) statements.pcm_bits = text::upper_case(name) + "_PCM_BITS";
 
   constexpr std::uint32_t most_fields = 1024;
   if (model.image_shape() == ImageShape{} && count <= most_fields) {
     const std::vector<std::string> fields = text::distinct_members(names, "feature");
     for (std::uint32_t f = 0; f < count; ++f) {
-      floats.add("  float {}; /* {} */", fields[f], text::comment_text(names[f]));
-      sensors.add("  readings->{} = analogRead(A0);", fields[f]);
+      floats.add("  float {}; /* {} */", fields[f],
+                 text::comment_text(units[f].empty() ? names[f] : names[f] + ", in " + units[f]));
+      sensors.add("  readings->{} = {};", fields[f],
+                  is_sound ? "analogRead(A0) / 512.0f - 1" : "analogRead(A0)");
       ints.add("  {} {};", int_type(model.feature(f)), fields[f]);
       statements.add(model.feature(f), std::to_string(f), std::to_string(positions[f]), fields[f],
                      "  ");
@@ -86,11 +101,13 @@ void set_fields(const Model& model, text::Templates& values) {
                      "    ");
     } else {
       statements.floats.add("    put_any_float(row, f, &readings->values[f]);");
-      statements.ints.add("    put_any_int(row, f, readings->values[f]);");
+      statements.ints.add("    put_any_int(row, f, readings->values[f], {});",
+                          is_sound ? "1 - " + statements.pcm_bits : "0");
     }
     for (text::Lines* const out : {&statements.floats, &statements.ints}) out->add("  }}");
   }
-  values.set("FLOAT_FIELDS", floats.text())
+  values.flag("sound", is_sound)
+      .set("FLOAT_FIELDS", floats.text())
       .set("INT_FIELDS", ints.text())
       .set("ONE", is_sample ? "sample" : "row")
       .set("ONE_TYPE", is_sample ? "int16_t" : "uint8_t")

@@ -30,7 +30,7 @@ std::vector<double> numbers_of(const Labels& labels, const PlaceOf& place_of);
 /// label is 0, or failing that the word normal.
 std::vector<std::uint32_t> anomaly_flags(const Labels& labels, std::span<const std::string> normal);
 /// The rows that an anomaly model may learn from, out of so many, with a note of any others.
-/// Unlabelled rows are all normal, and so are files of which none is named as normal.
+/// Unlabelled rows are all normal, and so are files whose names tell of no fault.
 std::vector<std::uint32_t> normal_rows(const std::optional<Labels>& labels, std::size_t rows,
                                        std::span<const std::string> normal,
                                        const std::string& source);

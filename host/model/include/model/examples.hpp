@@ -29,6 +29,10 @@ enum class LabelUse {
 /// What a reader has to do about labels, for a model of that task.
 DataUse data_use(Task task, LabelUse use, const Model* model);
 
+/// The class that each example should be as strong as, or `unknown_class` if it may be strange. It
+/// is empty if any class will do.
+std::vector<std::uint32_t> classes_to_compare(const Model& model, std::size_t count,
+                                              const std::optional<Labels>& labels, LabelUse use);
 /// Gives `examples`, which came from `source`, their labels.
 void code_labels(const Model& model, const std::optional<Labels>& labels, LabelUse use,
                  const std::string& source, const PlaceOf& place_of, Examples& examples);

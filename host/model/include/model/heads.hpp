@@ -19,6 +19,8 @@ bool has_head(const Model& model);
 
 /// A copy in which this section takes the place of any with its tag. With no contents it has none.
 StoredModel with_section(const Model& model, const ModelSection& section);
+/// The same for a list of names, less any empty ones at its end.
+StoredModel with_names(const Model& model, std::string_view tag, std::vector<std::string> names);
 template <class Head>
 StoredModel with_head(const Model& model, const Head& head) {
   return with_section(model, {Head::tag, head_bytes(head)});

@@ -32,6 +32,7 @@ Examples code_examples(const Model& model, const Recordings& recordings,
 /// How the recordings lay that a model was trained on.
 RecordingLayout recording_layout(const Model& model);
 inline constexpr std::string_view recording_layout_tag = "reco";
+inline constexpr std::string_view clock_unit_tag = "tick";
 std::vector<std::uint8_t> recording_layout_section(const RecordingLayout& layout);
 
 /// Its heads and its budget.

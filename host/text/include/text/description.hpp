@@ -21,7 +21,17 @@ std::vector<std::uint32_t> feature_positions(const Model& model);
 /// The feature that a bit reads, given those.
 std::uint32_t feature_of(const EncodedBit& bit, std::span<const std::uint32_t> positions);
 std::vector<std::string> feature_names(const Model& model);
-/// The section that names the columns which training left out. Each name ends with a zero byte.
+/// The first `count` names of a section that has a zero byte after each. Any that it lacks are
+/// empty.
+std::vector<std::string> listed_names(const Model& model, std::string_view tag, std::size_t count);
+
+inline constexpr std::string_view units_tag = "unit";
+/// That of sound, which runs from -1 to 1 at every depth.
+inline constexpr std::string_view full_scale_unit = "full scale";
+/// The unit that training's files stated for each feature, and last for the label, or else empty.
+std::vector<std::string> units(const Model& model);
+
+/// The section that lists the columns which training left out.
 inline constexpr std::string_view dropped_names_tag = "left";
 /// One for each of `dropped_columns`. A model without that section numbers them from 1.
 std::vector<std::string> dropped_names(const Model& model);

@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 
+#include "data/names.hpp"
 #include "support/error.hpp"
 #include "support/progress.hpp"
 #include "support/text.hpp"
@@ -207,6 +208,13 @@ std::optional<OrderLeak> leak_by_order(const Column& column, const Labels& label
 
 std::optional<std::string_view> reason_to_leave_out(const Column& column) {
   return column.has_words() ? reason_among_words(column) : reason_among_numbers(column);
+}
+
+bool copies_label(const Column& column, const Labels& labels) {
+  if (!has_word(column.name(), "class code id label target " + labels.column_name)) return false;
+  const auto pairs = count_pairs(column, labels);
+  return pairs.size() > 1 && pairs.size() == labels.names.words().size() &&
+         std::ranges::all_of(pairs, [](const auto& entry) { return entry.second.size() == 1; });
 }
 
 void warn_of_leaks(const Dataset& data) {

@@ -18,6 +18,8 @@ struct OrderLeak {
 };
 std::optional<OrderLeak> leak_by_order(const Column& column, const Labels& labels);
 
+/// Whether it is the label under another name, as `activity_id` is beside `activity`.
+bool copies_label(const Column& column, const Labels& labels);
 /// Warns of columns from which alone the label, or one class, can be read off.
 void warn_of_leaks(const Dataset& data);
 

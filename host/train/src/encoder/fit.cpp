@@ -166,6 +166,12 @@ FittedEncoder fit_columns(Dataset& data, unsigned thresholds_per_feature, Task t
       if (goes)
         return ColumnFit{.feature = {}, .reason = "a later recording would have other values"};
     }
+    if (is_checked && task == Task::classify && data.labels && data.features.size() > 1 &&
+        copies_label(column, *data.labels)) {
+      warn(fmt::format("{} has one value for each label. If it is a measurement, use --keep.",
+                       in_quotes(column.name())));
+      return ColumnFit{.feature = {}, .reason = "it is a copy of the label"};
+    }
     if (column.has_words()) return fit_category_column(column, trusted || type, type);
     return fit_number_column(column, cuts, type);
   };

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "data/wild_values.hpp"
 #include "model/rows.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -19,6 +20,10 @@ Feature choose_scale(const Dataset& data) {
   double low = std::numeric_limits<double>::infinity();
   double high = -low;
   bool whole_numbers = true;
+  constexpr std::size_t most_pixels = 1U << 20;
+  const std::size_t stride = (data.rows * data.features.size() / most_pixels) | 1U;
+  std::vector<double> sample;
+  std::size_t seen = 0;
   for (const Column& column : data.features) {
     for (std::size_t row = 0; row < data.rows; ++row) {
       const double value = column.number(row);
@@ -28,12 +33,18 @@ Feature choose_scale(const Dataset& data) {
             "dimensions, and no --shape.",
             data.place(row), in_quotes(column.name()));
       }
+      if (seen++ % stride == 0) sample.push_back(value);
       low = std::min(low, value);
       high = std::max(high, value);
       whole_numbers = whole_numbers && value == std::floor(value);
     }
   }
-  return whole_numbers && low >= 0 && high <= 255 ? Feature{} : byte_coding(low, high);
+  if (whole_numbers && low >= 0 && high <= 255) return {};
+  // A dead or a hot pixel saturates, rather than cost the rest their precision.
+  sample.insert(sample.end(), {low, high});
+  std::ranges::sort(sample);
+  const ValueRange tame = tame_range(sample);
+  return byte_coding(tame.low, tame.high);
 }
 
 Histogram count_codes(const Dataset& data, const Feature& coding) {

@@ -7,6 +7,7 @@
 #include <optional>
 #include <span>
 
+#include "data/wild_values.hpp"
 #include "model/rows.hpp"
 #include "polycirc/random.hpp"
 #include "telling_cuts.hpp"
@@ -89,10 +90,12 @@ std::vector<std::size_t> choose_ranks(std::span<const double> sorted, unsigned c
   return ranks;
 }
 
-/// Evenly spaced, with the first below every value and the last above them all.
+/// Evenly spaced, with the first below every value and the last above them all, but for wild ones.
 std::vector<CodeRange> outward_cuts(const Summary& summary, unsigned count) {
-  const auto [low, high] = summary.range;
-  if (count < 2 || !std::isfinite(high - low)) return {};
+  if (count < 2 || !std::isfinite(summary.range.high - summary.range.low)) return {};
+  auto [low, high] = tame_range(summary.sorted);
+  low = std::max(low, summary.range.low);
+  high = std::min(high, summary.range.high);
   const double step = (high - low) / (count - 1);
   const double usual_gap = high > low ? (high - low) / 8 : low == 0 ? 1 : std::abs(low) / 64;
   const double gap = summary.whole_numbers ? std::ceil(usual_gap) : usual_gap;

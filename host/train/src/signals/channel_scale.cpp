@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "data/wild_values.hpp"
 #include "polycirc/random.hpp"
 #include "support/progress.hpp"
 #include "support/text.hpp"
@@ -41,6 +42,18 @@ int with_faint_ones_in_view(const Recordings& recordings, std::size_t channel, i
   }
 }
 
+void tell_of_wild_value(const Recordings& recordings, std::size_t channel, ValueRange tame) {
+  for (const Recording& recording : recordings.all) {
+    for (std::size_t i = channel; i < recording.values.size(); i += recordings.channels.size()) {
+      if (tame.holds(recording.values[i])) continue;
+      return note(fmt::format(
+          "{}: {} has {:g}, far from its usual {:g} to {:g}. Such values do not set its scale.",
+          recording.place, in_quotes(recordings.channels[channel]), recording.values[i], tame.low,
+          tame.high));
+    }
+  }
+}
+
 }  // namespace
 
 Feature fit_channel(const Recordings& recordings, std::size_t channel) {
@@ -56,7 +69,10 @@ Feature fit_channel(const Recordings& recordings, std::size_t channel) {
     }
   }
   std::ranges::sort(values);
-  // A few wild values saturate, rather than cost the rest their precision.
+  // Error codes and the ends of a long tail saturate, rather than cost the rest their precision.
+  const ValueRange tame = tame_range(values);
+  if (std::erase_if(values, [&](double value) { return !tame.holds(value); }) > 0)
+    tell_of_wild_value(recordings, channel, tame);
   const std::size_t tail = values.size() / 2000;
   const double bulk = values[values.size() - 1 - tail] / 2 - values[tail] / 2;
   const double low = std::max(values.front(), values[tail] - 8 * bulk);

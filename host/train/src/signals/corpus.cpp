@@ -1,10 +1,14 @@
 #include "corpus.hpp"
 
+#include <fmt/ranges.h>
+
 #include <cmath>
 
 #include "../one_score/regression.hpp"
 #include "../share_out.hpp"
+#include "../wild_targets.hpp"
 #include "channel_scale.hpp"
+#include "data/names.hpp"
 #include "model/signals.hpp"
 #include "support/error.hpp"
 #include "support/progress.hpp"
@@ -49,6 +53,46 @@ Framing plan_framing(const Recordings& recordings, const SignalOptions& signal) 
   }
   framing.capacity = std::min(framing.capacity, FrontEnd::max_values / framing.channels);
   return framing;
+}
+
+/// A class that is always shorter than a window would be missing from the model, and from its
+/// score.
+void refuse_lost_classes(const Recordings& recordings, std::uint32_t length) {
+  const Labels& labels = recordings.labels.value();
+  std::vector<std::size_t> longest(labels.names.words().size());
+  for (std::size_t r = 0; r < recordings.all.size(); ++r)
+    longest[labels.rows[r]] = std::max(longest[labels.rows[r]], recordings.length_of(r));
+  std::vector<std::string> lost;
+  std::vector<std::string> others;
+  std::size_t fitting = length;
+  for (std::size_t c = 0; c < longest.size(); ++c) {
+    if (longest[c] == 1) continue;  // such as a last line that is cut short
+    (longest[c] < length ? lost : others).push_back(labels.names.words()[c]);
+    fitting = std::min(fitting, longest[c]);
+  }
+  if (lost.empty() || others.empty()) return;
+  throw InputError(
+      "{}: every recording of {} is shorter than a window of {}, so it could not be learnt. Use "
+      "--window {} or less{}.",
+      recordings.source, some_names(lost), counted(length, "sample"), fitting,
+      others.size() < 2
+          ? ""
+          : fmt::format(", or do without it by --classes {}",
+                        shell_word(fmt::format("{}", fmt::join(in_natural_order(others), ",")))));
+}
+
+std::vector<Window> windows_to_learn(const Framing& framing, const Recordings& recordings,
+                                     const SignalOptions& signal, const TrainOptions& options) {
+  if (options.task == Task::classify && framing.is_windowed() && options.classes.empty())
+    refuse_lost_classes(recordings, framing.length);
+  std::vector<Window> windows = windows_of(framing, recordings, signal.max_examples);
+  if (options.task != Task::regress) return windows;
+  std::vector<Window> tame;
+  for (const std::uint32_t w : rows_with_tame_targets(
+           describe_windows(recordings, windows).labels.value(), recordings.trusted,
+           [&](std::size_t i) { return recordings.all[windows[i].recording].place; }))
+    tame.push_back(windows[w]);
+  return tame;
 }
 
 /// Positions in a recording, in parts of a sample.
@@ -101,7 +145,7 @@ Corpus::Corpus(const Recordings& recordings, const SignalOptions& signal,
                const TrainOptions& options)
     : framing(plan_framing(recordings, signal)),
       layout(recordings.layout),
-      windows(windows_of(framing, recordings, signal.max_examples)),
+      windows(windows_to_learn(framing, recordings, signal, options)),
       examples(describe_windows(recordings, windows)),
       task_(options.task),
       seed_(options.seed),

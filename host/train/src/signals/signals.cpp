@@ -8,6 +8,9 @@
 #include "contest.hpp"
 #include "hw/design.hpp"
 #include "model/classes.hpp"
+#include "model/heads.hpp"
+#include "model/signals.hpp"
+#include "model/strengths.hpp"
 #include "selection.hpp"
 #include "support/error.hpp"
 #include "support/progress.hpp"
@@ -290,13 +293,16 @@ Training train(Recordings recordings, const SignalOptions& signal, const TrainOp
     throw InputError("--shape is for images, and these are recordings. Leave it out.");
   if (options.task == Task::anomaly) keep_normal(recordings, options.normal);
   const Corpus corpus(recordings, signal, options);
+  const std::vector<std::string> classes = plan_classes(corpus.examples, options);
+  const SignalJob job{corpus, options, kernel, classes,
+                      classes_of_rows(corpus.examples, classes, options)};
+  const Strengths strengths(recordings, corpus.windows, job.labels);
+  std::vector<std::string> units = recordings.units;
+  units.resize(recordings.channels.size());
+  units.push_back(recordings.labels.value().unit);
   recordings = {};  // four times the size of their codes
   note(fmt::format("Its {} are {}.", counted(corpus.windows.size(), "example"),
                    text::framing_text(corpus.framing)));
-  SignalJob job{corpus, options, kernel, plan_classes(corpus.examples, options), {}};
-  job.labels = options.task == Task::classify
-                   ? class_indices(corpus.examples.labels.value(), job.classes)
-                   : std::vector(corpus.windows.size(), 0U);
   check_options({.rows = job.labels.size(),
                  .features = corpus.channels.size(),
                  .classes = job.classes.size(),
@@ -305,6 +311,9 @@ Training train(Recordings recordings, const SignalOptions& signal, const TrainOp
   Training training =
       options.slides() ? train_sliding(job, signal.features) : train_blend(job, signal.features);
   training.examples = job.labels.size();
+  describe_data(training, std::move(units), strengths, options);
+  if (const std::optional<double> unit = corpus.layout.clock_unit)
+    training.model = with_names(*training.model, clock_unit_tag, {fmt::format("{}", *unit)});
   for (std::uint32_t c = 0; c < job.classes.size(); ++c)
     training.specimens.push_back(specimen_of(job, c));
   return training;

@@ -1,0 +1,128 @@
+#include "label_track.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "../../src/text_lines.hpp"
+#include "parts.hpp"
+#include "support/error.hpp"
+#include "support/progress.hpp"
+#include "support/text.hpp"
+
+namespace polycirc::host {
+namespace {
+
+/// An editor may have made spaces of the tabs, and some languages write a decimal comma.
+std::optional<LabelSpan> parse_span(std::string_view line) {
+  const auto take_time = [&line] {
+    line = trimmed(line);
+    const std::string_view word = line.substr(0, line.find_first_of(" \t"));
+    line.remove_prefix(word.size());
+    const std::optional<double> number = parse_number(word);
+    return number ? number : parse_decimal_comma(word);
+  };
+  const std::optional<double> start = take_time();
+  const std::optional<double> end = take_time();
+  if (!start || !end || *start > *end || !std::isfinite(*end - *start)) return std::nullopt;
+  return LabelSpan{*start, *end, std::string(trimmed(line)), {}};
+}
+
+/// One that starts with a backslash has the frequencies of the label before it.
+bool holds_no_span(std::string_view line) {
+  return trimmed(line).empty() || line.starts_with('\\');
+}
+
+/// By its first line. An empty track labels nothing.
+bool is_label_track(const Path& path) try {
+  InputStream in(path.string());
+  const Quiet quiet;
+  TextLines lines(in);
+  for (Line line; lines.next(line);) {
+    if (holds_no_span(line.text)) continue;
+    // Samples that were also saved as text have more columns, or no times with a fraction.
+    const std::optional<LabelSpan> span = parse_span(line.text);
+    return span && span->label.find('\t') == std::string::npos &&
+           (!parse_number(span->label.substr(0, span->label.find(' '))) ||
+            span->label.find_first_of(". ") == std::string::npos);
+  }
+  return true;
+} catch (const InputError&) {
+  return false;
+}
+
+}  // namespace
+
+std::optional<Path> label_track_beside(const Path& recording) {
+  const std::string stem = without_extension(recording).string();
+  for (const Path track : {stem + ".txt", stem + ".TXT", recording.string() + ".txt"}) {
+    std::error_code unreadable;
+    if (extension_of(recording) != ".txt" && is_regular_file(track, unreadable) &&
+        is_label_track(track))
+      return track;
+  }
+  return std::nullopt;
+}
+
+std::vector<LabelSpan> read_label_track(const Path& path) {
+  InputStream in(path.string());
+  TextLines lines(in);
+  std::vector<LabelSpan> spans;
+  for (Line line; lines.next(line);) {
+    if (holds_no_span(line.text)) continue;
+    const std::string place = fmt::format("{}, line {}", in.name(), line.number);
+    const std::optional<LabelSpan> span = parse_span(line.text);
+    if (!span) {
+      throw InputError(
+          "{}: a label track has a start and a later end, in seconds, and then a label. Correct "
+          "it.",
+          place);
+    }
+    spans.emplace_back(*span).place = place;
+  }
+  return spans;
+}
+
+void cut_into_spans(RecordingFile& file, const std::vector<LabelSpan>& spans,
+                    std::optional<double> rate_hz) {
+  if (!rate_hz)
+    throw InputError("{} has labels in time, but gives no rate. Add --rate.", file.source);
+  const std::vector<Recording> whole = std::exchange(file.all, {});
+  const std::optional<Labels> groups = std::exchange(file.groups, {});
+  file.labels.reset();
+  const std::size_t width = file.channels.size();
+  std::size_t samples = 0;
+  for (const LabelSpan& span : spans) {
+    bool is_past_end = true;
+    for (std::size_t r = 0; r < whole.size(); ++r) {
+      const Recording& from = whole[r];
+      const double own_hz = from.rate_hz.value_or(*rate_hz);
+      const double start = from.start_seconds ? *from.start_seconds - *whole[0].start_seconds
+                                              : static_cast<double>(from.first_sample) / own_hz;
+      const std::size_t length = from.values.size() / width;
+      const auto sample_at = [&](double seconds) {
+        return static_cast<std::size_t>(
+            std::clamp(std::round((seconds - start) * own_hz), 0.0, static_cast<double>(length)));
+      };
+      const std::size_t first = sample_at(span.start);
+      const std::size_t end = sample_at(span.end);
+      is_past_end = is_past_end && span.start > start + static_cast<double>(length) / own_hz;
+      if (first == end) continue;
+      check_size(file.source, width, samples += end - first);
+      const std::span values = std::span(from.values).subspan(first * width, (end - first) * width);
+      Recording& part = file.all.emplace_back(Recording{
+          {values.begin(), values.end()}, span.place, from.file, from.first_sample + first});
+      if (from.start_seconds)
+        part.start_seconds = *from.start_seconds + static_cast<double>(first) / own_hz;
+      add_label(file.labels, labels_from_tracks, span.label);
+      if (groups)
+        add_label(file.groups, groups->column_name, groups->names.words()[groups->rows[r]]);
+    }
+    if (is_past_end) {
+      throw InputError(
+          "{}: {:g} s is past the end of {}. Check that the track is that recording's.", span.place,
+          span.start, file.source);
+    }
+  }
+}
+
+}  // namespace polycirc::host

@@ -1,0 +1,217 @@
+#include "rates.hpp"
+
+#include <samplerate.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "parts.hpp"
+#include "support/error.hpp"
+#include "support/interrupt.hpp"
+#include "support/progress.hpp"
+#include "support/text.hpp"
+#include "time_text.hpp"
+
+namespace polycirc::host {
+namespace {
+
+/// Recordings whose rates agree with that of the first of them.
+struct RateShare {
+  double rate_hz = 0;
+  double seconds = 0;
+};
+
+/// In rising order.
+std::vector<RateShare> shares_of(std::span<RecordingFile* const> files) {
+  std::vector<RateShare> shares;
+  for (const RecordingFile* file : files) {
+    for (std::size_t r = 0; r < file->all.size(); ++r) {
+      const std::optional<double> rate_hz = file->all[r].rate_hz;
+      if (!rate_hz) continue;
+      auto share = std::ranges::find_if(
+          shares, [&](const RateShare& one) { return rates_agree(one.rate_hz, *rate_hz); });
+      if (share == shares.end()) share = shares.insert(share, {*rate_hz});
+      share->seconds += static_cast<double>(file->length_of(r)) / *rate_hz;
+    }
+  }
+  std::ranges::sort(shares, {}, &RateShare::rate_hz);
+  return shares;
+}
+
+/// Slower recordings lack the highest frequencies, and a model could tell classes apart by that. So
+/// the lowest rate wins, unless it is that of a few odd recordings.
+std::optional<double> lowest_common_rate(std::span<const RateShare> shares) {
+  double most_seconds = 0;
+  for (const RateShare& share : shares) most_seconds = std::max(most_seconds, share.seconds);
+  for (const RateShare& share : shares) {
+    if (10 * share.seconds >= most_seconds) return share.rate_hz;
+  }
+  return std::nullopt;
+}
+
+std::vector<RecordingFile*> files_with(std::span<RecordingFile> files, RateBasis basis) {
+  std::vector<RecordingFile*> some;
+  for (RecordingFile& file : files) {
+    if (file.basis == basis) some.push_back(&file);
+  }
+  return some;
+}
+
+/// Takes one unit of a log's clock for so many seconds, or for no time at all.
+void set_clock_unit(RecordingFile& file, std::optional<double> unit) {
+  const double factor = unit.value_or(0) / file.layout.clock_unit.value();
+  for (Recording& recording : file.all) {
+    recording.rate_hz = unit ? std::optional(*recording.rate_hz / factor) : std::nullopt;
+    recording.start_seconds =
+        unit ? std::optional(*recording.start_seconds * factor) : std::nullopt;
+  }
+  file.layout.clock_unit = unit;
+}
+
+void settle_guesses(std::span<RecordingFile> files, const RecordingRequest& request) {
+  const std::vector<RecordingFile*> guessed = files_with(files, RateBasis::guessed);
+  if (guessed.empty()) return;
+  const RecordingFile& first = *guessed[0];
+  if (const std::optional<double> given = request.given_rate_hz) {
+    // Where some recordings bear the guess out, the others are at other rates.
+    const auto bears_out = [&](const RecordingFile& file) {
+      return !file.clock_name.empty() && file.basis != RateBasis::counted &&
+             std::ranges::any_of(file.all, [&](const Recording& recording) {
+               return rates_agree(*recording.rate_hz, *given);
+             });
+    };
+    if (std::ranges::any_of(files, bears_out)) return;
+    const double factor = lowest_common_rate(shares_of(guessed)).value() / *given;
+    for (RecordingFile* file : guessed) set_clock_unit(*file, *file->layout.clock_unit * factor);
+    return;
+  }
+  const std::string guess =
+      fmt::format("{}: {} is taken as time in {}, which gives {:.5g} Hz", first.source,
+                  in_quotes(first.clock_name), unit_name(first.layout.clock_unit.value()),
+                  first.all.at(0).rate_hz.value());
+  if (const std::optional<double> trained = request.layout.rate_hz) {
+    throw InputError("{}, but the model has {:.6g} Hz. Give the file's true rate with --rate.",
+                     guess, *trained);
+  }
+  note(guess + ". If that is wrong, use --rate or --keep.");
+}
+
+/// A time that goes up by one is in the unit of the other files' clocks, if they have any.
+void settle_counts(std::span<RecordingFile> files, const RecordingRequest& request) {
+  const auto timed = std::ranges::find_if(files, [](const RecordingFile& file) {
+    return file.basis != RateBasis::counted && file.layout.clock_unit;
+  });
+  const std::vector<RecordingFile*> counted_files = files_with(files, RateBasis::counted);
+  std::optional<double> unit;
+  if (timed != files.end() && timed->layout.clock_unit <= 1e-3) unit = timed->layout.clock_unit;
+  if (!unit && request.given_rate_hz) unit = 1 / *request.given_rate_hz;
+  for (RecordingFile* file : counted_files) set_clock_unit(*file, unit);
+  if (unit || counted_files.empty()) return;
+  const std::string finding = fmt::format("{}: {} counts the samples", counted_files[0]->source,
+                                          in_quotes(counted_files[0]->clock_name));
+  if (!request.layout.rate_hz) return note(finding + ", and is no channel.");
+  warn(
+      fmt::format("{}, so they are taken to be at the model's {:.6g} Hz. If they are not, give "
+                  "their rate with --rate.",
+                  finding, *request.layout.rate_hz));
+}
+
+/// libsamplerate works in floats and takes silence to lie beyond the ends. So it is given only what
+/// differs from the straight line between the ends, which it would not change.
+void resample_channel(std::span<const double> from, std::span<double> to, std::size_t channel,
+                      std::size_t channels, double ratio) {
+  const std::size_t length = from.size() / channels;
+  const double first = from[channel];
+  const double slope = (from[(length - 1) * channels + channel] - first) /
+                       static_cast<double>(std::max<std::size_t>(length - 1, 1));
+  // Some silence follows, so that the last samples come out too.
+  std::vector<float> in(length + static_cast<std::size_t>(4 + 4 / ratio));
+  for (std::size_t i = 0; i < length; ++i) {
+    const double rest = from[i * channels + channel] - (first + slope * static_cast<double>(i));
+    in[i] = static_cast<float>(std::clamp(rest, -1e30, 1e30));
+  }
+  std::vector<float> out(to.size() / channels);
+  SRC_DATA job{};
+  job.data_in = in.data();
+  job.data_out = out.data();
+  job.input_frames = static_cast<long>(in.size());
+  job.output_frames = static_cast<long>(out.size());
+  job.src_ratio = ratio;
+  if (const int error = src_simple(&job, SRC_SINC_MEDIUM_QUALITY, 1))
+    throw Failure("cannot resample: {}", src_strerror(error));
+  for (std::size_t i = 0; i < out.size(); ++i)
+    to[i * channels + channel] = out[i] + (first + slope * (static_cast<double>(i) / ratio));
+}
+
+}  // namespace
+
+void resample(Recording& recording, std::size_t channels, double rate_hz) {
+  const double ratio = rate_hz / recording.rate_hz.value();
+  if (src_is_valid_ratio(ratio) == 0) {
+    throw InputError(
+        "{} is sampled at {:.6g} Hz, which is over 256 times from {:.6g} Hz. Record it at a nearer "
+        "rate, or if its time column is wrong, --ignore that and give --rate.",
+        recording.place, *recording.rate_hz, rate_hz);
+  }
+  const auto scaled = [](std::size_t samples, double factor) {
+    return static_cast<std::size_t>(std::llround(static_cast<double>(samples) * factor));
+  };
+  const std::size_t length =
+      std::max<std::size_t>(scaled(recording.values.size() / channels, ratio), 1);
+  check_size(recording.place, channels, length);
+  std::vector<double> values(length * channels);
+  for (std::size_t c = 0; c < channels; ++c) {
+    throw_if_interrupted();
+    resample_channel(recording.values, values, c, channels, ratio);
+  }
+  recording.values = std::move(values);
+  // A label is no signal, so each sample takes the nearest.
+  const std::vector<double> targets = std::exchange(recording.targets, {});
+  for (std::size_t i = 0; i < length && !targets.empty(); ++i)
+    recording.targets.push_back(targets[std::min(scaled(i, 1 / ratio), targets.size() - 1)]);
+  recording.first_sample = scaled(recording.first_sample, ratio);
+  recording.rate_hz = rate_hz;
+}
+
+std::optional<double> bring_to_one_rate(std::span<RecordingFile> files,
+                                        const RecordingRequest& request) {
+  settle_guesses(files, request);
+  settle_counts(files, request);
+  std::vector<RecordingFile*> all;
+  for (RecordingFile& file : files) {
+    all.push_back(&file);
+    for (Recording& recording : file.all) {
+      if (!recording.rate_hz) recording.rate_hz = request.given_rate_hz;
+    }
+  }
+  const std::vector<RateShare> shares = shares_of(all);
+  const std::optional<double> rate_hz =
+      request.layout.rate_hz ? request.layout.rate_hz : lowest_common_rate(shares);
+
+  std::size_t total = 0;
+  std::size_t resampled = 0;
+  std::uint64_t samples = 0;
+  std::string first;
+  Progress progress("resampling", files.size());
+  for (RecordingFile& file : files) {
+    progress.update(static_cast<std::size_t>(&file - files.data()));
+    for (Recording& recording : file.all) {
+      ++total;
+      if (recording.rate_hz && !rates_agree(*recording.rate_hz, *rate_hz)) {
+        if (resampled++ == 0)
+          first = fmt::format("{} ({:.6g} Hz)", recording.place, *recording.rate_hz);
+        resample(recording, file.channels.size(), *rate_hz);
+      }
+      samples += recording.values.size() / file.channels.size();
+      check_size(request.data.path, file.channels.size(), samples);
+    }
+  }
+  if (resampled > 0) {
+    note(fmt::format("Resampled {} of {} to {:.6g} Hz{}, such as {}.", with_commas(resampled),
+                     counted(total, "recording"), *rate_hz,
+                     request.channels.empty() ? "" : ", which is the model's rate", first));
+  }
+  return rate_hz;
+}
+
+}  // namespace polycirc::host

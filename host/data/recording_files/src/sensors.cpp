@@ -1,0 +1,215 @@
+#include "sensors.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "data/names.hpp"
+#include "parts.hpp"
+#include "rates.hpp"
+#include "support/error.hpp"
+#include "support/progress.hpp"
+#include "support/text.hpp"
+
+namespace polycirc::host {
+namespace {
+
+bool is_sensor_word(std::string_view word) {
+  return has_word(word,
+                  "acc accel acceleration accelerometer baro barometer gravity gyr gyro gyroscope "
+                  "mag magnetometer orientation");
+}
+
+/// A name such as walk1_gyro, in its two parts. With no take, the folder is the take.
+struct SensorName {
+  explicit SensorName(const Path& path) : sensor(without_extension(path.filename()).string()) {
+    const std::size_t last = sensor.find_last_of("_-. ");
+    const std::size_t first = sensor.find_first_of("_-. ");
+    const std::string name = sensor;
+    if (last != std::string::npos && is_sensor_word(name.substr(last + 1)) &&
+        !has_word(name, "linear raw total")) {
+      sensor = name.substr(last + 1);
+      take = name.substr(0, last);
+    } else if (first != std::string::npos && is_sensor_word(name.substr(0, first)) &&
+               !has_word(name, "data raw uncalibrated")) {
+      sensor = name.substr(0, first);
+      take = name.substr(first + 1);
+    }
+  }
+
+  std::string sensor;
+  std::string take;
+};
+
+using Take = std::vector<RecordingFile*>;
+
+std::vector<std::string> sensors_of(const Take& take) {
+  std::vector<std::string> names;
+  for (const RecordingFile* file : take) names.push_back(SensorName(file->path).sensor);
+  return names;
+}
+
+/// Files that are not named for sensors show it in every folder alike: by channels of their own, or
+/// by clocks that run together within a folder and not across folders.
+bool are_takes_by_content(const std::map<Path, Take>& takes) {
+  const Take& first = takes.begin()->second;
+  const std::vector<std::string> names = sensors_of(first);
+  if (takes.size() < 2 || names.size() < 2) return false;
+  const auto start_together = [](const RecordingFile* a, const RecordingFile* b) {
+    return a->all[0].start_seconds && b->all[0].start_seconds &&
+           std::abs(*a->all[0].start_seconds - *b->all[0].start_seconds) < 1;
+  };
+  bool run_together = !start_together(first[0], takes.rbegin()->second[0]) && !are_numbered(names);
+  for (const auto& [path, take] : takes) {
+    if (sensors_of(take) != names) return false;
+    for (const RecordingFile* file : take)
+      run_together = run_together && start_together(file, take[0]);
+  }
+  return run_together || std::ranges::find_first_of(first[0]->channels, first[1]->channels) ==
+                             first[0]->channels.end();
+}
+
+/// The samples of two recordings at one rate, side by side, where their times overlap.
+std::optional<Recording> side_by_side(const Recording& a, std::size_t a_width, const Recording& b,
+                                      std::size_t b_width, double rate_hz) {
+  constexpr double far = 1e15;
+  const double lead = b.start_seconds.value_or(0) - a.start_seconds.value_or(0);
+  const std::int64_t shift = std::llround(std::clamp(lead * rate_hz, -far, far));
+  const std::int64_t first = std::max<std::int64_t>(shift, 0);
+  const std::int64_t end = std::min(static_cast<std::int64_t>(a.values.size() / a_width),
+                                    shift + static_cast<std::int64_t>(b.values.size() / b_width));
+  if (first >= end) return std::nullopt;
+  Recording both{{}, a.place, a.file, a.first_sample + static_cast<std::uint64_t>(first)};
+  both.rate_hz = a.rate_hz;
+  if (a.start_seconds && rate_hz > 0)
+    both.start_seconds = *a.start_seconds + static_cast<double>(first) / rate_hz;
+  for (std::int64_t s = first; s < end; ++s) {
+    const auto at = static_cast<std::size_t>(s);
+    std::ranges::copy(std::span(a.values).subspan(at * a_width, a_width),
+                      std::back_inserter(both.values));
+    std::ranges::copy(
+        std::span(b.values).subspan(static_cast<std::size_t>(s - shift) * b_width, b_width),
+        std::back_inserter(both.values));
+    if (!a.targets.empty()) both.targets.push_back(a.targets[at]);
+  }
+  return both;
+}
+
+/// Without clocks, files line up only if they have the same takes, of the same lengths.
+void add_sensor(RecordingFile& take, const RecordingFile& sensor, double rate_hz) {
+  const bool are_timed = take.all[0].start_seconds && sensor.all[0].start_seconds;
+  std::vector<Recording> joined;
+  std::vector<std::uint32_t> sources;
+  bool line_up = are_timed || take.all.size() == sensor.all.size();
+  for (std::uint32_t a = 0; a < take.all.size() && line_up; ++a) {
+    line_up = are_timed || take.length_of(a) == sensor.length_of(a);
+    for (const Recording& other :
+         are_timed ? std::span(sensor.all) : std::span(sensor.all).subspan(a, 1)) {
+      auto both = side_by_side(take.all[a], take.channels.size(), other, sensor.channels.size(),
+                               are_timed ? rate_hz : 0);
+      if (!both) continue;
+      joined.push_back(std::move(*both));
+      sources.push_back(a);
+    }
+  }
+  if (joined.empty() || !line_up) {
+    throw InputError(
+        "{} and {} are two sensors of one take, but do not cover the same times. Give them times "
+        "by one clock, or leave one out with --ignore {}.",
+        take.source, sensor.source, shell_word(SensorName(sensor.path).sensor));
+  }
+  take.all = std::move(joined);
+  if (take.labels) take.labels = take.labels->select(sources);
+  if (take.groups) take.groups = take.groups->select(sources);
+  take.units.resize(take.channels.size());
+  std::ranges::copy(sensor.channels, std::back_inserter(take.channels));
+  std::ranges::copy(sensor.units, std::back_inserter(take.units));
+  take.trusted.insert(sensor.trusted.begin(), sensor.trusted.end());
+}
+
+RecordingFile join_take(const Path& path, Take take, std::set<std::string>& too_slow) {
+  double rate_hz = 0;
+  for (const RecordingFile* file : take)
+    rate_hz = std::max(rate_hz, file->all[0].rate_hz.value_or(0));
+  // Such as a position once a second, which would tell where a take was made and little else.
+  std::erase_if(take, [&](const RecordingFile* file) {
+    const bool is_slow =
+        20 * file->all[0].rate_hz.value_or(file->length_of(0) > 2 ? rate_hz : 0) < rate_hz;
+    if (is_slow) too_slow.insert(SensorName(file->path).sensor);
+    return is_slow;
+  });
+  for (RecordingFile* file : take) {
+    const std::string prefix = SensorName(file->path).sensor + ' ';
+    for (std::string& channel : file->channels) {
+      if (file->trusted.contains(channel)) file->trusted.insert(prefix + channel);
+      channel.insert(0, prefix);
+    }
+    // Even rates that agree drift apart, over a long take.
+    for (std::size_t r = 0; r < file->all.size(); ++r) {
+      const double own_hz = file->all[r].rate_hz.value_or(rate_hz);
+      if (std::abs(rate_hz - own_hz) * static_cast<double>(file->length_of(r)) > own_hz)
+        resample(file->all[r], file->channels.size(), rate_hz);
+    }
+  }
+  RecordingFile whole = std::move(*take[0]);
+  for (const RecordingFile* file : std::span(take).subspan(1)) add_sensor(whole, *file, rate_hz);
+  whole.path = path;
+  return whole;
+}
+
+}  // namespace
+
+bool names_sensor_of(const Path& path, const std::string& name) {
+  return lower_case(SensorName(path).sensor) == lower_case(name);
+}
+
+std::vector<std::string> channels_in_sensor_file(const Path& path,
+                                                 std::span<const std::string> channels) {
+  const std::string prefix = SensorName(path).sensor + ' ';
+  std::vector<std::string> own;
+  for (const std::string& channel : channels) {
+    if (channel.starts_with(prefix)) own.push_back(channel.substr(prefix.size()));
+  }
+  return own;
+}
+
+std::size_t count_sensors(std::span<const Path> paths, std::span<const std::string> channels) {
+  std::set<std::string> names;
+  for (const Path& path : paths) {
+    if (!channels_in_sensor_file(path, channels).empty()) names.insert(SensorName(path).sensor);
+  }
+  return names.size();
+}
+
+std::vector<RecordingFile> join_sensors(std::vector<RecordingFile> files, bool are_sensors) {
+  // Each take goes by a path like that of a file: its name if it has one, in its files' folder.
+  std::map<Path, Take> takes;
+  for (RecordingFile& file : files) {
+    const std::string name = SensorName(file.path).take;
+    takes[file.path.parent_path() / ((name.empty() ? "take" : name) + ".csv")].push_back(&file);
+  }
+  const auto has_two_sensors = [](const auto& entry) {
+    const std::vector<std::string> names = sensors_of(entry.second);
+    return std::ranges::count_if(names, is_sensor_word) > 1 && !are_numbered(names);
+  };
+  if (!std::ranges::all_of(files, &RecordingFile::is_log) ||
+      (!are_sensors && std::ranges::none_of(takes, has_two_sensors) &&
+       !are_takes_by_content(takes)))
+    return files;
+
+  std::vector<RecordingFile> joined;
+  std::set<std::string> too_slow;
+  if (!are_sensors) {
+    note(fmt::format(
+        "The files {} are taken as the sensors of one take, and so are those like them.",
+        some_names(sensors_of(takes.begin()->second))));
+  }
+  for (const auto& [path, take] : takes) joined.push_back(join_take(path, take, too_slow));
+  if (!too_slow.empty()) {
+    warn(fmt::format("Leaving out {}, as sampled over 20 times more slowly than the other sensors.",
+                     some_names(std::vector(too_slow.begin(), too_slow.end()))));
+  }
+  return joined;
+}
+
+}  // namespace polycirc::host
