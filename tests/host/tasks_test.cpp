@@ -173,8 +173,7 @@ TEST_CASE("each point of the precision-recall curve can be deployed, and a tail 
   }
 }
 
-TEST_CASE_METHOD(WithModel,
-                 "a plain model's probabilities are no stage, so any firmware loads it") {
+TEST_CASE_METHOD(WithModel, "a model's probabilities are a stage only when they are asked for") {
   const StoredModel model = StoredModel::load(file("m.pcirc"));
   CHECK(model->other_stage().empty());
   CHECK(host::giving_probabilities(*model)->other_stage() == "probabilities");

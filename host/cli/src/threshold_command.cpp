@@ -46,7 +46,7 @@ StoredModel with_lead(const Model& model, const ThresholdArguments& arguments) {
   }
   DecisionHead decision = head_of<DecisionHead>(model).value_or(DecisionHead{});
   decision.least_lead = static_cast<std::int32_t>(positive == 1 ? lead : 1 - lead);
-  // One that changes nothing would only shut out older firmware.
+  // One that changes nothing would still cost flash and logic.
   if (decision.least_lead == 1 && decision.least_score == 0)
     return with_section(model, {DecisionHead::tag, {}});
   return with_head(model, decision);

@@ -26,7 +26,7 @@ CodeLimits CodeLimits::of(const Model& model) {
     const std::int64_t value = read_feature(bytes, 4 * index, FeatureType::u32);
     return value == 0 ? std::nullopt : std::optional(static_cast<std::uint32_t>(value));
   };
-  // The limits of a processor from a later release say nothing of ours.
+  // Opening a model does not check this section.
   const std::uint32_t kind = word(0).value_or(0);
   if (kind > static_cast<std::uint32_t>(Processor::rv32)) return {};
   return {static_cast<Processor>(kind), word(1), word(2), word(3)};

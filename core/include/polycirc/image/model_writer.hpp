@@ -65,7 +65,7 @@ struct ModelEdit {
 
 Result<std::size_t> model_bytes(const Model& model, const ModelEdit& edit);
 
-/// As above, for an edited copy. Sections from a later release are kept, unless it strips them.
+/// As above, for an edited copy. Optional sections are kept, unless it strips them.
 Result<Model> write_model(const Model& model, const ModelEdit& edit, std::span<std::uint8_t> out);
 
 }  // namespace polycirc
