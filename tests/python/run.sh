@@ -15,4 +15,4 @@ rm -rf "$root/build/pip"
   --config-settings=cmake.define.POLYCIRC_WERROR=ON
 cmp <("$root/build/python/bin/polycirc" boards) <("$POLYCIRC_PROGRAM" boards)
 cd "$root/tests/python"
-"$python" -B -m pytest -q -p no:cacheprovider . ../released/test_python_class.py
+"$python" -B -m pytest -q -p no:cacheprovider . ../released

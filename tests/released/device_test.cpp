@@ -1,4 +1,4 @@
-// The flash stores and the serial protocol of release 0.1.0. Never regenerate the files.
+// The flash stores and the serial protocol of each release. Never regenerate the files.
 
 #include <algorithm>
 #include <fstream>
@@ -50,6 +50,18 @@ TEST_CASE("every released request to a model gets the reply that it got") {
   check_replies(board, "interface/model.serial");
   board.restart();
   check_replies(board, "stored/loaded.serial");
+}
+
+TEST_CASE("released requests to a stream, and to each head, get the replies that they got") {
+  const std::string model = GENERATE("filters", "moves", "probable", "number", "alarm");
+  SimulatedBoard board(stored_bytes(model + ".pcirc"));
+  check_replies(board, "interface/" + model + ".serial");
+}
+
+TEST_CASE("a released store gives back an alarm's counters and its threshold") {
+  SimulatedBoard board(stored_bytes("alarm.pcirc"));
+  restart_with(board, "alarm.flash");
+  check_replies(board, "stored/alarm_restored.serial");
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-// The flags, JSON keys and Verilog ports of release 0.1.0.
+// The flags, JSON keys and Verilog ports of each release.
 
 #include <fcntl.h>
 #include <poll.h>
@@ -15,6 +15,7 @@
 #include <sstream>
 
 #include "tests/firmware/simulated_board.hpp"
+#include "tests/released/files.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/sandbox.hpp"
 
@@ -69,7 +70,7 @@ void collect_keys(const Listing& value, const std::string& path, std::set<std::s
 }
 
 struct WithReleasedInputs : Sandbox {
-  WithReleasedInputs() { std::filesystem::copy(project_file("tests/released/stored"), path()); }
+  WithReleasedInputs() { copy_released("stored", *this); }
 
   void check_keys(const Words& arguments, const Words& released) const {
     CAPTURE(arguments);
@@ -94,7 +95,7 @@ void serve_until(const std::future<void>& job, SimulatedBoard& board, int master
 
 TEST_CASE("every released command still has its flags") {
   const Sandbox sandbox;
-  const Listing commands = released_list("flags.json");
+  const Listing commands = released_list(GENERATE("flags.json", "flags_2.json"));
   for (const auto& command : commands.items()) {
     CAPTURE(command.key());
     check_has_all(flags_in(sandbox.run(cli(words_of(command.key() + " --help"))).output),
@@ -108,10 +109,11 @@ TEST_CASE("every released board is still there") {
   for (const Listing& board : boards.at("boards")) names.insert(board.at("name"));
   check_has_all(names, {"arty-a7", "hifive1", "ice40-hx8k", "icebreaker", "microbit", "mps2-an386",
                         "mps3-an547", "netduinoplus2", "ulx3s"});
+  check_has_all(names, {"microbit-v2", "nrf52840-dk", "nucleo-f411re", "pico", "tang-nano-9k"});
 }
 
 TEST_CASE_METHOD(WithReleasedInputs, "released command lines print their JSON keys", "[slow]") {
-  const Listing commands = released_list("keys.json");
+  const Listing commands = released_list(GENERATE("keys.json", "keys_2.json"));
   for (const auto& command : commands.items()) check_keys(words_of(command.key()), command.value());
 }
 
@@ -137,7 +139,7 @@ TEST_CASE_METHOD(WithReleasedInputs, "released command lines for a port print th
 }
 
 TEST_CASE_METHOD(WithReleasedInputs, "every Verilog top level has its released ports", "[slow]") {
-  const Listing commands = released_list("ports.json");
+  const Listing commands = released_list(GENERATE("ports.json", "ports_2.json"));
   for (const auto& command : commands.items()) {
     std::filesystem::remove_all(file("rtl"));
     run(cli(words_of(command.key() + " --name own -o rtl")));

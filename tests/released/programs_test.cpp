@@ -1,6 +1,7 @@
-// Programs written against release 0.1.0 still build, and print what they printed then.
+// Programs written against a release still build, and print what they printed then.
 
 #include "tests/released/exchanges.hpp"
+#include "tests/released/files.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/sandbox.hpp"
 
@@ -11,14 +12,22 @@ struct WithReleasedPrograms : Sandbox {
   using Arguments = std::vector<std::string>;
 
   WithReleasedPrograms() {
-    std::filesystem::copy(project_file("tests/released/stored"), path());
-    std::filesystem::copy(project_file("tests/released/programs"), path(),
-                          std::filesystem::copy_options::recursive);
+    copy_released("stored", *this);
+    copy_released("programs", *this);
   }
 
   /// Makes ./program from C that is in emitted/.
   void compile_c(const Arguments& sources) const {
     run(Arguments{"gcc", "-std=c99", "-Wall", "-Werror", "-Iemitted", "-o", "program"} + sources);
+  }
+
+  /// The same, with all the C that is there.
+  void compile_with_export(const std::string& source) const {
+    Arguments sources = {source};
+    for (const auto& entry : std::filesystem::directory_iterator(file("emitted"))) {
+      if (entry.path().extension() == ".c") sources.push_back(entry.path());
+    }
+    compile_c(sources);
   }
 
   void build(const std::string& project, const Arguments& settings) const {
@@ -87,6 +96,38 @@ TEST_CASE_METHOD(WithReleasedPrograms, "a C learner makes and resumes a released
   CHECK((read("second") == read(model + "_resumed.state")));
 }
 
+TEST_CASE_METHOD(WithReleasedPrograms,
+                 "released users of streams and heads work, and load the states that they saved",
+                 "[slow]") {
+  const auto [model, program, data] = GENERATE(
+      table<std::string, std::string, std::string>({{"wide", "use_heads", "pump.csv"},
+                                                    {"even", "use_heads", "pump.csv"},
+                                                    {"alarm", "use_heads", "pump.csv"},
+                                                    {"number", "use_heads", "pump.csv"},
+                                                    {"keen", "use_pixels", "image.csv"},
+                                                    {"filters", "use_stream", "shake.csv"},
+                                                    {"shaken", "use_stream", "shake.csv"},
+                                                    {"moves", "use_stream", "shake.csv"}}));
+  INFO(model);
+  run(cli({"emit", "c", model + ".pcirc", "--learner", "--name", "own", "-o", "emitted"}));
+  compile_with_export("c/" + program + ".c");
+  CHECK(output_of({"./program", "save", "now.saved"}, read(data)) == read(model + ".txt"));
+  // What is saved now may have another format, so only what comes of loading it is compared.
+  for (const std::string& state : Arguments{model + ".saved", "now.saved"}) {
+    CAPTURE(state);
+    CHECK(output_of({"./program", "load", state}, read(data)) == read(model + "_resumed.txt"));
+  }
+}
+
+TEST_CASE_METHOD(WithReleasedPrograms, "the released tutorial's loops work", "[slow]") {
+  const bool learns = GENERATE(false, true);
+  const std::string program = learns ? "tutorial/learn" : "tutorial/loop";
+  run(cli({"emit", "c", "--name", "watch", "-o", "emitted"}) +
+      (learns ? Arguments{"pupil.pcirc", "--learner"} : Arguments{"watch.pcirc"}));
+  compile_with_export(program + ".c");
+  CHECK(output_of({"./program"}, read("watch.csv")) == read(program + ".txt"));
+}
+
 TEST_CASE_METHOD(WithReleasedPrograms, "a released user of a circuit's C works", "[slow]") {
   const Arguments emit = cli({"circuit", "emit", "c", "table.blif", "-o", "emitted", "--name"});
   run(emit + Arguments{"plain"});
@@ -130,7 +171,7 @@ TEST_CASE_METHOD(WithReleasedPrograms,
   const Outcome built = run(cli({"circuit", "build", "table.blif", "--parameters", "p", "--values",
                                  "table.values", "--board", "mps2-an386", "-o", "out", "--json"}));
   for (const char* key : {"board", "artifact", "hex", "bin", "flash_bytes", "model_bytes",
-                          "ram_bytes", "stack_bytes", "flash_command"}) {
+                          "ram_bytes", "stack_bytes", "flash_command", "flash_notes"}) {
     CAPTURE(key);
     CHECK(built.has(key));
   }
