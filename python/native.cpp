@@ -4,6 +4,8 @@
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
+#include <numeric>
+
 #include "emit/export.hpp"
 #include "model/heads.hpp"
 #include "model/lockstep.hpp"
@@ -24,17 +26,28 @@ using Indices = std::vector<std::uint32_t>;
 /// The distinct labels, each row's place among them, and each row's weight or none.
 using GivenLabels = std::optional<std::tuple<Names, Indices, std::vector<double>>>;
 
+/// A message was written for the command line, where X would be a file.
+std::string for_python(std::string_view message) {
+  std::string text(message);
+  constexpr std::string_view line = "X, line ";
+  if (text.starts_with(line)) text.replace(0, line.size(), "X, row ");
+  if (text.find("--keep") != std::string::npos) text += " In Python, --keep is the parameter keep.";
+  if (text.find("--ignore") != std::string::npos) text += " For --ignore, drop the column from X.";
+  return text;
+}
+
 /// Lets other Python threads run while it lives, and passes on messages and Ctrl-C.
 class Unlocked : public host::Listener {
  public:
   void on_note(std::string_view message) override {
     const py::gil_scoped_acquire lock;
-    py::module_::import("logging").attr("getLogger")("polycirc").attr("info")("%s", message);
+    const py::object logger = py::module_::import("logging").attr("getLogger")("polycirc");
+    logger.attr("info")("%s", for_python(message));
   }
 
   void on_warning(std::string_view message) override {
     const py::gil_scoped_acquire lock;
-    py::module_::import("warnings").attr("warn")(message);
+    py::module_::import("polycirc._warnings").attr("warn")(for_python(message));
   }
 
   void on_progress() override {
@@ -207,25 +220,38 @@ py::tuple to_result(host::Training training) {
   return py::make_tuple(std::move(training.model), found);
 }
 
-py::tuple train(const py::list& columns, const Names& names, const GivenLabels& labels,
-                const py::dict& settings) {
+/// `kept` has the places of the columns that --keep would name.
+py::tuple train(const py::list& columns, const Names& names, bool is_frame, const Indices& kept,
+                const GivenLabels& labels, const GivenLabels& groups, const py::dict& settings) {
   const host::TrainOptions options = to_options(settings);
   Dataset data = to_dataset(columns, names);
   data.labels = to_labels(data.rows, labels);
+  data.groups = to_labels(data.rows, groups);
+  for (const std::uint32_t column : kept) data.trusted.insert(data.features.at(column).name());
+  if (is_frame) {
+    // Training screens the columns of data that has lines, and leaves an array's in their places.
+    data.lines.resize(data.rows);
+    std::iota(data.lines.begin(), data.lines.end(), 1);
+  }
   return to_result([&] {
     const Unlocked unlocked;
-    return host::train(std::move(data), options);
+    try {
+      return host::train(std::move(data), options);
+    } catch (const host::InputError& error) {
+      throw host::InputError("{}", for_python(error.what()));
+    }
   }());
 }
 
 py::tuple train_on_cases(const py::list& cases, const GivenLabels& labels,
-                         const py::dict& settings) {
+                         const GivenLabels& groups, const py::dict& settings) {
   host::TrainOptions options = to_options(settings);
   // Windows have only the labels that they meet, and a class may have no cases.
   if (labels && options.task == Task::classify && std::get<Names>(*labels).size() > 1)
     options.classes = host::in_natural_order(std::get<Names>(*labels));
   host::Recordings recordings = to_recordings(cases);
   recordings.labels = to_labels(cases.size(), labels);
+  recordings.groups = to_labels(cases.size(), groups);
   if (!settings["rate"].is_none())
     recordings.layout.rate_hz = host::parse_rate(py::str(settings["rate"]), "rate");
   host::SignalOptions signal{
@@ -331,6 +357,14 @@ PYBIND11_MODULE(_native, module) {
       .def_property_readonly(
           "takes_samples",
           [](const StoredModel& model) { return FrontEnd::of(*model).has_value(); })
+      .def_property_readonly("dropped_columns",
+                             [](const StoredModel& model) {
+                               const IndexSpan dropped = model->dropped_columns();
+                               Indices places(dropped.size());
+                               for (std::size_t i = 0; i < places.size(); ++i)
+                                 places[i] = dropped[i];
+                               return places;
+                             })
       .def_property_readonly("column_count",
                              [](const StoredModel& model) {
                                return model->feature_count() + model->dropped_columns().size();

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import OutlierMixin
 
+from ._columns import Keep
 from ._estimator import Features, Limit, Seed, TableEstimator
 
 
@@ -39,6 +40,7 @@ class PolycircAnomalyDetector(OutlierMixin, TableEstimator):  # type: ignore[mis
         features: Features = "auto",
         rate: float | None = None,
         hop: int | str | None = None,
+        keep: Keep = None,
     ) -> None:
         self.false_alarms = false_alarms
         self.memory = memory
@@ -58,16 +60,22 @@ class PolycircAnomalyDetector(OutlierMixin, TableEstimator):  # type: ignore[mis
         self.features = features
         self.rate = rate
         self.hop = hop
+        self.keep = keep
 
     @property
     def offset_(self) -> float:
         """The lowest `score_samples` that is normal."""
         return -float(self._model.threshold)
 
-    def fit(self, X: ArrayLike, y: object = None) -> PolycircAnomalyDetector:
-        """Takes every row as normal. It ignores y."""
+    def fit(
+        self, X: ArrayLike, y: object = None, groups: ArrayLike | None = None
+    ) -> PolycircAnomalyDetector:
+        """Takes every row as normal. It ignores y.
+
+        With `groups`, the threshold is set by the scores of groups that were held out.
+        """
         data, zeros = self._training_data(X, None)
-        self._train(data, [], zeros.astype(np.intp))
+        self._train(X, data, ([], zeros.astype(np.intp)), None, groups)
         return self
 
     def partial_fit(self, X: ArrayLike, y: object = None) -> PolycircAnomalyDetector:

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.base import ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 
+from ._columns import Keep
 from ._estimator import Features, Limit, Seed, TableEstimator
 
 
@@ -35,6 +36,9 @@ class PolycircClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
 
     X is rows of features, or recordings with the shape (cases, channels, time). `features`, `rate`
     and `hop` are for recordings. With a `hop`, each case is one window of a stream.
+
+    A data frame loses its ids, counters and other leaks, as a text file does, unless `keep` names
+    them. After `fit`, `left_out_` lists the columns that the model does not read.
     """
 
     _task = "classify"
@@ -67,6 +71,7 @@ class PolycircClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         hop: int | str | None = None,
         unknown: float | None = None,
         slide: int | None = None,
+        keep: Keep = None,
     ) -> None:
         self.tables = tables
         self.fan_in = fan_in
@@ -90,12 +95,20 @@ class PolycircClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         self.hop = hop
         self.unknown = unknown
         self.slide = slide
+        self.keep = keep
 
     def fit(
-        self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        sample_weight: ArrayLike | None = None,
+        groups: ArrayLike | None = None,
     ) -> PolycircClassifier:
-        """Chooses thresholds, wiring and entries afresh. Rows are drawn by their weights."""
-        return self._fit(X, y, None, sample_weight)
+        """Chooses thresholds, wiring and entries afresh. Rows are drawn by their weights.
+
+        `groups` names each row's person, machine or recording. Validation keeps a group whole.
+        """
+        return self._fit(X, y, None, sample_weight, groups)
 
     def partial_fit(
         self, X: ArrayLike, y: ArrayLike, classes: ArrayLike | None = None
@@ -106,7 +119,7 @@ class PolycircClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         wiring then stay, so that first batch should be a fair sample.
         """
         if not self.__sklearn_is_fitted__():
-            return self._fit(X, y, classes, None)
+            return self._fit(X, y, classes, None, None)
         if classes is not None and not np.array_equal(np.unique(classes), self.classes_):
             raise ValueError(f"classes must stay {self.classes_}. Call fit to change them.")
         labels = self._class_order[self._indices(y, self.classes_)]
@@ -143,7 +156,12 @@ class PolycircClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         return self
 
     def _fit(
-        self, X: ArrayLike, y: ArrayLike, classes: ArrayLike | None, weights: ArrayLike | None
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        classes: ArrayLike | None,
+        weights: ArrayLike | None,
+        groups: ArrayLike | None,
     ) -> PolycircClassifier:
         if self.class_weight not in (None, "balanced"):
             raise ValueError(f"class_weight must be None or 'balanced', not {self.class_weight!r}.")
@@ -151,7 +169,7 @@ class PolycircClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         check_classification_targets(labels)
         known = np.unique(labels if classes is None else classes)
         names = [str(label) for label in known]
-        self._train(data, names, self._indices(labels, known), weights)
+        self._train(X, data, (names, self._indices(labels, known)), weights, groups)
         self.classes_ = known
         numbers = {name: number for number, name in enumerate(self._model.class_names)}
         self._class_order = np.array([numbers[name] for name in names], dtype=np.intp)

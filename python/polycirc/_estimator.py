@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Hashable
 from numbers import Integral
 from pathlib import Path
 from typing import Any, ClassVar, Literal, TypeVar
@@ -15,6 +16,17 @@ from sklearn.utils import check_array, check_random_state, column_or_1d
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ._cases import are_cases, as_recordings
+from ._columns import (
+    Keep,
+    as_columns,
+    column_labels,
+    copies_of,
+    is_frame,
+    kept_places,
+    warn_of_left_out,
+    without_dates,
+)
+from ._groups import numbered, spelt_groups
 from ._native import Model, available_threads
 
 Features = Literal["auto", "raw", "filters", "spectrum", "speech"]
@@ -24,14 +36,6 @@ _Estimator = TypeVar("_Estimator", bound="TableEstimator")
 
 # NaN is a missing value, infinity saturates, and words are categories.
 _ANY_CELLS = {"dtype": None, "ensure_all_finite": False}
-
-
-def _columns(cells: NDArray[Any]) -> list[NDArray[Any]] | list[list[str]]:
-    if cells.dtype.kind in "biuf":
-        return list(cells.T)
-    if cells.dtype.kind == "S":
-        cells = np.char.decode(cells, "utf-8")
-    return [["" if cell is None else str(cell) for cell in column] for column in cells.T]
 
 
 def _weights(sample_weight: ArrayLike, rows: int) -> NDArray[np.float64]:
@@ -51,6 +55,8 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
     _task: ClassVar[str]
     n_features_in_: int
     budget_: dict[str, float]
+    left_out_: list[Hashable]
+    keep: Keep
     n_jobs: int | None
     random_state: Seed
     _model: Model
@@ -106,43 +112,64 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
         """Cells, or a list of recordings, and their labels. Those of anomalies are all zero."""
         unlabelled = self._task == "anomaly"
         if are_cases(X):
+            if self.keep is not None:
+                raise ValueError("keep is for columns, and X is recordings. Leave it out.")
             cases = as_recordings(X)
             return cases, np.zeros(len(cases)) if unlabelled else column_or_1d(y, warn=True)
         if (self.features, self.rate, self.hop) != ("auto", None, None):
             raise ValueError("features, rate and hop are for an X of (cases, channels, time).")
         if unlabelled:
-            cells = validate_data(self, X, ensure_min_samples=2, **_ANY_CELLS)
+            cells = validate_data(self, without_dates(X), ensure_min_samples=2, **_ANY_CELLS)
             return cells, np.zeros(len(cells))
         least = 2 if self._task == "regress" else 1
-        cells, labels = validate_data(self, X, y, ensure_min_samples=least, **_ANY_CELLS)
+        cells, labels = validate_data(
+            self, without_dates(X), y, ensure_min_samples=least, **_ANY_CELLS
+        )
         return cells, labels
 
     def _train(
         self,
+        X: Any,
         data: Any,
-        names: list[str],
-        indices: NDArray[np.intp],
-        sample_weight: ArrayLike | None = None,
+        y: tuple[list[str], NDArray[np.intp]],
+        sample_weight: ArrayLike | None,
+        groups: ArrayLike | None,
     ) -> None:
-        """Each row's label is one of `names`, unless there are none."""
+        """`data` is X, checked. `y` is the labels' names, if any, and each row's number in them."""
+        names, indices = y
         if len(indices) != len(data):
             raise ValueError("X and y differ in length.")
+        row_groups = None if groups is None else spelt_groups(groups, len(data))
         weights = np.empty(0)
         if sample_weight is not None:
             weights = _weights(sample_weight, len(indices))
             kept = np.flatnonzero(weights)
             data = [data[row] for row in kept] if isinstance(data, list) else data[kept]
             indices, weights = indices[kept], weights[kept]
+            row_groups = None if row_groups is None else row_groups[kept]
         labels = (names, indices.tolist(), weights.tolist()) if names else None
+        split_by = None if row_groups is None else numbered(row_groups)
         settings = self.get_params() | {"task": self._task, "random_state": self._seed()}
         settings["n_jobs"] = self._threads()
         if isinstance(data, list):
-            self._model, self.budget_ = Model.train_on_cases(data, labels, settings)
+            self._model, self.budget_ = Model.train_on_cases(data, labels, split_by, settings)
             self.n_features_in_ = self._model.column_count
-        else:
-            columns = list(getattr(self, "feature_names_in_", []))
-            self._model, self.budget_ = Model.train(_columns(data), columns, labels, settings)
-        self._from_file = False
+            self._from_file, self.left_out_ = False, []
+            return
+
+        offered = column_labels(X, data.shape[1])
+        trusted = kept_places(self.keep, offered)
+        columns: list[Any] = list(as_columns(data))
+        # As with --group, the groups' own column is no feature. Training drops an empty one.
+        for place in copies_of(groups, X) - set(trusted):
+            columns[place] = np.full(len(data), np.nan)
+        header = list(getattr(self, "feature_names_in_", []))
+        self._model, self.budget_ = Model.train(
+            columns, header, is_frame(X), trusted, labels, split_by, settings
+        )
+        dropped = self._model.dropped_columns
+        self._from_file, self.left_out_ = False, [offered[place] for place in dropped]
+        warn_of_left_out({offered[place]: data[:, place] for place in dropped})
 
     def _learn(self, X: ArrayLike, labels: tuple[list[str], NDArray[np.intp]] | None) -> None:
         given = None if labels is None else (labels[0], labels[1].tolist(), list[float]())
@@ -159,14 +186,14 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
         if self._model.takes_samples:
             return as_recordings(X)
         if not self._from_file:
-            return _columns(validate_data(self, X, reset=False, **_ANY_CELLS))
+            return as_columns(validate_data(self, without_dates(X), reset=False, **_ANY_CELLS))
         names = self._model.feature_names
         has_names = not all(re.fullmatch(r"column \d+", name) for name in names)
         if has_names and any(isinstance(name, str) for name in getattr(X, "columns", [])):
             if missing := [name for name in names if name not in X.columns]:
                 raise ValueError(f"X lacks the model's feature {missing[0]!r}. Add that column.")
             X = X[names]
-        return _columns(check_array(X, **_ANY_CELLS))
+        return as_columns(check_array(without_dates(X), **_ANY_CELLS))
 
     def _threads(self) -> int | None:
         """As in scikit-learn, -1 is every processor, -2 all but one, and so on."""

@@ -17,7 +17,10 @@ class Model:
     def train(
         columns: _Columns,
         names: Sequence[str],
+        is_frame: bool,
+        kept: Sequence[int],
         labels: _Labels,
+        groups: _Labels,
         settings: dict[str, Any],
         /,
     ) -> tuple[Model, dict[str, float]]: ...
@@ -25,6 +28,7 @@ class Model:
     def train_on_cases(
         cases: list[NDArray[Any]],
         labels: _Labels,
+        groups: _Labels,
         settings: dict[str, Any],
         /,
     ) -> tuple[Model, dict[str, float]]: ...
@@ -41,6 +45,8 @@ class Model:
     def feature_names(self) -> list[str]: ...
     @property
     def takes_samples(self) -> bool: ...
+    @property
+    def dropped_columns(self) -> list[int]: ...
     @property
     def column_count(self) -> int: ...
     @property

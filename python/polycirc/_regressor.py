@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.base import RegressorMixin
 from sklearn.utils import column_or_1d
 
+from ._columns import Keep
 from ._estimator import Features, Limit, Seed, TableEstimator
 
 
@@ -41,6 +42,7 @@ class PolycircRegressor(RegressorMixin, TableEstimator):  # type: ignore[misc]
         features: Features = "auto",
         rate: float | None = None,
         hop: int | str | None = None,
+        keep: Keep = None,
     ) -> None:
         self.tables = tables
         self.fan_in = fan_in
@@ -57,13 +59,18 @@ class PolycircRegressor(RegressorMixin, TableEstimator):  # type: ignore[misc]
         self.features = features
         self.rate = rate
         self.hop = hop
+        self.keep = keep
 
     def fit(
-        self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        sample_weight: ArrayLike | None = None,
+        groups: ArrayLike | None = None,
     ) -> PolycircRegressor:
-        """Chooses thresholds, wiring and entries afresh."""
+        """Chooses thresholds, wiring and entries afresh. Validation keeps `groups` whole."""
         data, targets = self._training_data(X, y)
-        self._train(data, *_spelt(targets), sample_weight)
+        self._train(X, data, _spelt(targets), sample_weight, groups)
         return self
 
     def partial_fit(self, X: ArrayLike, y: ArrayLike) -> PolycircRegressor:

@@ -22,8 +22,6 @@ def curve(rows, seed):
 
 def test_probabilities_and_unknown_rows_are_the_command_lines():
     (X, y), (X_test, y_test) = read(TRAIN), read(TEST)
-    varying = X.nunique() > 1  # the command leaves the other columns out
-    X, X_test = X.loc[:, varying], X_test.loc[:, varying]
     model = PolycircClassifier(**SMALL, unknown=0.1).fit(X, y)
     cli("train", TRAIN, "-o", "m", "--unknown", 0.1, *SMALL_FLAGS)
     given = run("predict", "m", TEST, "--probabilities")

@@ -2,6 +2,7 @@ import json
 import os
 import pickle
 import subprocess
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -67,3 +68,19 @@ def test_cases_of_the_wrong_shape_are_refused():
             model.predict(wrong)
     with pytest.raises(ValueError, match="features, rate and hop"):
         PolycircClassifier(hop=8).fit(X[:, 0], y)
+
+
+def test_no_method_cuts_a_long_case_in_silence():
+    X, y = watch("train")
+    model = PolycircClassifier(**QUICK).fit(X[:, :, :16], y)
+    cases = [*X[:2, :, :16], X[2]]
+    for method in (model.predict, model.predict_proba, lambda X: model.partial_fit(X, y[:3])):
+        with pytest.warns(UserWarning, match=r"X\[2\] has 24 samples.* 16"):
+            method(cases)
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("default")  # Python's own, which drops a repeat
+        for case in X[:2]:
+            model.predict([case])
+    assert [one.filename for one in caught] == [__file__] * 2
+    with pytest.warns(UserWarning, match=r"X\[120\] has 240 samples"):
+        model.fit([*X, *X, *X, np.tile(X[0], 10)], [*y, *y, *y, y[0]])
