@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(polycirc VERSION 0.1.0 LANGUAGES CXX
+project(polycirc VERSION 0.2.0 LANGUAGES CXX
   DESCRIPTION "Classifiers that are boolean circuits")
 
 option(POLYCIRC_BUILD_CLI "Build the command line; without it, only core is built" ${PROJECT_IS_TOP_LEVEL})

@@ -1,6 +1,6 @@
 # `cpack` makes a .deb, or for Windows a zip, of what `cmake --install` installs.
 install(FILES LICENSE RENAME copyright TYPE DOC)
-install(FILES README.md TYPE DOC)
+install(FILES README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC USE_SOURCE_PERMISSIONS)
 
 if(WIN32)

@@ -17,7 +17,7 @@ namespace polycirc::test {
 namespace {
 
 std::vector<std::string> manual_pages() {
-  std::vector<std::string> pages = {project_file("README.md")};
+  std::vector<std::string> pages = {project_file("README.md"), project_file("CHANGELOG.md")};
   for (const auto& entry : std::filesystem::directory_iterator(project_file("docs"))) {
     if (entry.path().extension() == ".md") pages.push_back(entry.path());
   }
@@ -146,6 +146,12 @@ TEST_CASE("a tutorial works as typed, from an installation, in an empty folder",
     CHECK(prints_in_order(outcome.output, output));
     CHECK_THAT(outcome.errors, !Contains("warning"));
   }
+}
+
+TEST_CASE("the changelog starts with the program's version") {
+  const std::string version = replaced(Sandbox().run(cli({"--version"})).output, "polycirc ", "");
+  const std::string page = host::read_file(project_file("CHANGELOG.md"));
+  CHECK_THAT(page.substr(page.find("\n## ")), Catch::Matchers::StartsWith("\n## " + version));
 }
 
 TEST_CASE("every link in the manual leads to a file, and to a heading there") {

@@ -49,6 +49,8 @@ TEST_CASE_METHOD(AsNewcomer,
        "-D", "CPACK_DEBIAN_FILE_NAME=p.deb"});
   CHECK_THAT(run({"dpkg-deb", "--field", "deb/p.deb", "Depends"}).output,
              Contains("libfmt") && Contains("zlib"));
+  CHECK("polycirc " + run({"dpkg-deb", "--field", "deb/p.deb", "Version"}).output ==
+        run(cli({"--version"})).output);
   run({"dpkg-deb", "--extract", "deb/p.deb", "root"});
   const std::string program = "root/usr/bin/polycirc";
   CHECK(read(program).find(project_file("")) == std::string::npos);

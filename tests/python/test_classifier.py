@@ -14,6 +14,7 @@ from polycirc import (
     PolycircAnomalyDetector,
     PolycircClassifier,
     PolycircRegressor,
+    __version__,
     expected_failed_checks,
 )
 from sklearn.model_selection import GridSearchCV
@@ -179,6 +180,10 @@ def test_ctrl_c_stops_training():
     threading.Timer(0.5, _thread.interrupt_main).start()
     with pytest.raises(KeyboardInterrupt):
         PolycircClassifier(epochs=1_000_000).fit(X, y)
+
+
+def test_the_package_has_the_programs_version():
+    assert cli("--version") == f"polycirc {__version__}\n"
 
 
 def test_the_manuals_example():
