@@ -37,14 +37,13 @@ std::optional<Bursts> bursts_at(std::span<const double> times,
     }
   }
   if (steps.empty()) return std::nullopt;
-  const Bursts bursts{quantile_of(rows), quantile_of(spans), quantile_of(cycles),
+  Bursts bursts{quantile_of(rows), quantile_of(spans), quantile_of(cycles),
                       steady_value(steps).has_value()};
   const double pace = bursts.cycle / bursts.rows;
-  std::size_t regular = 0;
   for (std::size_t b = 0; b < rows.size(); ++b)
-    regular += cycles[b] > rows[b] * pace / 2 && cycles[b] < rows[b] * pace * 2 ? 1U : 0U;
-  const bool holds =
-      bursts.rows > 1 && 2 * bursts.span < bursts.cycle && 3 * regular >= 2 * rows.size();
+    bursts.regularity += cycles[b] > rows[b] * pace / 2 && cycles[b] < rows[b] * pace * 2 ? 1 : 0;
+  bursts.regularity /= static_cast<double>(rows.size());
+  const bool holds = bursts.rows > 1 && 2 * bursts.span < bursts.cycle && bursts.regularity > 0.65;
   return holds ? std::optional(bursts) : std::nullopt;
 }
 
@@ -99,7 +98,7 @@ Arrivals::Arrivals(std::span<const double> times,
   if (count > 0) mean_step_ = time / count;
 }
 
-/// Tries ever longer waits as the pause between packets, and keeps the longest that fits.
+/// Tries ever longer waits as the pause between packets, and keeps that which parts them best.
 void Arrivals::find_packets(std::span<const double> times,
                             const std::function<bool(const Bursts&)>& are_packets) {
   constexpr std::size_t fewest_packets = 4;
@@ -109,6 +108,7 @@ void Arrivals::find_packets(std::span<const double> times,
   }
   if (rises.empty()) return;
   std::vector<std::size_t> packets;
+  double best = 0;
   double pause = 2.5 * quantile_of(rises, 0.25);
   for (int doublings = 0; doublings < 24; ++doublings, pause *= 2) {
     std::vector<std::size_t> starts = {all_[0].row};
@@ -116,8 +116,12 @@ void Arrivals::find_packets(std::span<const double> times,
       if (std::abs(wait(k)) > pause) starts.push_back(all_[k].row);
     }
     if (starts.size() < fewest_packets) break;
-    if (const auto bursts = bursts_at(times, starts); bursts && are_packets(*bursts))
-      packets = std::move(starts);
+    const std::optional<Bursts> bursts = bursts_at(times, starts);
+    // A wait that joins some packets is as regular, but its runs take more of their cycles.
+    const double merit = bursts ? bursts->regularity - bursts->span / bursts->cycle : 0;
+    if (merit <= best || !are_packets(*bursts)) continue;
+    best = merit;
+    packets = std::move(starts);
   }
   in_packets_ = !packets.empty();
   if (in_packets_) all_.clear();
@@ -189,6 +193,8 @@ PacedRows Arrivals::measure(std::size_t first_row, std::size_t end_row) const {
     const double off = time - some[0].time - paced.step * static_cast<double>(row - some[0].row);
     paced.doubt = std::max(paced.doubt, 2 * std::abs(off) / span);
   }
+  // A packet at either end may be late by a few.
+  if (2 * some.size() <= end_row - first_row) paced.doubt += 3 / static_cast<double>(some.size());
   return paced;
 }
 

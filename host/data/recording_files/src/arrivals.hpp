@@ -34,6 +34,8 @@ struct Bursts {
   double cycle = 0;
   /// Whether the steps within them are alike, as a sensor's own clock would make them.
   bool are_even = false;
+  /// The share of them whose cycle is near what their rows would take.
+  double regularity = 0;
 };
 
 /// The moments at which a log's samples were stamped: one for each, or one for each packet or each

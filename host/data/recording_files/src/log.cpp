@@ -335,7 +335,7 @@ class LogReader {
     add_recordings(first, lines_.size());
     if (!gaps.empty()) {
       note(fmt::format(
-          "{} is cut at {}, where a line is no sample or time jumps. The first is before line {}.",
+          "{} is cut at {}, where a line is blank or time jumps. The first is before line {}.",
           log_.source, counted(gaps.size(), "gap"), lines_[gaps[0]]));
     }
     if (incomplete.empty()) return;
