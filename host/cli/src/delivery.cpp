@@ -1,5 +1,6 @@
 #include "delivery.hpp"
 
+#include "emit/output_folder.hpp"
 #include "support/error.hpp"
 #include "support/progress.hpp"
 #include "support/text.hpp"
@@ -53,9 +54,14 @@ void print_areas(const FpgaBuild& built, const Fpga& fpga) {
   print_columns(lines, 1);
 }
 
-void deliver_firmware(const Firmware& image, const Board& board, const BuildOptions& arguments) {
+void deliver_firmware(const std::function<Firmware()>& make_firmware, const Board& board,
+                      const BuildOptions& arguments) {
   const Path folder = arguments.output;
-  write_files(folder, image.files);
+  const Mcu& mcu = std::get<Mcu>(board.chip);
+  const OutputFolder output(folder, "firmware");
+  output.check_room({}, firmware_names(mcu));
+  const Firmware image = make_firmware();
+  output.write(image.files);
 
   std::map<std::string, Path> by_kind;
   for (const auto& file : image.files)
@@ -75,7 +81,6 @@ void deliver_firmware(const Firmware& image, const Board& board, const BuildOpti
                  {"flash_notes", board.flash_notes}});
     return print_json(json);
   }
-  const Mcu& mcu = std::get<Mcu>(board.chip);
   print_line("Built {}, with {}.hex and .bin beside it.\n", elf, mcu.uf2_family ? ".uf2, " : "");
   std::vector<std::vector<std::string>> lines = {
       {"", "bytes", "of"},
@@ -92,10 +97,15 @@ void deliver_bitstream(const std::function<FpgaJob()>& make_job, const Board& bo
                        const BuildOptions& arguments) {
   const Fpga& fpga = std::get<Fpga>(board.chip);
   const Path folder = arguments.output;
+  const OutputFolder output(folder, "classifier");
+  const FpgaJob job = make_job();
+  output.check_room(job.design.files, {artifact_name(board)});
   // One from an earlier build must not be mistaken for this one's, should it fail.
-  std::filesystem::remove(folder / family_named(fpga.family).bitstream);
-  const FpgaBuild built = build_fpga(make_job(), board, arguments.required_mhz);
-  write_files(folder, built.files);
+  if (const std::string& bitstream = family_named(fpga.family).bitstream;
+      !output.remove_own(bitstream))
+    warn(fmt::format("{} is kept, but is not of this build.", (folder / bitstream).string()));
+  const FpgaBuild built = build_fpga(job, board, arguments.required_mhz);
+  output.write(built.files);
 
   const std::string flash = board.flash_command_for({{"bitstream", folder / built.bitstream}});
   if (arguments.json) {
@@ -130,9 +140,11 @@ void BuildOptions::add_board(Flags& flags) {
       ->check(CLI::Range(1.0, 2000.0));
 }
 
-void deliver_files(const FileSet& files, const std::string& first_file, Json json,
+void deliver_files(FileSet files, const std::string& first_file, Json json,
                    const FolderOptions& arguments) {
-  write_files(arguments.output, files);
+  const OutputFolder folder(arguments.output, Path(first_file).stem().string());
+  folder.keep_users_versions(files);
+  folder.write(files);
   for (const auto& file : files) json["files"].push_back(file.first);
   if (arguments.json) return print_json(json);
   print_line("Wrote {}. Start with {}.", counted(files.size(), "file"),
@@ -147,7 +159,7 @@ void deliver_build(const Board& board, const BuildOptions& arguments,
   if (arguments.design.pipeline || arguments.design.lanes || arguments.required_mhz) {
     throw InputError("--pipeline, --lanes and --mhz are for FPGAs, and {} is not one.", board.name);
   }
-  deliver_firmware(make_firmware(), board, arguments);
+  deliver_firmware(make_firmware, board, arguments);
 }
 
 }  // namespace polycirc::host::cli

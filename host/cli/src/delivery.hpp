@@ -27,7 +27,7 @@ struct BuildOptions : FolderOptions {
 };
 
 /// `json` has any keys beside the list of files.
-void deliver_files(const FileSet& files, const std::string& first_file, Json json,
+void deliver_files(FileSet files, const std::string& first_file, Json json,
                    const FolderOptions& arguments);
 /// Builds a bitstream or firmware, whichever the board takes.
 void deliver_build(const Board& board, const BuildOptions& arguments,

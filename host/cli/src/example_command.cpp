@@ -1,7 +1,6 @@
 #include "commands.hpp"
 #include "delivery.hpp"
 #include "embedded/cli.hpp"
-#include "support/error.hpp"
 
 namespace polycirc::host::cli {
 namespace {
@@ -10,11 +9,6 @@ void example_command(const FolderOptions& arguments) {
   check_can_write_folder(arguments.output);
   FileSet files = embedded::cli.under("examples/data/");
   files["CREDITS.md"] = files.extract("README.md").mapped();
-  for (const auto& [name, contents] : files) {
-    const Path path = Path(arguments.output) / name;
-    if (exists(path) && read_file(path) != contents)
-      throw InputError("{} is another file of that name. Choose another folder.", path.string());
-  }
   deliver_files(files, "watch-train.csv", Json::object(), arguments);
 }
 

@@ -66,7 +66,6 @@ void emit_command(const EmitArguments& arguments) {
   }
   const CodeLimits limits = limits_for(*model, arguments);
   auto [files, cost, latency_clocks] = export_model(*model, arguments.format, options, limits);
-  keep_users_build_files(arguments.output, files);
   Json json = {{"name", options.name}};
   if (latency_clocks) json["latency_clocks"] = *latency_clocks;
   if (cost) json.update(bounds_json(*cost));

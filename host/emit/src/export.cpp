@@ -1,7 +1,5 @@
 #include "emit/export.hpp"
 
-#include <algorithm>
-#include <array>
 #include <bit>
 
 #include "embedded/emit.hpp"
@@ -63,20 +61,6 @@ std::string identifier_for(const std::string& name, const std::string& kind,
         identifier == plain ? "not do as an identifier" : "clash with a standard header"));
   }
   return identifier;
-}
-
-void keep_users_build_files(const Path& folder, FileSet& files) {
-  const auto is_users = [&](const char* name) {
-    if (!files.contains(name) || !exists(folder / name)) return false;
-    const std::string& ours = files.at(name);
-    return !read_file(folder / name).starts_with(ours.substr(0, ours.find('\n')));
-  };
-  const std::array build_files = {"CMakeLists.txt", "zephyr/module.yml"};
-  const auto* const users = std::ranges::find_if(build_files, is_users);
-  if (users == build_files.end()) return;
-  note(fmt::format("Keeping {}, which is not this model's. Add the .c files to it yourself.",
-                   (folder / *users).string()));
-  for (const char* name : build_files) files.erase(name);
 }
 
 Export export_model(const Model& model, const std::string& format, const hw::DesignOptions& options,

@@ -57,6 +57,9 @@ struct FpgaBuild {
   std::optional<double> fmax_mhz;
 };
 
+/// What `FpgaBuild::artifact` will be, with the tools that are installed.
+std::string artifact_name(const Board& board);
+
 /// Synthesises, checks the netlists, and routes where a router is to be had. A design that
 /// disagrees with the host, does not fit, or misses `required_mhz` (by default the board's clock)
 /// is a failure.

@@ -10,7 +10,7 @@
 namespace polycirc::host {
 
 struct Firmware {
-  /// firmware.elf, firmware.hex, firmware.bin and, for a board that takes it, firmware.uf2.
+  /// Those of `firmware_names`.
   FileSet files;
   std::uint64_t flash_bytes = 0;
   /// The part of that which is the model.
@@ -20,6 +20,9 @@ struct Firmware {
   /// A bound from the call graph, beyond the scratch that the stack may borrow.
   std::uint64_t stack_bytes = 0;
 };
+
+/// firmware.elf, firmware.hex, firmware.bin and, for a board that takes it, firmware.uf2.
+std::vector<std::string> firmware_names(const Mcu& mcu);
 
 /// The model without what a device has no use for.
 StoredModel device_model(const Model& model, bool learner);

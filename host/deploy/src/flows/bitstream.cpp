@@ -19,6 +19,10 @@ std::optional<Command> installed(Command command) {
   return command;
 }
 
+bool has_router(const Family& family) {
+  return installed(family.route) && installed(family.pack);
+}
+
 /// Runs a job's check, and says what its failure means.
 template <class Check>
 std::size_t verified(Check check) {
@@ -44,7 +48,7 @@ class FpgaBuilder {
 
   FpgaBuild build(std::optional<double> required_mhz) {
     require_tools(family_.tools, "Building for " + board_.name);
-    const bool router = installed(family_.route) && installed(family_.pack);
+    const bool router = has_router(family_);
     if (required_mhz && !router) {
       throw InputError("--mhz needs a router, and there is none here for {}.", board_.name);
     }
@@ -85,7 +89,7 @@ class FpgaBuilder {
       result.core_logic_cells = logic_cells_in(read_report());
     }
     if (by_stage) result.stages = areas_by_stage(by_stage->netlist());
-    result.artifact = router ? result.bitstream : "top.json";
+    result.artifact = artifact_name(board_);
     result.files[result.artifact] = read_file(folder_.path() / result.artifact);
     return result;
   }
@@ -196,6 +200,11 @@ void check_fits(const FpgaJob& job, const Board& board, std::uint64_t needed,
   if (needed <= available) return;
   throw Failure("the design does not fit: it needs {}{}, and {} has {}. {}", at_least,
                 counted(needed, what), board.name, with_commas(available), job.advice_for_size);
+}
+
+std::string artifact_name(const Board& board) {
+  const Family& family = family_named(std::get<Fpga>(board.chip).family);
+  return has_router(family) ? family.bitstream : "top.json";
 }
 
 FpgaBuild build_fpga(const FpgaJob& job, const Board& board, std::optional<double> required_mhz) {

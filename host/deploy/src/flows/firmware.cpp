@@ -127,17 +127,21 @@ Firmware build_image(const FirmwareJob& job, const Board& board, const Temporary
           {fmt::format("-DPOLYCIRC_STACK_BYTES={}", image.stack_bytes), "-DPOLYCIRC_MEASURE=OFF"});
   measure_sections(mcu, folder.path(), image);
 
-  for (const char* const name : {"firmware.elf", "firmware.hex", "firmware.bin"}) {
-    image.files[name] = read_file(folder.path() / "out" / name);
-  }
-  if (mcu.uf2_family) {
-    image.files["firmware.uf2"] =
-        to_uf2(image.files["firmware.bin"], mcu.flash_origin, *mcu.uf2_family);
+  for (const std::string& name : firmware_names(mcu)) {
+    image.files[name] = name.ends_with(".uf2") ? to_uf2(image.files.at("firmware.bin"),
+                                                        mcu.flash_origin, mcu.uf2_family.value())
+                                               : read_file(folder.path() / "out" / name);
   }
   return image;
 }
 
 }  // namespace
+
+std::vector<std::string> firmware_names(const Mcu& mcu) {
+  std::vector<std::string> names = {"firmware.elf", "firmware.hex", "firmware.bin"};
+  if (mcu.uf2_family) names.emplace_back("firmware.uf2");
+  return names;
+}
 
 void require_emulator(const Board& board) {
   const Mcu& mcu = std::get<Mcu>(board.chip);

@@ -27,8 +27,4 @@ struct Export {
 Export export_model(const Model& model, const std::string& format, const hw::DesignOptions& options,
                     const CodeLimits& limits);
 
-/// Takes CMakeLists.txt and zephyr/module.yml out of an export, with a note, if the folder has one
-/// that was not written for a model of this name.
-void keep_users_build_files(const Path& folder, FileSet& files);
-
 }  // namespace polycirc::host
