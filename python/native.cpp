@@ -5,6 +5,7 @@
 #include <pybind11/stl.h>
 
 #include "emit/export.hpp"
+#include "emit/output_folder.hpp"
 #include "model/heads.hpp"
 #include "model/lockstep.hpp"
 #include "model/signals.hpp"
@@ -267,14 +268,13 @@ StoredModel learn(const StoredModel& model, const py::list& columns, const Given
 Names emit(const StoredModel& model, const std::string& format, const std::string& folder,
            const std::string& name, bool learner) {
   const Unlocked unlocked;
-  host::check_can_write_folder(folder);
-  host::FileSet files =
-      host::export_model(*model, format,
-                         {.name = host::identifier_for(name, "model", format), .learner = learner},
-                         host::CodeLimits::of(*model))
-          .files;
-  host::keep_users_build_files(folder, files);
-  host::write_files(folder, files);
+  const std::string identifier = host::identifier_for(name, "model", format);
+  const host::OutputFolder output(folder, identifier);
+  host::FileSet files = host::export_model(*model, format, {.name = identifier, .learner = learner},
+                                           host::CodeLimits::of(*model))
+                            .files;
+  output.keep_users_versions(files);
+  output.write(files);
   Names written;
   for (const auto& file : files) written.push_back(file.first);
   return written;
