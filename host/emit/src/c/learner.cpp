@@ -17,9 +17,11 @@ void set_saving(const Model& model, std::size_t state_bytes, text::Templates& va
   };
   append(model.learning_state().value().format.bits(), 2);
   append(model.structure_id(), 4);
+  const std::size_t saved_bytes = header.size() + state_bytes + checksum_bytes;
   values.set("HEADER_END", header.size())
       .set("SAVED_HEADER_ARRAY", c_lookup("SAVED_HEADER", header))
-      .set("SAVED_BYTES", header.size() + state_bytes + checksum_bytes);
+      .set("SAVED_BYTES", saved_bytes)
+      .set("STORAGE_BYTES", 2 * saved_bytes);
 }
 
 }  // namespace
