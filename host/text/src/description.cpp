@@ -93,6 +93,16 @@ std::vector<std::string> answer_names(const Model& model) {
   return names;
 }
 
+std::uint32_t meaning_id(const Model& model) {
+  std::string facts(task_name(model.task()));
+  if (const auto number = head_of<NumberHead>(model))
+    facts += fmt::format(" {} {} {}", number->offset, number->exponent, model.label_name());
+  if (model.task() == Task::classify) {
+    for (const std::string& name : class_names(model)) facts += '\0' + name;
+  }
+  return std::max(1U, crc32(std::vector<std::uint8_t>(facts.begin(), facts.end())));
+}
+
 std::string_view task_name(Task task) {
   constexpr std::array<std::string_view, 3> names = {"classify", "anomaly", "regress"};
   return names.at(static_cast<std::size_t>(task));

@@ -2,24 +2,30 @@
 #include "c_source.hpp"
 #include "polycirc/models/counter_optimiser.hpp"
 #include "polycirc/stages/heads.hpp"
+#include "text/description.hpp"
 
 namespace polycirc::host {
 namespace {
 
 /// docs/c-export.md specifies these bytes.
-void set_saving(const Model& model, std::size_t state_bytes, text::Templates& values) {
-  constexpr std::int64_t version = 1;
-  constexpr std::size_t checksum_bytes = 4;
-  std::vector<std::int64_t> header = {'P', 'C', 'S', 'T', version, 0};
-  values.set("FORMAT_END", header.size());
+std::vector<std::int64_t> saved_header(const Model& model, std::uint32_t version) {
+  std::vector<std::int64_t> header = {'P', 'C', 'S', 'T'};
   const auto append = [&header](std::uint32_t number, unsigned bytes) {
     for (unsigned i = 0; i < bytes; ++i) header.push_back((number >> (8 * i)) & 0xFFU);
   };
+  append(version, 2);
   append(model.learning_state().value().format.bits(), 2);
-  append(model.structure_id(), 4);
+  append(model.structure_id() ^ (version == 1 ? 0 : text::meaning_id(model)), 4);
+  return header;
+}
+
+void set_saving(const Model& model, std::size_t state_bytes, text::Templates& values) {
+  constexpr std::size_t checksum_bytes = 4;
+  const std::vector<std::int64_t> header = saved_header(model, 2);
   const std::size_t saved_bytes = header.size() + state_bytes + checksum_bytes;
   values.set("HEADER_END", header.size())
-      .set("SAVED_HEADER_ARRAY", c_lookup("SAVED_HEADER", header))
+      .set("SAVED_HEADER_ARRAY",
+           c_lookup("SAVED_HEADER", header) + c_lookup("FIRST_HEADER", saved_header(model, 1)))
       .set("SAVED_BYTES", saved_bytes)
       .set("STORAGE_BYTES", 2 * saved_bytes);
 }

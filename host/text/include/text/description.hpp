@@ -30,6 +30,9 @@ std::vector<std::string> class_names(const Model& model);
 
 /// The word for each value of an answer's `class_index`. A regression has none.
 std::vector<std::string> answer_names(const Model& model);
+/// Of what the scores stand for: the classes' names in order, or a number's name and scale. The
+/// structure id leaves that out. Devices store it, so its recipe never changes. It is not 0.
+std::uint32_t meaning_id(const Model& model);
 /// The word of --task.
 std::string_view task_name(Task task);
 
