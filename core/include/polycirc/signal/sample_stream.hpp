@@ -14,12 +14,14 @@ class SampleStream {
   SampleStream(const Framing& framing, std::span<std::uint8_t> row);
 
   /// Takes `sample_bytes()`. Returns true if that completes a window, which `row()` is until the
-  /// next call. A whole recording's samples past the capacity are left out.
+  /// next call. A whole recording's samples past the capacity are left out, and counted.
   bool push(std::span<const std::uint8_t> sample);
   /// Ends a recording, so that no window crosses this point. Returns true if `row()` is now a whole
   /// recording: never for windows, or for no samples.
   bool finish();
 
+  /// Those of the recording that `finish` last ended for which there was no room.
+  [[nodiscard]] std::uint32_t left_out() const { return left_out_; }
   [[nodiscard]] Row row() const { return row_; }
   [[nodiscard]] std::uint32_t sample_bytes() const { return framing_.sample_bytes(); }
 
@@ -28,6 +30,7 @@ class SampleStream {
   std::span<std::uint8_t> row_;
   /// Below zero while it skips what lies between two windows.
   std::int32_t samples_ = 0;
+  std::uint32_t left_out_ = 0;
 };
 
 }  // namespace polycirc

@@ -60,7 +60,8 @@ void set_avr_ram(const Model& model, const RamUse& use, text::Templates& values)
                                      (use.footprint.has_head() ? head_frames : 0);
   const std::size_t model_stack =
       std::max(use.state_bytes > 0 ? learning_stack : 0, classifying_stack);
-  const std::size_t model_globals = row + use.state_bytes + class_name_bytes(model);
+  const std::size_t left_out = front_end && !front_end->framing.is_windowed() ? 4 : 0;
+  const std::size_t model_globals = row + left_out + use.state_bytes + class_name_bytes(model);
   const std::size_t sketch_globals = model_globals + arduino_globals;
   const std::size_t sketch_stack =
       std::max(model_stack, use.word_bytes + reading_frames) + sketch_frames;
