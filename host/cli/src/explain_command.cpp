@@ -144,8 +144,8 @@ void explain_command(const ExplainArguments& arguments) {
   if (arguments.json) return print_json(explanation_json(row));
 
   const Explanation& found = row.explanation;
-  const std::string answer =
-      prediction_text(prediction_of(*model, text::answer_names(*model), found.answer));
+  const std::vector<std::string> names = text::answer_names(*model);
+  const std::string answer = prediction_text(prediction_of(*model, names, found.answer), names);
   if (found.scores.size() == 1) {
     print_line("Row {} {}.", with_commas(row.number),
                model->task() == Task::regress

@@ -96,7 +96,8 @@ std::string head_text(const Model& model) {
   const DecisionHead decision = head_of<DecisionHead>(model).value_or(DecisionHead{});
   std::string text;
   if (decision.least_score > 0)
-    text = fmt::format("A row is unknown unless a class scores {}.", decision.least_score);
+    text = fmt::format("A row is {} unless a class scores {}.", text::declined_word(model),
+                       decision.least_score);
   if (decision.least_lead == 1) return text;
   return fmt::format("{}{}{} needs a lead of {}.", text, text.empty() ? "" : " ",
                      in_quotes(model.class_name(1)), decision.least_lead);

@@ -64,9 +64,9 @@ Json prediction_of(const Model& model, std::span<const std::string> names, std::
   return names[answer];
 }
 
-std::string prediction_text(const Json& prediction) {
+std::string prediction_text(const Json& prediction, std::span<const std::string> names) {
   if (prediction.is_number()) return fmt::format("{}", prediction.get<double>());
-  return prediction.is_null() ? "unknown" : prediction.get<std::string>();
+  return prediction.is_null() ? names.back() : prediction.get<std::string>();
 }
 
 Json headline_json(const Scorecard& card, const std::string& prefix) {
@@ -147,8 +147,8 @@ void print_results(const Model& model, const Scorecard& card) {
   const Confusion& confusion = card.confusion();
   const std::vector<std::string> names = text::answer_names(model);
   if (names.size() > confusion.counts().size()) {
-    print_line("Declined as unknown: {} ({}), which count as wrong.",
-               counted(confusion.declined(), "row"),
+    print_line("Declined{}: {} ({}), which count as wrong.",
+               names.back() == "unknown" ? " as unknown" : "", counted(confusion.declined(), "row"),
                percent(share_of(confusion.declined(), card.rows())));
   }
   const std::optional<double> loss = card.log_loss();

@@ -9,7 +9,7 @@ namespace polycirc::host::cli {
 
 /// A label, a number, or null for a row that is unknown. `names` are the model's `answer_names`.
 Json prediction_of(const Model& model, std::span<const std::string> names, std::uint32_t answer);
-std::string prediction_text(const Json& prediction);
+std::string prediction_text(const Json& prediction, std::span<const std::string> names);
 
 /// The few figures that matter most, each under a key that starts with `prefix`.
 Json headline_json(const Scorecard& card, const std::string& prefix = {});

@@ -152,7 +152,7 @@ void predict_command(const PredictArguments& arguments) {
         probabilities.push_back(share / ProbabilityHead::certain);
       if (!arguments.json) {
         AnswerCells cells = place ? place_cells(*place) : AnswerCells();
-        cells.emplace(cells.begin(), "prediction", prediction_text(prediction));
+        cells.emplace(cells.begin(), "prediction", prediction_text(prediction, names));
         if (place || !file.empty()) cells.emplace_back("file", place ? place->file : file);
         for (std::size_t c = 0; (arguments.scores || is_anomaly) && c < scores.size(); ++c)
           cells.emplace_back(scores.size() == 1 ? "score" : "score of " + names[c],

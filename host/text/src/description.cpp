@@ -84,12 +84,23 @@ std::vector<std::string> class_names(const Model& model) {
   return names;
 }
 
+std::string declined_word(const Model& model) {
+  std::set<std::string> taken;
+  for (std::string name : class_names(model)) {
+    std::erase_if(name, [](char c) { return c == ' ' || c == '\t'; });
+    taken.insert(upper_case(name));
+  }
+  std::string word = taken.contains("UNKNOWN") ? "(declined)" : "unknown";
+  while (taken.contains(upper_case(word))) word = fmt::format("({})", word);
+  return word;
+}
+
 std::vector<std::string> answer_names(const Model& model) {
   if (model.task() == Task::regress) return {};
   if (model.task() == Task::anomaly) return {"normal", "anomaly"};
   std::vector<std::string> names = class_names(model);
   if (head_of<DecisionHead>(model).value_or(DecisionHead{}).least_score > 0)
-    names.emplace_back("unknown");
+    names.push_back(declined_word(model));
   return names;
 }
 
@@ -233,6 +244,8 @@ void describe_heads(const Model& model, Templates& values) {
   if (const auto decision = head_of<DecisionHead>(model)) {
     values.flag("declines", decision->least_score > 0)
         .flag("thresholded", decision->least_lead != 1)
+        .set("DECLINED", declined_word(model))
+        .flag("class_unknown", declined_word(model) != "unknown")
         .set("LEAST_SCORE", decision->least_score)
         .set("LEAST_LEAD", decision->least_lead);
   }

@@ -28,6 +28,9 @@ std::vector<std::string> dropped_names(const Model& model);
 /// A model that has no names numbers its classes from 0.
 std::vector<std::string> class_names(const Model& model);
 
+/// The answer for a declined row. It is "unknown" unless a class is called so, in any letter case,
+/// and is never a class's name.
+std::string declined_word(const Model& model);
 /// The word for each value of an answer's `class_index`. A regression has none.
 std::vector<std::string> answer_names(const Model& model);
 /// Of what the scores stand for: the classes' names in order, or a number's name and scale. The
