@@ -1,5 +1,6 @@
 #include "firmware/device.hpp"
 
+#include "firmware/identity.hpp"
 #include "firmware/platform.hpp"
 
 namespace polycirc::firmware {
@@ -13,7 +14,8 @@ Device::Device(std::span<const std::uint8_t> built_in_model, std::span<std::byte
     : built_in_model_(built_in_model),
       scratch_(scratch),
       memory_(memory),
-      store_(checksum_of(built_in_model)) {
+      store_(checksum_of(built_in_model),
+             built_to_learn ? Identity::of(built_in_model).bare_checksum : 0) {
   if (use_stored_record() || use_model(built_in_model, {})) return;
   frames_ = link::FrameReader(
       {reinterpret_cast<std::uint8_t*>(scratch_.data()), link::request_buffer_bytes(0)});
@@ -57,6 +59,7 @@ bool Device::use_model(Bytes bytes, Bytes counters) {
   }
   if (!built_to_learn) return true;
 
+  lessons_ = counters.empty() ? link::Lessons::none : link::Lessons::only_here;
   learner_.reset();
   if (const auto learner = LearningRunner::create(*runner_, memory, counters)) learner_ = *learner;
   return true;
@@ -87,6 +90,8 @@ Outcome Device::dispatch(Command command, FieldReader& fields, Reply& reply) {
     if (command == Command::read_counters) return read_counters(fields, reply);
     if (command == Command::write_counters) return write_counters(fields);
     if (command == Command::save) return has_fields ? Outcome::wrong_length : save();
+    if (command == Command::lesson_status || command == Command::mark_copied)
+      return has_fields ? Outcome::wrong_length : report_lessons(command, reply);
   }
   return Outcome::unknown_command;
 }
@@ -97,6 +102,15 @@ Outcome Device::report_store(Reply& reply) {
   for (unsigned slot = 0; slot < Store::slot_count; ++slot) {
     out.byte(static_cast<std::uint8_t>(store_.state(slot)));
   }
+  return Outcome::ok;
+}
+
+Outcome Device::report_lessons(Command command, Reply& reply) {
+  if (command == Command::mark_copied && lessons_ == link::Lessons::only_here)
+    lessons_ = link::Lessons::copied;
+  auto& out = reply.begin();
+  out.integer(Identity::of(model_->bytes()).meaning_id, 4);
+  out.byte(static_cast<std::uint8_t>(lessons_));
   return Outcome::ok;
 }
 
@@ -171,6 +185,7 @@ Outcome Device::learn(FieldReader& fields, Reply& reply) {
   if (label >= model_->label_count()) return Outcome::out_of_range;
   if (lesson != next_lesson_) return Outcome::wrong_lesson;
   ++next_lesson_;
+  lessons_ = link::Lessons::only_here;
   return answer(fields.rest(), label, reply);
 }
 
@@ -196,6 +211,7 @@ Outcome Device::write_counters(FieldReader& fields) {
   const std::size_t count = fields.rest().size();
   if (!fields.ok() || count == 0 || count > link::max_chunk) return Outcome::wrong_length;
   if (!has_counters(index, count)) return Outcome::out_of_range;
+  lessons_ = link::Lessons::only_here;
   for (const std::uint8_t value : fields.rest()) {
     learner_->set_counter(index++, static_cast<std::int8_t>(value));
   }

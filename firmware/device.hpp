@@ -65,6 +65,7 @@ class Device {
   link::Outcome read_counters(link::FieldReader& fields, Reply& reply);
   link::Outcome write_counters(link::FieldReader& fields);
   link::Outcome report_store(Reply& reply);
+  link::Outcome report_lessons(link::Command command, Reply& reply);
   link::Outcome save();
   link::Outcome begin_load(link::FieldReader& fields);
   link::Outcome continue_load(link::FieldReader& fields);
@@ -100,6 +101,7 @@ class Device {
   link::FrameReader frames_{{}};
   std::uint32_t structure_id_ = 0;
   std::uint16_t next_lesson_ = 0;
+  link::Lessons lessons_ = link::Lessons::none;
 };
 
 }  // namespace polycirc::firmware

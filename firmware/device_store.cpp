@@ -37,7 +37,10 @@ Outcome Device::save() {
     return Outcome::flash_failed;
   }
   // A loaded model is used in place, and the next save erases the slot that it was in.
-  return use_stored_record() ? Outcome::ok : Outcome::flash_failed;
+  const link::Lessons lessons = lessons_;
+  if (!use_stored_record()) return Outcome::flash_failed;
+  lessons_ = lessons;
+  return Outcome::ok;
 }
 
 Outcome Device::begin_load(FieldReader& fields) {

@@ -80,7 +80,8 @@ bool program(Bytes place, Bytes contents) {
 
 }  // namespace
 
-Store::Store(std::uint32_t firmware_id) : firmware_id_(firmware_id) {
+Store::Store(std::uint32_t firmware_id, std::uint32_t earlier_id)
+    : firmware_id_(firmware_id), earlier_id_(earlier_id == 0 ? firmware_id : earlier_id) {
   // Checking a slot reads all of it, so the older one is checked only if it is needed.
   const unsigned newer = header_of(1).sequence > header_of(0).sequence ? 1 : 0;
   for (const unsigned slot : {newer, other(newer)}) {
@@ -103,7 +104,9 @@ SlotState Store::state(unsigned slot) const {
       header.body_checksum != crc32(room.first(header.body_bytes))) {
     return SlotState::damaged;
   }
-  return header.firmware_id == firmware_id_ ? SlotState::valid : SlotState::foreign;
+  return header.firmware_id == firmware_id_ || header.firmware_id == earlier_id_
+             ? SlotState::valid
+             : SlotState::foreign;
 }
 
 std::optional<Store::Record> Store::current() const {

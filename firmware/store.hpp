@@ -27,7 +27,8 @@ class Store {
   };
 
   /// Records made under another `firmware_id` are ignored, so flashing a new model takes effect.
-  explicit Store(std::uint32_t firmware_id);
+  /// Those made under `earlier_id` are taken too, unless it is 0.
+  Store(std::uint32_t firmware_id, std::uint32_t earlier_id);
 
   [[nodiscard]] std::optional<Record> current() const;
   [[nodiscard]] link::SlotState state(unsigned slot) const;
@@ -48,6 +49,7 @@ class Store {
 
  private:
   std::uint32_t firmware_id_;
+  std::uint32_t earlier_id_;
   /// The current record, if there is one, is in the other slot.
   unsigned spare_slot_ = 0;
   std::uint32_t sequence_ = 0;

@@ -14,6 +14,7 @@ module polycirc_link #(
     parameter        COUNTERS     = 0,
     parameter        COUNTER_BITS = 0,
     parameter        MARGIN       = 0,
+    parameter [31:0] MEANING_ID   = 0,
     // For a core that learns with head starts: 1, and their checksum.
     parameter [ 0:0] BALANCES     = 0,
     parameter [31:0] BALANCE_ID   = 0
@@ -50,7 +51,7 @@ module polycirc_link #(
 );
   localparam [7:0] VERSION = 8'd1;
   localparam [7:0] HELLO = 8'h01, CLASSIFY = 8'h02, LEARN = 8'h03;
-  localparam [7:0] READ_COUNTERS = 8'h04, WRITE_COUNTERS = 8'h05;
+  localparam [7:0] READ_COUNTERS = 8'h04, WRITE_COUNTERS = 8'h05, LESSON_STATUS = 8'h10;
   localparam [2:0] OK = 3'd0, UNKNOWN_COMMAND = 3'd1, WRONG_LENGTH = 3'd2;
   localparam [2:0] OUT_OF_RANGE = 3'd4, WRONG_LESSON = 3'd5;
   localparam LEARNS = COUNTERS != 0;
@@ -59,6 +60,7 @@ module polycirc_link #(
   localparam HEADER = 2, ARGUMENT = 4, CRC = 4, CHUNK = 64;
   localparam LONGEST = HEADER + ARGUMENT + (ROW_BYTES > CHUNK ? ROW_BYTES : CHUNK) + CRC;
   localparam REPLY_HEADER = 3, LONGEST_GREETING = 23, ANSWER = 4 + 2 * (RESULTS + 1);
+  localparam STATUS = 5;
   localparam GREETING = LONGEST_GREETING - (BALANCES ? 0 : 4);
   localparam INDEX_BITS = $clog2(LONGEST + REPLY_HEADER + ANSWER);
   localparam BUFFER_BITS = $clog2(LONGEST);
@@ -80,6 +82,7 @@ module polycirc_link #(
   reg [7:0] count_q;  // of counters
   reg [2:0] outcome_q;
   reg [15:0] lessons_q;
+  reg taught_q;  // since the reset
 
   (* no_rw_check *) reg [7:0] buffer[0:LONGEST-1];
   wire storing = request_valid_i && !is(index_q, LONGEST);
@@ -91,6 +94,7 @@ module polycirc_link #(
   wire learning = LEARNS && command_q == LEARN;
   wire reading = LEARNS && command_q == READ_COUNTERS;
   wire writing = LEARNS && command_q == WRITE_COUNTERS;
+  wire reporting = LEARNS && command_q == LESSON_STATUS;
 
   // ---- Is the request sound? ----
 
@@ -104,7 +108,7 @@ module polycirc_link #(
   reg [2:0] verdict;
   always @* begin
     verdict = WRONG_LENGTH;
-    if (command_q == HELLO) begin
+    if (command_q == HELLO || reporting) begin
       if (is(end_q, HEADER)) verdict = OK;
     end else if (command_q == CLASSIFY) begin
       if (is(end_q, HEADER + ROW_BYTES)) verdict = OK;
@@ -150,12 +154,14 @@ module polycirc_link #(
     BALANCE_ID, MARGIN[31:0], COUNTER_BITS[7:0], lessons_q, STRUCTURE_ID, ROW_BYTES[31:0],
     CLASSES[15:0], 2'd0, RESULTS > CLASSES, 1'b0, BALANCES, 2'd0, LEARNS, VERSION, header
   };
+  wire [8*(REPLY_HEADER+STATUS)-1:0] status = {7'd0, taught_q, MEANING_ID, header};
 
   reg last_byte;
   always @* begin
     if (outcome_q != OK || writing) last_byte = is(index_q, REPLY_HEADER - 1);
     else if (reading) last_byte = count_q == 8'd0;
     else if (command_q == HELLO) last_byte = is(index_q, REPLY_HEADER + GREETING - 1);
+    else if (reporting) last_byte = is(index_q, REPLY_HEADER + STATUS - 1);
     else last_byte = is(index_q, REPLY_HEADER + ANSWER - 1);
   end
 
@@ -198,10 +204,11 @@ module polycirc_link #(
         state_q   <= START;
       end
       START:
-      if (outcome_q != OK || command_q == HELLO || reading) begin
+      if (outcome_q != OK || command_q == HELLO || reading || reporting) begin
         state_q <= COMPOSE;
       end else begin
         if (learning) lessons_q <= lessons_q + 1'b1;
+        if (learning || writing) taught_q <= 1'b1;
         index_q <= learning || writing ? WRITE_OVERHEAD[INDEX_BITS-1:0] : HEADER[INDEX_BITS-1:0];
         state_q <= FETCH;
       end
@@ -217,6 +224,7 @@ module polycirc_link #(
       COMPOSE: begin
         if (state_valid_o) reply_byte_o <= state_rdata_i;
         else if (command_q == HELLO) reply_byte_o <= greeting[8*index_q+:8];
+        else if (reporting) reply_byte_o <= status[8*index_q[2:0]+:8];
         else reply_byte_o <= answer[8*index_q+:8];
         if (!state_valid_o || state_ready_i) state_q <= SEND;
       end
@@ -233,6 +241,7 @@ module polycirc_link #(
       index_q    <= {INDEX_BITS{1'b0}};
       too_long_q <= 1'b0;
       lessons_q  <= 16'd0;
+      taught_q   <= 1'b0;
     end
   end
 endmodule

@@ -165,11 +165,8 @@ TEST_CASE("the CLI drives a device through a serial port") {
   const Command on_port = {"--on", "microbit", "--port", port.path(), "--json"};
 
   CHECK(sandbox.run(cli({"eval", "m", iris}) + on_port).number("mismatches") == 0);
-  // The second time, the device starts from the first time's state and has to be set back.
-  for (const char* output : {"first", "second"}) {
-    sandbox.run(cli({"learn", "m", iris, "-o", output}) + on_port);
-    CHECK(sandbox.read(output) == sandbox.read("host"));
-  }
+  sandbox.run(cli({"learn", "m", iris, "-o", "first"}) + on_port);
+  CHECK(sandbox.read("first") == sandbox.read("host"));
 
   sandbox.run(cli({"device", "save"}) + on_port);
   sandbox.run(cli({"device", "read", "m", "-o", "read back"}) + on_port);

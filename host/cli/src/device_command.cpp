@@ -5,6 +5,7 @@
 #include "deploy/connection.hpp"
 #include "deploy/device_client.hpp"
 #include "deploy/firmware.hpp"
+#include "lessons.hpp"
 #include "model/stored_model.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -16,8 +17,7 @@ struct DeviceArguments : CommonOptions {
   std::string action;
   std::string model;
   std::string output;
-  std::string board;
-  std::string port;
+  TargetOptions target;
 };
 
 using link::Greeting;
@@ -53,7 +53,7 @@ void print_status(DeviceClient& device, bool as_json) {
 
 void device_command(const DeviceArguments& arguments) {
   const std::string& action = arguments.action;
-  const Board& board = board_named(arguments.board);
+  const Board& board = board_named(arguments.target.name);
   const bool takes_model = action == "load" || action == "read";
   if (takes_model == arguments.model.empty() || (action == "read") == arguments.output.empty()) {
     throw InputError(
@@ -66,16 +66,18 @@ void device_command(const DeviceArguments& arguments) {
     check_can_write_file(arguments.output);
   }
 
-  const auto connection = Connection::serial(board, arguments.port);
+  const auto connection = Connection::serial(board, arguments.target.port);
   DeviceClient device(connection->channel(), connection->patience());
   if (action == "save") {
     device.save();
   } else if (action == "load") {
     check_fits_protocol(**model, board);
+    check_can_load(device, **model, arguments.model, arguments.target);
     device.load(device_model(**model, device.greeting().can(Greeting::built_to_learn))->bytes());
   } else if (action == "read") {
-    check_runs_model(device.greeting(), connection->channel().name(), **model, board, true);
+    check_runs_model(device, **model, board, true);
     with_counters(**model, device.read_counters((*model)->counter_count())).save(arguments.output);
+    device.mark_copied();
   }
   print_status(device, arguments.json);
 }
@@ -93,8 +95,9 @@ void add_device(CLI::App& app) {
       ->check(CLI::IsMember({"status", "save", "load", "read"}));
   flags.text("MODEL", arguments.model, "", "For load and read");
   flags.text("-o,--output", arguments.output, "MODEL", "For read: the file to write");
-  flags.text("--on", arguments.board, "BOARD", "The kind of board")->required();
-  flags.text("--port", arguments.port, "DEVICE", "Its serial port")->required();
+  flags.text("--on", arguments.target.name, "BOARD", "The kind of board")->required();
+  flags.text("--port", arguments.target.port, "DEVICE", "Its serial port")->required();
+  add_discard_flag(flags, arguments.target);
 }
 
 }  // namespace polycirc::host::cli

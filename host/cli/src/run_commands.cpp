@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "commands.hpp"
+#include "lessons.hpp"
 #include "model/balance.hpp"
 #include "model/heads.hpp"
 #include "model/lockstep.hpp"
@@ -208,6 +209,10 @@ void learn_command(const LearnArguments& arguments) {
     refuse_overwriting(input, arguments.output);
   }
   StoredModel model = load_model(arguments.model, arguments.input);
+  const StoredModel as_in_file = StoredModel::parse(text_of(model->bytes()), arguments.model);
+  target.check_lessons = [&](DeviceClient& device) {
+    check_file_has_lessons(device, *as_in_file, arguments.model, arguments.target);
+  };
   if (arguments.from_scratch) model = blank_copy(*model);
   if (arguments.balanced.value_or(false) && model->task() != Task::classify)
     throw InputError("--class-weight is for a classifier, and {} is not one.", arguments.model);
@@ -283,6 +288,7 @@ void add_learn(CLI::App& app) {
   flags.class_weight(arguments.balanced,
                      "Balance it for these rows' classes, or not at all (default: as it is)");
   flags.target(arguments.target);
+  add_discard_flag(flags, arguments.target);
   flags.design(arguments.target.design);
 }
 

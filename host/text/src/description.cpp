@@ -279,6 +279,7 @@ void describe(const Model& model, const std::string& name, std::span<const Encod
   values.set("NAME", name)
       .set("UPPER", upper)
       .set("STRUCTURE_ID", fmt::format("{:08X}", model.structure_id()))
+      .set("MEANING_ID", fmt::format("{:08X}", meaning_id(model)))
       .set("LAYOUT_ID", fmt::format("{:08X}", layout_id(model)))
       .set("FEATURES", model.feature_count())
       .set("ROW_BYTES", model.row_bytes())

@@ -50,6 +50,9 @@ enum class Command : std::uint8_t {
   circuit_learn = 0x0E,
   // For a model that takes samples.
   push = 0x0F,
+  // For a model that learns.
+  lesson_status = 0x10,
+  mark_copied = 0x11,
 };
 
 enum class Outcome : std::uint8_t {
@@ -71,6 +74,14 @@ enum class SlotState : std::uint8_t {
   damaged = 2,
   /// A sound record, made by firmware with another built-in model.
   foreign = 3,
+};
+
+/// What a device holds beyond the counters that its model came with.
+enum class Lessons : std::uint8_t {
+  none = 0,
+  only_here = 1,
+  /// The host has said that it has them too.
+  copied = 2,
 };
 
 /// The reply to `hello`.

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "../lessons.hpp"
 #include "circuit_file.hpp"
 #include "deploy/circuit_target.hpp"
 #include "example_files.hpp"
@@ -253,6 +254,7 @@ void add_circuit_runs(CLI::App& group) {
              "For adam: parameters and outputs that are numbers, so that being near counts");
   flags.list("--signed", arguments.signed_numbers, "BUS,...", "The same, in two's complement");
   flags.target(arguments.target, "host (default), verilator or a board");
+  add_discard_flag(flags, arguments.target);
 }
 
 }  // namespace polycirc::host::cli

@@ -2,14 +2,15 @@
 
 #include "deploy/board.hpp"
 #include "deploy/connection.hpp"
+#include "deploy/device_client.hpp"
 #include "deploy/open_target.hpp"
-#include "polycirc/link/protocol.hpp"
 
 namespace polycirc::host {
 
-/// Refuses a device whose greeting shows that it does not run this model, or could not learn it.
-void check_runs_model(const link::Greeting& device, const std::string& name, const Model& model,
-                      const Board& board, bool learner);
+/// How a device shows that it does not run this model, or could not learn it. Empty if it does.
+std::string_view difference_from(DeviceClient& client, const Model& model, bool learner);
+/// Refuses a device that differs so.
+void check_runs_model(DeviceClient& device, const Model& model, const Board& board, bool learner);
 
 /// A board over the serial protocol: real if `options` names a port, and otherwise emulated.
 std::unique_ptr<Target> open_board(const Model& model, const Board& board,

@@ -38,8 +38,10 @@ FpgaJob fpga_job(const netlist::Trainable& learner, const Board& board);
 std::unique_ptr<CircuitTarget> open_verilator(const netlist::Trainable& learner,
                                               const hw::Design& design,
                                               const std::optional<Path>& trace);
+/// With `keeps_lessons`, it refuses a device that holds other values.
 std::unique_ptr<CircuitTarget> open_device(const netlist::Trainable& learner,
-                                           std::unique_ptr<Connection> connection);
+                                           std::unique_ptr<Connection> connection,
+                                           bool keeps_lessons = false);
 /// Null for the host.
 std::unique_ptr<CircuitTarget> open_target(const netlist::Trainable& learner,
                                            const TargetOptions& options);

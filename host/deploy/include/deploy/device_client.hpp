@@ -25,6 +25,14 @@ class DeviceClient : public Requester {
     std::vector<link::SlotState> slots;
   };
 
+  struct LessonStatus {
+    /// 0 if the device cannot say.
+    std::uint32_t meaning_id = 0;
+    link::Lessons lessons = link::Lessons::none;
+    /// Earlier releases' devices are judged by their counts of lessons and of stored records.
+    bool is_guess = false;
+  };
+
   /// Greets the device.
   DeviceClient(Channel& channel, const Patience& patience);
 
@@ -39,6 +47,9 @@ class DeviceClient : public Requester {
   std::optional<Answer> learn(Row row, std::uint32_t label);
   std::vector<std::int8_t> read_counters(std::uint32_t count);
   void write_counters(std::span<const std::int8_t> counters);
+  LessonStatus lesson_status();
+  /// Tells a device that can load a model that its lessons are safe elsewhere.
+  void mark_copied();
 
   /// Keeps what has been learnt through a loss of power.
   void save();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -10,6 +11,8 @@
 
 namespace polycirc::host {
 
+class DeviceClient;
+
 struct TargetOptions {
   /// "host", "verilator", "systemc" or a board.
   std::string name = "host";
@@ -18,6 +21,10 @@ struct TargetOptions {
   std::optional<Path> trace = {};
   /// `learner` applies to every target, and the rest to those that are Verilog.
   hw::DesignOptions design = {};
+  /// A real device that learns may lose what it has learnt so far.
+  bool discards_lessons = false;
+  /// Called before such a device is given a model's counters. It throws to prevent that.
+  std::function<void(DeviceClient&)> check_lessons = {};
 };
 
 /// Refuses an unknown name, or flags that the target has no use for, and names any tool that it

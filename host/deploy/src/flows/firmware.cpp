@@ -1,10 +1,13 @@
 #include "deploy/firmware.hpp"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <sstream>
 #include <thread>
 
 #include "embedded/deploy.hpp"
+#include "firmware/identity.hpp"
 #include "firmware/workspace.hpp"
 #include "model/heads.hpp"
 #include "polycirc/netlist/source.hpp"
@@ -12,6 +15,7 @@
 #include "support/error.hpp"
 #include "support/progress.hpp"
 #include "support/text.hpp"
+#include "text/description.hpp"
 #include "uf2.hpp"
 
 namespace polycirc::host {
@@ -155,8 +159,13 @@ void require_emulator(const Board& board) {
 }
 
 StoredModel device_model(const Model& model, bool learner) {
-  return {model,
-          {.learning_state = learner ? model.learning_state() : std::nullopt, .strip = true}};
+  StoredModel bare(
+      model, {.learning_state = learner ? model.learning_state() : std::nullopt, .strip = true});
+  if (!bare->learning_state()) return bare;
+  const auto identity = std::bit_cast<std::array<std::uint8_t, sizeof(firmware::Identity)>>(
+      firmware::Identity{.meaning_id = text::meaning_id(model),
+                         .bare_checksum = link::FieldReader(bare->bytes().last(4)).integer(4)});
+  return with_section(*bare, {firmware::Identity::tag, identity});
 }
 
 Firmware build_firmware(const Model& model, const Board& board, bool learner) {

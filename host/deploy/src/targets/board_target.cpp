@@ -7,6 +7,7 @@
 #include "stream_shape.hpp"
 #include "support/error.hpp"
 #include "support/progress.hpp"
+#include "text/description.hpp"
 
 namespace polycirc::host {
 namespace {
@@ -19,10 +20,10 @@ class BoardTarget : public Target {
         connection_(std::move(connection)),
         device_(connection_->channel(), connection_->patience()),
         cost_{.unit = connection_->cost_unit()} {
-    check_runs_model(device_.greeting(), connection_->channel().name(), model, board,
-                     options.design.learner);
-    // A real device may have learnt since it was built, so it is given the file's state.
+    check_runs_model(device_, model, board, options.design.learner);
+    // A real device may have other counters than the file, so it is given the file's.
     if (options.design.learner && !options.port.empty()) {
+      if (options.check_lessons) options.check_lessons(device_);
       note("Sending the model's counters to the device.");
       device_.write_counters(open_host(model, true)->counters());
     }
@@ -47,7 +48,9 @@ class BoardTarget : public Target {
   }
 
   std::vector<std::int8_t> counters() override {
-    return device_.read_counters(model_.counter_count());
+    std::vector<std::int8_t> counters = device_.read_counters(model_.counter_count());
+    device_.mark_copied();
+    return counters;
   }
 
   void finish() override { connection_->save_trace(); }
@@ -82,28 +85,37 @@ class BoardTarget : public Target {
 
 }  // namespace
 
-void check_runs_model(const link::Greeting& device, const std::string& name, const Model& model,
-                      const Board& board, bool learner) {
-  const auto refuse = [&](std::string_view problem) {
-    throw InputError("{} {}. Flash it with what `polycirc build --board {}{}` makes of this one.",
-                     name, problem, board.name, learner ? " --learner" : "");
-  };
-  if (device.classes == 0) refuse("has no model");
-  if (device.structure_id != model.structure_id() || device.classes != model.class_count()) {
-    refuse("runs another model");
-  }
+std::string_view difference_from(DeviceClient& client, const Model& model, bool learner) {
+  const link::Greeting& device = client.greeting();
+  if (device.classes == 0) return "has no model";
+  if (device.structure_id != model.structure_id() || device.classes != model.class_count())
+    return "runs another model";
+  if (const std::uint32_t meaning = client.lesson_status().meaning_id;
+      meaning != 0 && meaning != text::meaning_id(model))
+    return "runs a model whose classes have other names or another order, or whose number differs";
   if (model.result_count() > model.class_count() &&
       !device.can(link::Greeting::gives_probabilities))
-    refuse("was built without --probabilities");
-  if (!learner) return;
-  if (!device.can(link::Greeting::learns)) refuse("has a model that cannot learn");
+    return "was built without --probabilities";
+  if (!learner) return {};
+  if (!device.can(link::Greeting::learns)) return "has a model that cannot learn";
   if (device.counter_bits != model.learning_state()->format.bits() ||
-      device.margin != model.learning_state()->margin) {
-    refuse("runs a model with other --counter-bits or another --margin");
-  }
-  if (device.head_starts_id != model.learning_state()->head_starts_id()) {
-    refuse("balances the classes in another way than this model, or not at all");
-  }
+      device.margin != model.learning_state()->margin)
+    return "runs a model with other --counter-bits or another --margin";
+  if (device.head_starts_id != model.learning_state()->head_starts_id())
+    return "balances the classes in another way than this model, or not at all";
+  return {};
+}
+
+void check_runs_model(DeviceClient& device, const Model& model, const Board& board, bool learner) {
+  const std::string_view problem = difference_from(device, model, learner);
+  if (problem.empty()) return;
+  throw InputError(
+      "{} {}. Name the model that it was given, or flash it with what `polycirc build --board "
+      "{}{}` makes of this one.{}",
+      device.name(), problem, board.name, learner ? " --learner" : "",
+      device.lesson_status().lessons == link::Lessons::only_here
+          ? " Flashing drops its lessons, so keep those first with `polycirc device read`."
+          : "");
 }
 
 std::unique_ptr<Target> open_board(const Model& model, const Board& board,

@@ -99,7 +99,8 @@ class GateCircuit : public CircuitTarget {
 
 class DeviceCircuit : public CircuitTarget {
  public:
-  DeviceCircuit(const Trainable& learner, std::unique_ptr<Connection> connection)
+  DeviceCircuit(const Trainable& learner, std::unique_ptr<Connection> connection,
+                bool keeps_lessons)
       : learner_(learner),
         connection_(std::move(connection)),
         device_(connection_->channel(), connection_->patience(),
@@ -114,6 +115,7 @@ class DeviceCircuit : public CircuitTarget {
           "circuit build` makes of them.",
           device_.name());
     }
+    if (keeps_lessons) check_holds_our_values(reply);
     load();
   }
 
@@ -138,6 +140,26 @@ class DeviceCircuit : public CircuitTarget {
 
  private:
   static constexpr unsigned id_bytes = 4;
+
+  void check_holds_our_values(const Requester::Reply& reply) const {
+    device_.expect_ok(reply, id_bytes + packed_size(learner_.memory_buses()));
+    const auto memory = std::span(reply.fields).subspan(id_bytes);
+    Bits values = netlist::unpack(memory, learner_.values().size());
+    bool is_untaught = std::ranges::count(values, 1) == 0;
+    if (learner_.rule() == netlist::Rule::counter) {
+      // Counters start as weak as they can be, at 0 or -1.
+      is_untaught = std::ranges::all_of(memory.first(values.size()), [](std::uint8_t counter) {
+        return counter == 0 || counter == 0xFF;
+      });
+      for (std::size_t i = 0; i < values.size(); ++i) values[i] = memory[i] < 0x80 ? 1 : 0;
+    }
+    if (is_untaught || values == learner_.values()) return;
+    throw InputError(
+        "{} holds other parameters than this run starts from, so it was left as it is. To go on "
+        "from them, put `{}` in a file, and give that as --values. To drop them, add "
+        "--discard-lessons.",
+        device_.name(), format_vector(values, learner_.parameters()));
+  }
 
   void load() {
     device_.expect_ok(device_.exchange(link::Command::circuit_load, netlist::pack(parameters_)), 0);
@@ -207,8 +229,9 @@ std::unique_ptr<CircuitTarget> open_verilator(const Trainable& learner, const hw
 }
 
 std::unique_ptr<CircuitTarget> open_device(const Trainable& learner,
-                                           std::unique_ptr<Connection> connection) {
-  return std::make_unique<DeviceCircuit>(learner, std::move(connection));
+                                           std::unique_ptr<Connection> connection,
+                                           bool keeps_lessons) {
+  return std::make_unique<DeviceCircuit>(learner, std::move(connection), keeps_lessons);
 }
 
 std::unique_ptr<CircuitTarget> open_target(const Trainable& learner, const TargetOptions& options) {
@@ -223,7 +246,8 @@ std::unique_ptr<CircuitTarget> open_target(const Trainable& learner, const Targe
   return open_device(learner,
                      Connection::open(
                          *board, options, [&] { return on_board(learner_design(learner), *board); },
-                         [&] { return build_firmware(learner, *board); }));
+                         [&] { return build_firmware(learner, *board); }),
+                     !options.port.empty() && !options.discards_lessons);
 }
 
 Bits CircuitLockstep::run(const Bits& inputs, const Bits& label) {

@@ -110,6 +110,25 @@ void DeviceClient::write_counters(std::span<const std::int8_t> counters) {
                std::vector<std::uint8_t>(counters.begin(), counters.end()));
 }
 
+DeviceClient::LessonStatus DeviceClient::lesson_status() {
+  if (!greeting_.can(link::Greeting::learns)) return {};
+  const Reply reply = exchange(link::Command::lesson_status, {});
+  if (reply.outcome == link::Outcome::unknown_command) {
+    const bool is_used = greeting_.next_lesson != 0 ||
+                         (greeting_.can(link::Greeting::stores) && store_status().sequence != 0);
+    return {.lessons = is_used ? link::Lessons::only_here : link::Lessons::none, .is_guess = true};
+  }
+  expect_ok(reply, 5);
+  return {.meaning_id = link::FieldReader(reply.fields).integer(4),
+          .lessons = link::Lessons{reply.fields[4]}};
+}
+
+void DeviceClient::mark_copied() {
+  if (!greeting_.can(link::Greeting::stores)) return;
+  const Reply reply = exchange(link::Command::mark_copied, {});
+  if (reply.outcome != link::Outcome::unknown_command) expect_ok(reply, 0);
+}
+
 void DeviceClient::save() {
   expect_ok(exchange(link::Command::save, {}), 0);
 }
