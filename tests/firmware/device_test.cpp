@@ -14,7 +14,7 @@ using host::DeviceClient;
 
 TEST_CASE("the firmware speaks the serial protocol, in exactly the RAM that it asks for") {
   const StoredModel model = random_model({.fan_in = 4, .counter_bits = GENERATE(3U, 8U)});
-  SimulatedBoard board(model->bytes(), firmware::scratch_bytes(*model),
+  SimulatedBoard board(host::device_model(*model, true)->bytes(), firmware::scratch_bytes(*model),
                        LearningRunner::bytes_needed(*model));
   check_speaks_protocol(*model, board, {});
 }

@@ -35,16 +35,17 @@ int main(void) {
 TEST_CASE_METHOD(WithExportedFolder, "an export replaces only its own build files") {
   emit("own");
   const std::string ours = read("the model/CMakeLists.txt");
-  add({{"the model/CMakeLists.txt", ours + "stale"}});
   CHECK_THAT(emit("own").json("files"), Contains("CMakeLists.txt") && Contains("module.yml"));
   CHECK(read("the model/CMakeLists.txt") == ours);
 
   CHECK_THAT(emit("other").errors, Contains("Keeping the model/CMakeLists.txt"));
   CHECK(read("the model/CMakeLists.txt") == ours);
 
-  add({{"the model/CMakeLists.txt", "mine"}});
-  CHECK_THAT(emit("own").json("files"), Contains("own.c") && !Contains("CMakeLists.txt"));
-  CHECK(read("the model/CMakeLists.txt") == "mine");
+  for (const std::string& mine : {ours + "# mine", std::string("mine")}) {
+    add({{"the model/CMakeLists.txt", mine}});
+    CHECK_THAT(emit("own").json("files"), Contains("own.c") && !Contains("CMakeLists.txt"));
+    CHECK(read("the model/CMakeLists.txt") == mine);
+  }
 }
 
 }  // namespace

@@ -377,5 +377,20 @@ TEST_CASE("a circuit's learner speaks the serial protocol, on a microcontroller 
   CHECK_NOTHROW(follow_host(learner, open_device(learner, std::move(connection))));
 }
 
+TEST_CASE("a circuit's device keeps parameters that a run does not start from", "[slow]") {
+  netlist::Trainable learner = random_trainable(2);
+  const host::Board& board = host::board_named("hifive1");
+  const host::FileSet firmware = build_firmware(learner, board).files;
+  const auto open = [&] {
+    return open_device(learner, host::Connection::emulated(board, firmware),
+                       /*keeps_lessons=*/true);
+  };
+  const netlist::Bits on_device = learner.values();
+  learner.set_values(netlist::Bits(on_device.size()));
+  CHECK_THROWS_WITH(open(), Contains(format_vector(on_device, learner.parameters())));
+  learner.set_values(on_device);
+  CHECK_NOTHROW(open());
+}
+
 }  // namespace
 }  // namespace polycirc::test

@@ -6,8 +6,10 @@
 #include "emit/c_export.hpp"
 #include "host/deploy/src/targets/stream_shape.hpp"
 #include "model/host_target.hpp"
+#include "polycirc/signal/sample_stream.hpp"
 #include "tests/host/c_tools.hpp"
 #include "tests/support/checks.hpp"
+#include "tests/support/markdown.hpp"
 #include "tests/support/signal_models.hpp"
 
 namespace polycirc::test {
@@ -121,6 +123,41 @@ TEST_CASE("a fault planted in the C's front end is seen", "[slow]") {
   const StreamExport folder(*signal_model({.frames = 4}));
   folder.add({{"classifier.c", replaced(folder.read("classifier.c"), from, to)}});
   CHECK_THAT(folder.verdict(as_c), Contains("some differ"));
+}
+
+/// Gives the page's example recordings of several lengths.
+constexpr std::string_view long_recorder = R"(
+#include <stdio.h>
+void act_on(const char *label) { puts(*label ? "answered" : "no label"); }
+void too_long(uint32_t samples) { printf("%u left out, ", (unsigned)samples); }
+int main(void) {
+  static const classifier_floats_t readings;
+  static const unsigned lengths[] = {16, 17, 3, 100, 0};
+  for (unsigned r = 0; r < 5; ++r) {
+    for (unsigned s = 0; s < lengths[r]; ++s) on_sample(&readings);
+    on_end_of_recording();
+  }
+}
+)";
+
+TEST_CASE("the C and SampleStream say how much of a recording found no room", "[slow]") {
+  const StoredModel model = signal_model({.framing = {.capacity = 16, .hop = 0, .length = 16}});
+  const Sandbox sandbox;
+  sandbox.add(host::export_c(*model, {}));
+  sandbox.add({{"main.c", fenced_blocks(sandbox.read("classifier.md"), "c").at(0) +
+                              std::string(long_recorder)}});
+  sandbox.run(as_c + Command{"main.c", "classifier.c", "classifier_fields.c"});
+  CHECK(sandbox.run({"./a.out"}).output ==
+        "answered\n1 left out, answered\nanswered\n84 left out, answered\n");
+
+  Bytes row(model->row_bytes());
+  SampleStream stream(FrontEnd::of(*model).value().framing, row);
+  for (const std::uint32_t length : {21U, 16U}) {
+    for (std::uint32_t s = 0; s < length; ++s) stream.push(Bytes(stream.sample_bytes()));
+    REQUIRE(stream.finish());
+    CHECK(stream.left_out() == length - 16);
+    CHECK(read_feature(row, row.size() - 4, FeatureType::u32) == 16);
+  }
 }
 
 /// Runs the sketch with Arduino's own clock and Serial, and a sensor and a button of our own. It

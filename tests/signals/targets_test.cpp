@@ -2,6 +2,7 @@
 
 #include "tests/support/targets.hpp"
 #include "deploy/board.hpp"
+#include "deploy/firmware.hpp"
 #include "deploy/verilog.hpp"
 #include "host/deploy/src/targets/core_target.hpp"
 #include "model/host_target.hpp"
@@ -16,7 +17,7 @@ namespace {
 
 TEST_CASE("the firmware takes samples as they come, in exactly the RAM that it asks for") {
   const StoredModel model = signal_model({.frames = 3});
-  SimulatedBoard board(model->bytes(), firmware::scratch_bytes(*model),
+  SimulatedBoard board(host::device_model(*model, true)->bytes(), firmware::scratch_bytes(*model),
                        LearningRunner::bytes_needed(*model) + firmware::stream_bytes(*model));
   check_speaks_protocol(*model, board, {});
   board.restart();

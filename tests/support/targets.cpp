@@ -3,6 +3,7 @@
 #include "model/host_target.hpp"
 #include "model/lockstep.hpp"
 #include "tests/support/checks.hpp"
+#include "text/description.hpp"
 
 namespace polycirc::test {
 namespace {
@@ -131,8 +132,11 @@ void check_speaks_protocol(const Model& model, host::Channel& line,
     CHECK((reply.outcome == link::Outcome::ok && !reply.after_repeat));
   }
 
+  CHECK(device.lesson_status().meaning_id == text::meaning_id(model));
+  CHECK(device.lesson_status().lessons == link::Lessons::none);
   CHECK(device.learn(row, wrong).value().scores ==
         reference->run(rows.view(), Numbers{wrong}).scores);
+  CHECK(device.lesson_status().lessons == link::Lessons::only_here);
   CHECK(device.exchange(Command::learn, lesson).outcome == link::Outcome::wrong_lesson);
   const std::uint32_t count = model.counter_count();
   CHECK(device.read_counters(count) == reference->counters());
