@@ -1,10 +1,13 @@
 #include "deploy/firmware.hpp"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <sstream>
 #include <thread>
 
 #include "embedded/deploy.hpp"
+#include "firmware/identity.hpp"
 #include "firmware/workspace.hpp"
 #include "model/heads.hpp"
 #include "polycirc/netlist/source.hpp"
@@ -12,6 +15,7 @@
 #include "support/error.hpp"
 #include "support/progress.hpp"
 #include "support/text.hpp"
+#include "text/description.hpp"
 #include "uf2.hpp"
 
 namespace polycirc::host {
@@ -127,17 +131,21 @@ Firmware build_image(const FirmwareJob& job, const Board& board, const Temporary
           {fmt::format("-DPOLYCIRC_STACK_BYTES={}", image.stack_bytes), "-DPOLYCIRC_MEASURE=OFF"});
   measure_sections(mcu, folder.path(), image);
 
-  for (const char* const name : {"firmware.elf", "firmware.hex", "firmware.bin"}) {
-    image.files[name] = read_file(folder.path() / "out" / name);
-  }
-  if (mcu.uf2_family) {
-    image.files["firmware.uf2"] =
-        to_uf2(image.files["firmware.bin"], mcu.flash_origin, *mcu.uf2_family);
+  for (const std::string& name : firmware_names(mcu)) {
+    image.files[name] = name.ends_with(".uf2") ? to_uf2(image.files.at("firmware.bin"),
+                                                        mcu.flash_origin, mcu.uf2_family.value())
+                                               : read_file(folder.path() / "out" / name);
   }
   return image;
 }
 
 }  // namespace
+
+std::vector<std::string> firmware_names(const Mcu& mcu) {
+  std::vector<std::string> names = {"firmware.elf", "firmware.hex", "firmware.bin"};
+  if (mcu.uf2_family) names.emplace_back("firmware.uf2");
+  return names;
+}
 
 void require_emulator(const Board& board) {
   const Mcu& mcu = std::get<Mcu>(board.chip);
@@ -151,8 +159,13 @@ void require_emulator(const Board& board) {
 }
 
 StoredModel device_model(const Model& model, bool learner) {
-  return {model,
-          {.learning_state = learner ? model.learning_state() : std::nullopt, .strip = true}};
+  StoredModel bare(
+      model, {.learning_state = learner ? model.learning_state() : std::nullopt, .strip = true});
+  if (!bare->learning_state()) return bare;
+  const auto identity = std::bit_cast<std::array<std::uint8_t, sizeof(firmware::Identity)>>(
+      firmware::Identity{.meaning_id = text::meaning_id(model),
+                         .bare_checksum = link::FieldReader(bare->bytes().last(4)).integer(4)});
+  return with_section(*bare, {firmware::Identity::tag, identity});
 }
 
 Firmware build_firmware(const Model& model, const Board& board, bool learner) {

@@ -38,8 +38,14 @@ std::vector<std::string> dropped_names(const Model& model);
 /// A model that has no names numbers its classes from 0.
 std::vector<std::string> class_names(const Model& model);
 
+/// The answer for a declined row. It is "unknown" unless a class is called so, in any letter case,
+/// and is never a class's name.
+std::string declined_word(const Model& model);
 /// The word for each value of an answer's `class_index`. A regression has none.
 std::vector<std::string> answer_names(const Model& model);
+/// Of what the scores stand for: the classes' names in order, or a number's name and scale. The
+/// structure id leaves that out. Devices store it, so its recipe never changes. It is not 0.
+std::uint32_t meaning_id(const Model& model);
 /// The word of --task.
 std::string_view task_name(Task task);
 
