@@ -25,7 +25,7 @@ target_precompile_headers(polycirc_tests PRIVATE support/catch.hpp <filesystem> 
 target_include_directories(polycirc_tests PRIVATE "${PROJECT_SOURCE_DIR}")
 target_link_libraries(polycirc_tests PRIVATE polycirc_cli polycirc_deploy polycirc_train
   polycirc_recording_files Catch2::Catch2WithMain nlohmann_json::nlohmann_json Threads::Threads
-  ZLIB::ZLIB "${FFTW_LIBRARY}" "${STB_LIBRARY}")
+  ZLIB::ZLIB "${FFTW_LIBRARY}" "${SNDFILE_LIBRARY}" "${STB_LIBRARY}")
 set_target_properties(polycirc_tests PROPERTIES UNITY_BUILD ${POLYCIRC_UNITY} UNITY_BUILD_MODE GROUP)
 foreach(source IN LISTS sources)
   cmake_path(GET source PARENT_PATH folder)

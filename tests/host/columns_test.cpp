@@ -52,9 +52,13 @@ TEST_CASE_METHOD(WithRows, "a row number is left out after a split has taken som
 TEST_CASE_METHOD(WithRows,
                  "a column that gives the label away gets a warning, and an honest one none") {
   CHECK_THAT(
-      train("x,code,label", [](int i) { return fmt::format("{},k{},{}", i % 7, i % 3, i % 3); })
+      train("x,gear,label", [](int i) { return fmt::format("{},k{},{}", i % 7, i % 3, i % 3); })
           .errors,
-      Contains("'code' may give the label away") && !Contains("'x' may"));
+      Contains("'gear' may give the label away") && !Contains("'x' may"));
+  CHECK_THAT(
+      train("x,stateId,state", [](int i) { return fmt::format("{},{},k{}", i % 7, i % 3, i % 3); })
+          .errors,
+      Contains("Leaving out 'stateId': it is a copy of the label"));
   CHECK_THAT(train("x,cause,fails",
                    [](int i) { return fmt::format("{},{:d},{:d}", i % 7, i < 20, i < 35); })
                  .errors,

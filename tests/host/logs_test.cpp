@@ -80,6 +80,18 @@ TEST_CASE_METHOD(WithLog, "a cell or a line may be dressed up, and still reads t
   CHECK_THAT(said, !Contains("warning"));
 }
 
+TEST_CASE_METHOD(WithLog, "an ARFF file's rows may take any form that Weka reads") {
+  const std::string form =
+      GENERATE("{0},{1},{2} % checked, twice\n", "{0}\t{1}\t{2}%\n% a, b, c\n",
+               "{0} {1}  \"{2}\"\n", "{0},\t{1} ,{2},{{2}}\n", "{{0 {0}, 1 {1},2 '{2}'}}\n");
+  CAPTURE(form);
+  const std::string start =
+      "@relation r\n@attribute a real % of 3\n@attribute b real\n@attribute y {idle,run}\n@data\n";
+  CHECK(read(start + rows(form)) == clean);
+  CHECK(read(start + "{1 4}\n1,?,'50% on'\n2,3,flat out\n") ==
+        "a=0 1 2; b=4 ? 3; y=idle 50% on flat out");
+}
+
 TEST_CASE_METHOD(WithLog, "thousands are read however they are grouped") {
   const std::string cell = GENERATE("1.234.567,5", "1,234,567.5", "1 234 567,5", "1'234'567.5",
                                     "1\u202F234\u202F567,5 W");

@@ -6,7 +6,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include "polycirc/bits/crc32.hpp"
 #include "support/progress.hpp"
+#include "support/text.hpp"
 #include "tests/support/pictures.hpp"
 #include "tests/support/sandbox.hpp"
 
@@ -23,6 +25,27 @@ Bytes pixels_read(const std::string& name, const std::string& file,
        host::load_pictures({sandbox.file(name)}, {.needs_labels = false}, shape).features)
     pixels.push_back(column.pixels()[0]);
   return pixels;
+}
+
+/// `body` is its type and its contents.
+std::string png_chunk(const std::string& body) {
+  const auto big_endian = [](std::size_t value) {
+    std::string bytes;
+    for (int shift = 24; shift >= 0; shift -= 8) bytes += static_cast<char>(value >> shift);
+    return bytes;
+  };
+  return big_endian(body.size() - 4) + body + big_endian(polycirc::crc32(host::bytes_of(body)));
+}
+
+/// A grey picture of one line. Its bytes are those of 8-bit grey with opacity, under another
+/// header.
+std::string deep_picture(const Numbers& pixels) {
+  Bytes bytes;
+  for (const std::uint32_t pixel : pixels)
+    bytes.insert(bytes.end(),
+                 {static_cast<std::uint8_t>(pixel >> 8), static_cast<std::uint8_t>(pixel)});
+  std::string file = picture_file(bytes, static_cast<int>(pixels.size()), 1);
+  return file.replace(8, 25, png_chunk(file.substr(12, 12) + std::string("\x10\0\0\0\0", 5)));
 }
 
 /// A short red or blue bar, lying or standing, anywhere in a noisy picture of 12 by 12.
@@ -114,13 +137,31 @@ TEST_CASE("a picture is read as a viewer shows it") {
               "\xFF\xE1\0\x22"
               "Exif\0\0MM\0*\0\0\0\x08\0\1\1\x12\0\3\0\0\0\1\0"s +
                   orientation + "\0\0\0\0\0\0"s);
-  const Bytes shown =
-      pixels_read("a.jpg", jpeg, orientation < 5 ? ImageShape{3, 2} : ImageShape{2, 3});
+  std::string png = picture_file({250, 120, 0, 0, 0, 0}, 3, 2);
+  png.insert(png.size() - 12, png_chunk("eXIf" + jpeg.substr(12, 26)));
+  const Bytes shown = pixels_read("a.jpg", GENERATE(false, true) ? png : jpeg,
+                                  orientation < 5 ? ImageShape{3, 2} : ImageShape{2, 3});
   CAPTURE(int{orientation}, shown);
   CHECK(std::ranges::max_element(shown) - shown.begin() == corner);
   CHECK(
       shown.at(orientation < 5 ? (corner < 3 ? 1 : 4) : 2 + static_cast<std::size_t>(corner % 2)) ==
       Approx(120).margin(8));
+}
+
+TEST_CASE("pictures of 16 bits keep their depth, whatever a hot pixel reads") {
+  const Sandbox sandbox;
+  Random random(1);
+  for (unsigned i = 0; i < 60; ++i) {
+    Numbers pixels(8);
+    for (std::uint32_t& pixel : pixels) pixel = 7950 + 30 * (i % 2) + random.below(20);
+    if (i == 7) pixels[3] = 65535;
+    sandbox.add({{fmt::format("d/site{}/{}/{}.png", i % 3, i % 2 == 0 ? "empty" : "person", i),
+                  deep_picture(pixels)}});
+  }
+  const Outcome trained =
+      sandbox.run(cli({"train", "d", "--paths", "{group}/{label}/*", "--test", "d", "--tables", "8",
+                       "--epochs", "20", "-o", "m", "--json"}));
+  CHECK((trained.number("test_accuracy") == 1 && trained.number("validation_accuracy") == 1));
 }
 
 TEST_CASE("a picture that cannot be read is named, and a few beside recordings are skipped") {

@@ -139,7 +139,9 @@ TEST_CASE("a bad table is refused with its place and a remedy") {
       {"a,y\n1,p\n2\0003,q\n4,p\n"s, "line 3 has a zero byte"},
       {"a,y\n1,\x81\x8D\n", "line 2 is not text in UTF-8"},
       {"@relation r\n@attribute a real\n", "no @data line"},
-      {"@relation r\n@attribute a real\n@data\n{0 1}\n", "line 4: sparse ARFF"},
+      {"@relation r\n@attribute a real\n@data\n{1 1}\n", "line 4: a sparse row must"},
+      {"@relation r\n@attribute a real\n@data\n{0 1\n", "line 4: a sparse row must"},
+      {"@relation r\n@attribute a relational\n", "line 2: a relational"},
       {gzipped("a,y\n1,p\n2,q\n").substr(0, 20), "gzip data is truncated"},
   }));
   CHECK_THROWS_AS(read(text), host::InputError);

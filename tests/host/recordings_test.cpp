@@ -1,75 +1,14 @@
-#include <fmt/ranges.h>
-
 #include <cmath>
 #include <functional>
 
 #include "data/recording_files.hpp"
-#include "support/progress.hpp"
-#include "support/text.hpp"
 #include "tests/support/arrays.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/reading.hpp"
+#include "tests/support/recordings.hpp"
 
 namespace polycirc::test {
 namespace {
-
-using host::ChannelAxis;
-using host::RecordingRequest;
-using host::Recordings;
-
-/// "x y: a=1 2 3 4; b=5 6" has two channels and two recordings, with their labels.
-std::string outline_of(const Recordings& recordings) {
-  std::string text = fmt::format("{}:", fmt::join(recordings.channels, " "));
-  for (std::size_t r = 0; r < recordings.all.size(); ++r) {
-    const auto& labels = recordings.labels;
-    text += fmt::format("{} {}={}", r == 0 ? "" : ";",
-                        labels ? labels->names.words()[labels->rows.at(r)] : "",
-                        fmt::join(recordings.all[r].values, " "));
-  }
-  return text;
-}
-
-std::string recording_lengths(const Recordings& recordings) {
-  std::vector<std::size_t> lengths(recordings.all.size());
-  for (std::size_t r = 0; r < lengths.size(); ++r) lengths[r] = recordings.length_of(r);
-  return fmt::format("{}", fmt::join(lengths, " "));
-}
-
-std::string lines_from(int count, const std::function<std::string(int)>& line) {
-  std::string text;
-  for (int i = 0; i < count; ++i) text += line(i) + "\n";
-  return text;
-}
-
-/// A log of one channel and one label.
-std::string timed_log(const std::string& name, int count,
-                      const std::function<std::string(int)>& time) {
-  return name + ",x,label\n" +
-         lines_from(count, [&](int i) { return fmt::format("{},{},a", time(i), i % 3); });
-}
-
-template <class T>
-std::string packed_as(std::initializer_list<T> values) {
-  return {reinterpret_cast<const char*>(values.begin()), values.size() * sizeof(T)};
-}
-
-std::string half_words(std::initializer_list<std::size_t> values) {
-  std::string bytes;
-  for (const std::size_t value : values) bytes += packed_as({static_cast<std::uint16_t>(value)});
-  return bytes;
-}
-
-std::string full_word(std::size_t value) {
-  return packed_as({static_cast<std::uint32_t>(value)});
-}
-
-std::string wav_file(const std::string& samples, std::size_t bits = 16, std::size_t channels = 1,
-                     std::size_t rate = 8000, bool is_float = false) {
-  const std::size_t frame = channels * bits / 8;
-  return "RIFF" + full_word(36 + samples.size()) + "WAVEfmt " + full_word(16) +
-         half_words({is_float ? 3U : 1U, channels}) + full_word(rate) + full_word(rate * frame) +
-         half_words({frame, bits}) + "data" + full_word(samples.size()) + samples;
-}
 
 std::string npz_file(const host::FileSet& arrays, bool deflated) {
   std::string members;
@@ -90,37 +29,6 @@ std::string npz_file(const host::FileSet& arrays, bool deflated) {
   return members + index + "PK\5\6" + half_words({0, 0, arrays.size(), arrays.size()}) +
          full_word(index.size()) + full_word(members.size()) + half_words({0});
 }
-
-struct WithRecordings : host::Listener {
-  void on_note(std::string_view message) override { notes += message; }
-  void on_warning(std::string_view message) override { warnings += message; }
-  void on_progress() override {}
-
-  /// Reads `name` from among these files.
-  Recordings load(const host::FileSet& files, const std::string& name) {
-    const host::TemporaryFolder folder;
-    folder.add(files);
-    RecordingRequest placed = request;
-    placed.data.path = folder.path() / name;
-    if (!request.data.labels_path.empty())
-      placed.data.labels_path = folder.path() / request.data.labels_path;
-    notes = warnings = "";
-    return host::load_recordings(placed);
-  }
-  Recordings load_log(const std::string& text) {
-    request.windowed = true;
-    return load({{"log.csv", text}}, "log.csv");
-  }
-  std::string log(const std::string& text) { return outline_of(load_log(text)); }
-  std::string folder(const host::FileSet& files) { return outline_of(load(files, "")); }
-  std::string lone(const std::string& name, const std::string& contents) {
-    return outline_of(load({{name, contents}}, name));
-  }
-
-  RecordingRequest request;
-  std::string notes;
-  std::string warnings;
-};
 
 TEST_CASE("a window's length is a number of samples or a time") {
   const auto samples = [](const std::string& text, std::optional<double> rate_hz) {
@@ -184,69 +92,10 @@ TEST_CASE_METHOD(WithRecordings, "a log's faults are named") {
   CHECK_THROWS_WITH(log("x,label\nNA,a\n1,\n"), Contains("no complete sample"));
   std::string wide;
   for (std::size_t c = 0; c <= host::max_channels; ++c) wide += "1,";
+  request.each_line = host::LineHolds::sample;
   CHECK_THROWS_WITH(log(wide + "a\n" + wide + "a\n"), Contains("4,097 channels"));
   CHECK(log("x,note,label\n1,ok,a\n2,ok,a\n") == "x: a=1 2");
   CHECK_THAT(notes, Contains("'note'"));
-}
-
-TEST_CASE_METHOD(WithRecordings, "a time column in any unit gives the rate, and is no channel") {
-  const auto check = [&](const std::string& name, double start,
-                         const std::function<std::string(int)>& time) {
-    CAPTURE(name);
-    const Recordings timed = load_log(timed_log(name, 200, time));
-    CHECK(timed.channels == std::vector<std::string>{"x"});
-    CHECK(recording_lengths(timed) == "200");
-    CHECK(timed.layout.rate_hz == 50);
-    CHECK(timed.all[0].start_seconds.value_or(-1) == Approx(start).epsilon(1e-12));
-  };
-  const auto from = [](double start, double step) {
-    return [=](int i) { return fmt::format("{:.2f}", start + i * step); };
-  };
-  check("time", 3, from(3, 0.02));
-  check("Timestamp", 3, from(3000, 20));
-  check("t", 3, from(3e6, 2e4));
-  check("Time (us)", 3, from(3e6, 2e4));
-  check("unnamed", 3, from(3000, 20));
-  check("epoch", 1.7e9, from(1.7e12, 20));
-  check("seconds", 7, [](int i) { return std::to_string(7 + (i + 20) / 50); });
-  check("when", 1714578660,
-        [](int i) { return fmt::format("2024-05-01T17:51:{:05.2f}+02:00", i * 0.02); });
-  check("when", 64260, [](int i) { return fmt::format("01/05/2024 17:51:{:05.2f}", i * 0.02); });
-
-  CHECK_FALSE(load_log(timed_log("index", 50, from(0, 1))).layout.rate_hz);
-  CHECK_THAT(notes, Contains("counts the samples"));
-  request.data.keep = {"time"};
-  CHECK(load_log(timed_log("time", 50, from(0, 20))).channels.size() == 2);
-}
-
-TEST_CASE_METHOD(WithRecordings, "gaps and restarts in time cut a log, and jitter does not") {
-  Random random(1);
-  const Recordings timed = load_log(timed_log("millis", 900, [&](int i) {
-    const int start = i < 300 ? 1000 : i < 500 ? 1100 : -9000;
-    return std::to_string(start + 20 * i + static_cast<int>(random.below(15)));
-  }));
-  CHECK(recording_lengths(timed) == "300 200 400");
-  CHECK(timed.layout.rate_hz.value_or(0) == Approx(50).epsilon(0.005));
-  CHECK(timed.all[1].start_seconds.value_or(0) == Approx(7.1).margin(0.015));
-
-  const auto in_bursts = [](int i) { return std::to_string(i / 4 * 80 + i % 4); };
-  CHECK(recording_lengths(load_log(timed_log("millis", 400, in_bursts))) == "400");
-}
-
-TEST_CASE_METHOD(WithRecordings, "rates that differ are refused") {
-  const auto every = [](int step) {
-    return timed_log("time_ms", 20, [=](int i) { return std::to_string(i * step); });
-  };
-  CHECK(load({{"a.csv", every(100)}, {"b.csv", every(102)}}, "").layout.rate_hz == 10);
-  CHECK_THROWS_WITH(folder({{"a.csv", every(20)}, {"b.csv", every(10)}}),
-                    Contains("b.csv is sampled at 100 Hz") && Contains("a.csv has 50 Hz"));
-  const auto slowing = [](int i) { return std::to_string((i < 400 ? 10 : 20) * i); };
-  CHECK_THROWS_WITH(log(timed_log("ms", 800, slowing)), Contains("line 402 is sampled at 50 Hz"));
-  request.layout.rate_hz = 51;
-  CHECK(load_log(every(20)).layout.rate_hz == 51);
-  CHECK_THROWS_WITH(log(every(10)), Contains("--rate has 51 Hz"));
-  request.channels = {"x"};
-  CHECK_THROWS_WITH(log(every(10)), Contains("the model has 51 Hz"));
 }
 
 TEST_CASE_METHOD(WithRecordings, "a model finds its channels in a log, and needs no label") {
@@ -310,7 +159,7 @@ TEST_CASE_METHOD(WithRecordings, "WAV files of every depth have one scale") {
   CHECK(lone("a.wav", stereo.substr(0, stereo.size() - 3)) == "column 1 column 2: a=0 0.25");
   CHECK_THAT(warnings, Contains("a.wav is cut short"));
   CHECK_THROWS_WITH(lone("a.wav", stereo.substr(0, 20)), Contains("a.wav as sound"));
-  CHECK_THROWS_WITH(lone("a.wav", wav_file("")), Contains("no samples"));
+  CHECK_THROWS_WITH(lone("a.wav", wav_file("")), Contains("no complete sample"));
   CHECK_THROWS_WITH(folder({{"a.wav", stereo}, {"b.wav", shorts}}),
                     Contains("b.wav has 1 channel"));
   request.data.ignore = {"1"};

@@ -80,7 +80,7 @@ TEST_CASE("faults in the training data of an alarm are left out, in rows and in 
   const Command named = {"--normal", "idle", "--json"};
   CHECK(sandbox.run(train + named).number("rows") == 400);
   CHECK(sandbox.run(train + named + as_log).number("rows") == 50);
-  CHECK_THAT(sandbox.attempt(train + as_log).errors, Contains("Name the normal labels"));
+  CHECK_THAT(sandbox.attempt(train + as_log).errors, Contains("as with --normal idle"));
   CHECK(sandbox.run(cli({"eval", "m", "data.csv", "--json"})).number("rows") == 75);
 }
 

@@ -37,11 +37,16 @@ std::string_view unmarked(std::string_view cell) {
   return cell.substr(std::min(cell.find_first_not_of("#%/; "), cell.size()));
 }
 
-/// Such as -,-,- or =====.
+/// Such as =====, -,-,- or x,x,x.
 bool is_rule(const Record& record) {
-  return !is_marked(record) && std::ranges::all_of(record.cells, [](const std::string& cell) {
+  const auto is_punctuation = [](const std::string& cell) {
     return cell.find_first_not_of("-=*_~+<>|. ") == std::string::npos;
-  });
+  };
+  const bool repeats_a_letter = record.size() > 1 && record[0].size() == 1 &&
+                                !is_missing(record[0]) && !is_quantity(record[0]) &&
+                                std::ranges::count(record.cells, record[0]) == std::ssize(record);
+  return !is_marked(record) &&
+         (repeats_a_letter || std::ranges::all_of(record.cells, is_punctuation));
 }
 
 /// For a header that was written as a comment.
@@ -205,7 +210,7 @@ DataRows::Records DataRows::take_heading(Records records) {
   std::size_t taken = 1;
   for (; taken + 1 < records.size() && holds_units(records[taken]); ++taken) {
     heading_.insert(records[taken].cells);
-    if (taken == 1) units_ = records[taken].cells;
+    if (taken == 1 && 2 * records[taken].size() > width_) units_ = records[taken].cells;
     skip(records[taken], "it is taken as the units of the columns", false);
     has_certain_header_ = true;
   }

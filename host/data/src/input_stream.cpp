@@ -3,6 +3,7 @@
 #include <zlib.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -75,6 +76,12 @@ std::string_view InputStream::peek_all(std::size_t max_bytes) {
                      max_bytes >> 20);
   }
   return all;
+}
+
+std::string InputStream::take_all(std::size_t max_bytes) {
+  peek_all(max_bytes);
+  buffer_.erase(0, std::exchange(start_, 0));
+  return std::exchange(buffer_, {});
 }
 
 }  // namespace polycirc::host

@@ -1,5 +1,7 @@
 #include "model/classes.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cmath>
 #include <map>
@@ -52,16 +54,16 @@ void check_all_may_be_normal(const Labels& labels, std::span<const std::string> 
   const bool tell_faults = names.size() > 1 && (std::ranges::any_of(names, names_a_fault) ||
                                                 (healthy > 0 && healthy < std::ssize(names)));
   if (!are_paths || tell_faults || !normal.empty()) {
-    const auto likeliest = std::ranges::max_element(names, {}, [](const std::string& name) {
-      return std::pair(names_health(name), !names_a_fault(name));
-    });
+    std::vector<std::string> likeliest;
+    std::ranges::copy_if(names, std::back_inserter(likeliest), names_health);
+    if (likeliest.empty()) likeliest = {*std::ranges::min_element(names, {}, names_a_fault)};
     throw InputError(
         "{}: no {} is {}, so nothing is known to be normal. The labels are {}. Name the normal "
         "ones, "
         "as with --normal {}{}.",
         source, are_paths ? "label" : in_quotes(labels.column_name),
         normal.empty() ? "0 or 'normal'" : in_quotes(normal[0]), some_names(names),
-        shell_word(*likeliest),
+        shell_word(fmt::format("{}", fmt::join(likeliest, ","))),
         are_paths || labels.column_name == labels_from_tracks
             ? ""
             : ", or leave the column out with --ignore");
@@ -88,6 +90,15 @@ std::vector<std::string> in_natural_order(std::vector<std::string> names) {
 std::vector<std::string> fit_classes(const Dataset& data) {
   const Labels& labels = data.labels.value();
   const std::vector<std::string>& names = labels.names.words();
+  if (names.size() < 2 && labels.column_name == labels_from_paths) {
+    throw InputError(
+        "{} has only one class, {}, since a label is the first subfolder, or else the name up to "
+        "its "
+        "first dot. Name the folder that has a subfolder for each class, or say where the labels "
+        "are "
+        "with --paths. If all the files are normal, use --task anomaly.",
+        data.source, in_quotes(names.at(0)));
+  }
   if (names.size() < 2) {
     throw InputError(
         "{} has only one class: every {} is {}. Training needs at least two. Add rows of another "

@@ -30,6 +30,8 @@ class InputStream {
   std::string_view take(std::size_t count, std::string_view what);
   /// All the bytes not yet consumed. It refuses more than `max_bytes`.
   std::string_view peek_all(std::size_t max_bytes);
+  /// The same, handed over with no copy.
+  std::string take_all(std::size_t max_bytes);
 
  private:
   std::string name_;

@@ -38,7 +38,7 @@ std::optional<Bursts> bursts_at(std::span<const double> times,
   }
   if (steps.empty()) return std::nullopt;
   Bursts bursts{quantile_of(rows), quantile_of(spans), quantile_of(cycles),
-                      steady_value(steps).has_value()};
+                steady_value(steps).has_value()};
   const double pace = bursts.cycle / bursts.rows;
   for (std::size_t b = 0; b < rows.size(); ++b)
     bursts.regularity += cycles[b] > rows[b] * pace / 2 && cycles[b] < rows[b] * pace * 2 ? 1 : 0;
@@ -166,6 +166,7 @@ bool Arrivals::is_made_up(std::size_t k, double usual_wait, double tolerance) co
   const auto ahead = static_cast<std::size_t>(std::min(wait(k) / usual_wait, most_ahead)) + 3;
   for (std::size_t j = k; j < std::min(k + ahead, all_.size()) && wait(j) > -usual_wait; ++j) {
     if (lag(j) - before <= tolerance) return true;
+    if (lag(j) - before > 4 * wait(k)) break;
   }
   return false;
 }

@@ -42,29 +42,37 @@ void say_first(std::span<const std::string> messages, std::size_t shown, const c
                     counted(messages.size() - shown, fmt::format("more {}", kind))));
 }
 
+bool is_plain_word(const std::string& cell) {
+  return !is_quantity(cell) && !is_missing(cell) && !parse_date_time(cell);
+}
+
+/// Each line starts with a word of its own, as in a list of settings or of files.
+bool is_listing(const Path& path) {
+  InputStream in(path.string());
+  const std::vector<Record> records = first_records(in, {});
+  std::set<std::string> first_words;
+  for (const Record& record : records) {
+    if (is_plain_word(record.cells[0])) first_words.emplace(record[0]);
+  }
+  return 4 * first_words.size() > 3 * records.size();
+}
+
 /// Whether a file only describes recordings that have these channels. It names none of them, and it
-/// is a few lines, or a list in which each line starts with a word of its own.
+/// is a few lines or a listing.
 bool is_description(const Path& path, std::span<const std::string> channels) {
   constexpr std::size_t fewest_samples = 16;
   const std::string kind = extension_of(path);
   if (kind == ".wav" || kind == ".flac") return false;
   InputStream in(path.string());
-  if (kind == ".json") return in.peek(1 << 16).find("\"sensors\"") == std::string_view::npos;
   if (in.peek(64).find_first_not_of(" \t\r\n") == std::string_view::npos) return true;
+  if (kind == ".json") return in.peek(1 << 16).find("\"sensors\"") == std::string_view::npos;
   const std::vector<Record> records = first_records(in, {});
-  const auto is_word = [](const std::string& cell) {
-    return !is_quantity(cell) && !is_missing(cell) && !parse_date_time(cell);
+  const auto is_channel = [&](const std::string& name) {
+    return find_name(channels, name).has_value();
   };
-  if (records.empty() || std::ranges::none_of(records[0].cells, is_word) ||
-      std::ranges::any_of(records[0].cells, [&](const std::string& name) {
-        return find_name(channels, name).has_value();
-      }))
-    return false;
-  std::set<std::string> first_words;
-  for (const Record& record : records) {
-    if (is_word(record.cells[0])) first_words.emplace(record[0]);
-  }
-  return records.size() < fewest_samples || 4 * first_words.size() > 3 * records.size();
+  return !records.empty() && std::ranges::any_of(records[0].cells, is_plain_word) &&
+         std::ranges::none_of(records[0].cells, is_channel) &&
+         (records.size() < fewest_samples || is_listing(path));
 }
 
 /// Reads the files of one kind.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <map>
 
 #include "data/names.hpp"
@@ -49,24 +50,40 @@ std::vector<std::string> sensors_of(const Take& take) {
   return names;
 }
 
-/// Files that are not named for sensors show it in every folder alike: by channels of their own, or
-/// by clocks that run together within a folder and not across folders.
+/// Files that are not named for sensors show it in every folder alike. They have channels of their
+/// own, or they start or last alike within a folder and not across folders.
 bool are_takes_by_content(const std::map<Path, Take>& takes) {
   const Take& first = takes.begin()->second;
   const std::vector<std::string> names = sensors_of(first);
-  if (takes.size() < 2 || names.size() < 2) return false;
-  const auto start_together = [](const RecordingFile* a, const RecordingFile* b) {
-    return a->all[0].start_seconds && b->all[0].start_seconds &&
-           std::abs(*a->all[0].start_seconds - *b->all[0].start_seconds) < 1;
+  const auto has_others = [&](const auto& entry) { return sensors_of(entry.second) != names; };
+  if (takes.size() < 2 || names.size() < 2 || std::ranges::any_of(takes, has_others)) return false;
+  if (std::ranges::find_first_of(first[0]->channels, first[1]->channels) ==
+      first[0]->channels.end())
+    return !are_unnamed(first[0]->channels) && !are_unnamed(first[1]->channels);
+
+  const auto are_alike = [](const RecordingFile* a, const RecordingFile* b) {
+    const double start = a->all[0].start_seconds.value_or(0);
+    return std::abs(start - b->all[0].start_seconds.value_or(0)) < 1 &&
+           (start > 1 || a->length_of(0) == b->length_of(0));
   };
-  bool run_together = !start_together(first[0], takes.rbegin()->second[0]) && !are_numbered(names);
+  bool differ = false;
+  std::set<Path> classes;
   for (const auto& [path, take] : takes) {
-    if (sensors_of(take) != names) return false;
-    for (const RecordingFile* file : take)
-      run_together = run_together && start_together(file, take[0]);
+    if (!std::ranges::all_of(take, std::bind_front(are_alike, take[0]))) return false;
+    differ = differ || !are_alike(take[0], first[0]);
+    classes.insert(path.parent_path().parent_path());
   }
-  return run_together || std::ranges::find_first_of(first[0]->channels, first[1]->channels) ==
-                             first[0]->channels.end();
+  // Straight within a class's folder, they are more likely those of different people.
+  if (classes.size() < 2 || std::ranges::any_of(names, names_an_origin) || are_numbered(names))
+    return false;
+  if (!differ) {
+    warn(
+        fmt::format("Every folder has the files {}, and each is taken as a recording. If they are "
+                    "the sensors of "
+                    "one take, put their columns in one file.",
+                    some_names(names)));
+  }
+  return differ;
 }
 
 /// The samples of two recordings at one rate, side by side, where their times overlap.

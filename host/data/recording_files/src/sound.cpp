@@ -80,7 +80,7 @@ struct SoundBytes {
 }  // namespace
 
 Recordings read_sound(InputStream& in) {
-  SoundBytes file{std::string(in.peek_all(4 * max_recorded_values))};
+  SoundBytes file{in.take_all(4 * max_recorded_values)};
   const StatedLength stated = mend_length(file.bytes);
   SF_VIRTUAL_IO calls{SoundBytes::length, SoundBytes::seek, SoundBytes::read, nullptr,
                       SoundBytes::tell};
