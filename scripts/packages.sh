@@ -17,7 +17,7 @@ test=("${demo[@]}" "${deb[@]}" "${python[@]}" "${fuzz[@]}" git ccache catch2 cla
   libbenchmark-dev libfftw3-dev graphviz iverilog yosys berkeley-abc nextpnr-ice40 fpga-icestorm libsystemc-dev
   gcc-riscv64-unknown-elf qemu-system-misc gcc-avr avr-libc simavr arduino-core-avr
   g++-aarch64-linux-gnu qemu-user)
-all=("${test[@]}" "${windows[@]}" wine wine64)
+all=("${test[@]}" "${windows[@]}" flac wine wine64)
 
 case ${1:-} in
   build) wanted=("${build[@]}") ;;

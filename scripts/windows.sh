@@ -9,6 +9,8 @@ prefix=$work/libraries
 cross=(-G Ninja --log-level=WARNING -Wno-dev --toolchain "$PWD/toolchains/x86_64-w64-mingw32.cmake"
   -DCMAKE_BUILD_TYPE=Release -DCMAKE_FIND_ROOT_PATH="$prefix")
 
+sources=(flac fmtlib libexif libsamplerate libsndfile libzip utf8proc)
+
 # From this machine's own Debian mirror, with lists of ours, so that apt's settings stay as they are.
 fetch_sources() (
   mkdir -p "$work/sources/lists/partial"
@@ -19,10 +21,10 @@ fetch_sources() (
   apt=(apt-get -qq -o Dir::Etc::SourceList="$PWD/sources.list" -o Dir::Etc::SourceParts=-
     -o Dir::State::Lists="$PWD/lists" -o Dir::Cache="$PWD" -o APT::Sandbox::User="$(id -un)")
   "${apt[@]}" update
-  "${apt[@]}" source fmtlib libexif libsamplerate libsndfile libzip utf8proc >/dev/null
+  "${apt[@]}" source "${sources[@]}" >/dev/null
 )
 
-if [[ ! -e $prefix/ready ]]; then
+if [[ $(cat "$prefix/ready" 2>/dev/null) != "${sources[*]}" ]]; then
   rm -rf "$work"
   fetch_sources
   # These are the same for every system.
@@ -32,11 +34,11 @@ if [[ ! -e $prefix/ready ]]; then
   cmake "${cross[@]}" -S toolchains/windows_libraries -B "$work/libraries-build" \
     -DSOURCES="$work/sources" -DCMAKE_INSTALL_PREFIX="$prefix" -DCMAKE_C_FLAGS_RELEASE='-O1 -w'
   cmake --build "$work/libraries-build" --target install
-  touch "$prefix/ready"
+  echo "${sources[*]}" >"$prefix/ready"
 fi
 
 mkdir -p "$work/program/notices"
-for package in lib{asio,cli11,exif,fmt,kainjow-mustache,samplerate0,sndfile1,stb,utf8proc,z-mingw-w64,zip}-dev \
+for package in lib{asio,cli11,exif,flac,fmt,kainjow-mustache,samplerate0,sndfile1,stb,utf8proc,z-mingw-w64,zip}-dev \
   nlohmann-json3-dev mingw-w64-common gcc-mingw-w64-base; do
   cp "/usr/share/doc/$package/copyright" "$work/program/notices/${package%-dev}.txt"
 done

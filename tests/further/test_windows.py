@@ -102,9 +102,12 @@ def test_every_kind_of_model_has_the_same_bytes(both, flags):
 
 
 def write_sound(path, noise):
+    """Some are at another rate, and some are FLAC."""
     with wave.open(str(path), "wb") as sound:
-        sound.setparams((1, 2, 8000, 0, "NONE", ""))
+        sound.setparams((1, 2, 11025 if noise[0] % 2 else 8000, 0, "NONE", ""))
         sound.writeframes(noise.astype("<i2").tobytes())
+    if noise[1] % 2:
+        run("flac", "--silent", "--delete-input-file", path)
 
 
 def write_picture(path, noise):

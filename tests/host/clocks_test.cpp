@@ -77,7 +77,7 @@ TEST_CASE_METHOD(WithRecordings,
   std::int64_t now_us = 0;
   const auto stamp = [&](int i) {
     // One packet in eleven is held up for longer than the next takes to come.
-    const int late_us = i / packet % 11 == 5 ? 30'000 * packet : 0;
+    const int late_us = i / packet % 11 == 3 ? 30'000 * packet : 0;
     const int pause_us = i >= 20 * 36 ? 9'000'000 : 0;
     const std::int64_t due_us =
         i / packet * packet * 20'000 + pause_us + late_us + random.below(9000);

@@ -120,10 +120,9 @@ TEST_CASE_METHOD(WithSounds, "an anomaly model learns no folder of faults") {
 }
 
 TEST_CASE_METHOD(WithSounds, "an anomaly model learns all of a folder that tells of no fault") {
-  const auto [form, warns] =
-      GENERATE(table<std::string, bool>({{"{0}{2}", false}, {"0{0}/{2}", false}, {"{0}", true}}));
-  lay_out(warns ? "{0}/{2}" : form,
-          warns ? std::vector<std::string>{"monday", "friday"} : std::vector<std::string>{"", "1"});
+  const auto [form, warns] = GENERATE(
+      table<std::string, bool>({{"{0}{2}", false}, {"0{0}/{2}", false}, {"{0}day/{2}", true}}));
+  lay_out(form, {warns ? "mon" : "0", warns ? "fri" : "1"});
   const Outcome trained = train({"--task", "anomaly"});
   CHECK(trained.number("rows") == 12);
   CHECK((trained.errors.find("warning: Taking all of d as normal: 'friday', 'monday'") !=

@@ -94,7 +94,7 @@ struct WithScales : Sandbox {
 };
 
 TEST_CASE_METHOD(WithScales, "a unit that the file states is kept in the model, and checked") {
-  train(waves(1, " m/s^2"), GENERATE_REF(windows, Command{}));
+  train(waves(1, " m/s^2"), GENERATE(false, true) ? windows : Command{});
   CHECK_THAT(run(cli({"info", "m", "--json"})).json("feature_codings"),
              Contains(R"("unit":"m/s^2")"));
   CHECK_THAT(said("eval", waves(1, " g")),

@@ -6,14 +6,24 @@ set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)
 foreach(part BUILD_SHARED_LIBS BUILD_DOC BUILD_EXAMPLES BUILD_PROGRAMS BUILD_REGRESS BUILD_TESTING
     BUILD_TOOLS ENABLE_BZIP2 ENABLE_CPACK ENABLE_EXTERNAL_LIBS ENABLE_GNUTLS ENABLE_LZMA
     ENABLE_MBEDTLS ENABLE_MPEG ENABLE_OPENSSL ENABLE_WINDOWS_CRYPTO ENABLE_ZSTD
-    LIBSAMPLERATE_EXAMPLES)
+    BUILD_CXXLIBS BUILD_DOCS INSTALL_MANPAGES WITH_ASM WITH_FORTIFY_SOURCE WITH_OGG WITH_STACK_PROTECTOR)
   set(${part} OFF CACHE BOOL "")
 endforeach()
 set(FMT_INSTALL ON)
-foreach(library fmtlib libsamplerate libsndfile libzip utf8proc)
+set(LIBSAMPLERATE_INSTALL ON)
+foreach(library flac fmtlib libsamplerate libsndfile libzip utf8proc)
   file(GLOB folder "${SOURCES}/${library}-*")
   add_subdirectory("${folder}" ${library})
 endforeach()
+
+# libsndfile's own switch for FLAC needs Vorbis and Opus too, so this turns it on for one file.
+file(GLOB sndfile "${SOURCES}/libsndfile-*")
+file(WRITE "${PROJECT_BINARY_DIR}/with_flac.h"
+  "#include <sfconfig.h>\n#undef HAVE_EXTERNAL_XIPH_LIBS\n#define HAVE_EXTERNAL_XIPH_LIBS 1\n")
+set_source_files_properties("${sndfile}/src/flac.c" TARGET_DIRECTORY sndfile
+  PROPERTIES COMPILE_OPTIONS "-DFLAC__NO_DLL;-include;${PROJECT_BINARY_DIR}/with_flac.h")
+target_include_directories(sndfile PRIVATE "$<TARGET_PROPERTY:FLAC,INTERFACE_INCLUDE_DIRECTORIES>")
+target_sources(sndfile PRIVATE "$<TARGET_OBJECTS:FLAC>")
 
 # libexif's own build needs Autotools, for what these two headers say.
 file(GLOB exif "${SOURCES}/libexif-*")

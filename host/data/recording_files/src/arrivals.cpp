@@ -164,9 +164,11 @@ bool Arrivals::is_made_up(std::size_t k, double usual_wait, double tolerance) co
   };
   const double before = std::min(lag(k - 1), lag(k - std::min<std::size_t>(k, 2)));
   const auto ahead = static_cast<std::size_t>(std::min(wait(k) / usual_wait, most_ahead)) + 3;
-  for (std::size_t j = k; j < std::min(k + ahead, all_.size()) && wait(j) > -usual_wait; ++j) {
+  for (std::size_t j = k; j < k + ahead; ++j) {
+    // A take's last packets have no time left to make up, so they get the benefit of the doubt.
+    if (j == all_.size() || wait(j) < -usual_wait || lag(j) - before > 4 * wait(k))
+      return rows(k) > 1 && j < k + 3 && wait(k) < 4 * usual_wait;
     if (lag(j) - before <= tolerance) return true;
-    if (lag(j) - before > 4 * wait(k)) break;
   }
   return false;
 }

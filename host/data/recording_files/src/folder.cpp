@@ -96,9 +96,7 @@ class FolderReader {
   /// Whether a file that seems to hold samples was among them, even if it could not be read.
   [[nodiscard]] bool has_samples() const {
     return std::ranges::any_of(attempts_, [&](const Attempt& one) {
-      return one.error
-                 ? !is_description(one.file.path, request_.channels)
-                 : one.samples() > 0 && !(one.file.is_log && is_description(one.file.path, {}));
+      return one.error ? !is_description(one.file.path, request_.channels) : one.has_samples();
     });
   }
 
@@ -106,9 +104,7 @@ class FolderReader {
     if (attempts_.empty())
       throw InputError("{} has no file with the channels that are wanted.", request_.data.path);
     const std::vector<std::string> channels =
-        request_.channels.empty()
-            ? std::ranges::max_element(attempts_, {}, &Attempt::samples)->file.channels
-            : request_.channels;
+        request_.channels.empty() ? usual_channels() : request_.channels;
     std::vector<RecordingFile> files;
     std::vector<std::string> skipped;
     Messages said;
@@ -150,10 +146,23 @@ class FolderReader {
       return count;
     }
 
+    [[nodiscard]] bool has_samples() const {
+      return samples() > 0 && !(file.is_log && is_listing(file.path));
+    }
+
     RecordingFile file;
     Messages said;
     std::exception_ptr error;
   };
+
+  /// Those of the longest recording.
+  [[nodiscard]] std::vector<std::string> usual_channels() const {
+    const Attempt* best = nullptr;
+    for (const Attempt& one : attempts_) {
+      if ((best == nullptr || one.samples() > best->samples()) && one.has_samples()) best = &one;
+    }
+    return (best == nullptr ? attempts_[0] : *best).file.channels;
+  }
 
   void attempt(const Path& path) {
     RecordingRequest one = request_;
