@@ -140,7 +140,7 @@ Seeds text_seeds() {
       "x0,X1,label\r\n1,-2.5,c0\r\n,NA,c1\r\n",
       "A title\n\n# note\na;b;y\n1,5;\"x\"\"\n\";p\n2;z;q\n",
       "# a b y\n1  2 p\n3 inf q\n",
-      "@relation r\n@attribute 'a\\'' real\n@attribute y {p,q}\n@data\n1,'p'\n2,q\n",
+      "@relation r\n@attribute 'a\\'' real\n@attribute y {p,q}\n@data\n1,'p'\n2\tq % c\n{0 3},{2}\n",
       "1:02:03 -> a:1 234 V,b=0x1F,p;\n[1:02:04] a:$2,b=3,q;\nthe end\n"s + std::string(9, '\0'),
       "a;b;y\nV;%;\n1.090,9;4%;p\na;b;y\n1.500;5%;q\n3;6%;p\n4;7%;q\n2;",
       long_table + "Total,,,5,",
@@ -184,8 +184,12 @@ bool accepts_recordings(std::string_view input) {
 }
 
 Seeds log_seeds() {
-  return {"time,x,label\n0,1,a\n20,2,a\n40,,a\n\n60,3,b\n80,4,b\n900,5,b\n",
-          "2024-05-01T17:51:00.25+02:00;1,5;a\n2024-05-01T17:51:00.5+02:00;2;a\n"};
+  return {
+      "time,x,label\n0,1,a\n20,2,a\n40,,a\n\n60,3,b\n80,4,b\n900,5,b\n",
+      "2024-05-01T17:51:00.25+02:00;1,5;a\n2024-05-01T17:51:00.5+02:00;2;a\n",
+      "ms,x\n0,1\n1,2\n80,3\n81,4\n160,5\n161,6\n240,7\n241,8\n64,9\n65,1\n",
+      "Model,S\nSample Rate,9\nt,x\n0,1\n1,2\n2,3\n3,4\n4,5\n5,6\n6,7\n7,8\n",
+      "RIFF\x24\0\0\0WAVEfmt \x10\0\0\0\1\0\1\0\x64\0\0\0\x64\0\0\0\1\0\x08\0data\0\0\0\0\1\2\3\4\5\6\7\x08"s};
 }
 
 Seeds ts_seeds() {

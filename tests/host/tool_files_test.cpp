@@ -42,7 +42,12 @@ TEST_CASE_METHOD(WithRecordings, "a take's sensors are joined where their times 
   request = {.data = {}, .needs_labels = false, .channels = joined.channels};
   CHECK(load(files, "walk/a").all[0].values == joined.all[1].values);
 
+  request.channels = {"x"};
+  CHECK_THROWS_WITH(load(files, ""), Contains("trained on one") && Contains("--ignore"));
+
   request = {};
+  files.erase("run/b/Gyroscope.csv");
+  CHECK_THROWS_WITH(load(files, ""), Contains("lacks the sensor 'Gyroscope'"));
   files["run/b/Gyroscope.csv"] = sensor_log(9000, 20, 200);
   CHECK_THROWS_WITH(load(files, ""), Contains("--ignore Gyroscope"));
   request.data.ignore = {"Gyroscope", "Location"};

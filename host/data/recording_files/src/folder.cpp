@@ -61,11 +61,11 @@ bool is_listing(const Path& path) {
 /// is a few lines or a listing.
 bool is_description(const Path& path, std::span<const std::string> channels) {
   constexpr std::size_t fewest_samples = 16;
-  const std::string kind = extension_of(path);
-  if (kind == ".wav" || kind == ".flac") return false;
+  if (is_sound(path)) return false;
   InputStream in(path.string());
   if (in.peek(64).find_first_not_of(" \t\r\n") == std::string_view::npos) return true;
-  if (kind == ".json") return in.peek(1 << 16).find("\"sensors\"") == std::string_view::npos;
+  if (extension_of(path) == ".json")
+    return in.peek(1 << 16).find("\"sensors\"") == std::string_view::npos;
   const std::vector<Record> records = first_records(in, {});
   const auto is_channel = [&](const std::string& name) {
     return find_name(channels, name).has_value();
@@ -86,10 +86,14 @@ class FolderReader {
       std::ranges::copy_if(paths, std::inserter(ignored_, ignored_.end()), is_it);
       return std::ranges::any_of(paths, is_it);
     });
-    Progress progress("reading recordings", paths.size());
-    for (const Path& path : paths) {
+    std::vector<Path> wanted;
+    std::ranges::copy_if(paths, std::back_inserter(wanted),
+                         [&](const Path& path) { return !ignored_.contains(path); });
+    if (!request.channels.empty() && !are_sensors_) refuse_several_sensors(wanted);
+    Progress progress("reading recordings", wanted.size());
+    for (const Path& path : wanted) {
       progress.update(attempts_.size());
-      if (!ignored_.contains(path)) attempt(path);
+      attempt(path);
     }
   }
 
@@ -154,6 +158,15 @@ class FolderReader {
     Messages said;
     std::exception_ptr error;
   };
+
+  /// For a model that has the channels of one file.
+  void refuse_several_sensors(std::span<const Path> paths) const {
+    const std::vector<std::string> sensors = sensors_by_name(paths);
+    if (sensors.empty() || is_sound(paths[0])) return;
+    throw InputError(
+        "{} has the sensors {}, and the model was trained on one. Name the others with --ignore.",
+        request_.data.path, some_names(sensors));
+  }
 
   /// Those of the longest recording.
   [[nodiscard]] std::vector<std::string> usual_channels() const {

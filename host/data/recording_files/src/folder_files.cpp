@@ -30,7 +30,7 @@ bool is_hidden(const Path& path) {
 
 int rank_of(const Path& path) {
   const std::string kind = extension_of(path);
-  if (kind == ".wav" || kind == ".flac") return 3;
+  if (is_sound(path)) return 3;
   if (kind == ".csv" || kind == ".tsv" || kind == ".json") return 2;
   return kind == ".txt" || kind == ".log" || kind == ".dat" ? 1 : 0;
 }
@@ -69,6 +69,10 @@ std::vector<Path> list_files(const Path& folder) try {
 bool is_folder(const std::string& path) {
   std::error_code unreadable;
   return path != "-" && std::filesystem::is_directory(path, unreadable);
+}
+
+bool is_sound(const Path& path) {
+  return extension_of(path) == ".wav" || extension_of(path) == ".flac";
 }
 
 bool is_picture(const Path& path) {

@@ -11,6 +11,7 @@
 namespace polycirc::host {
 
 bool is_folder(const std::string& path);
+bool is_sound(const Path& path);
 bool is_picture(const Path& path);
 
 /// In order of bytes, so that it is the same on every machine. What systems and their users leave

@@ -17,7 +17,7 @@ enum class RecordingFormat : std::uint8_t { log, sound, edge_impulse, ts, npy, n
 
 std::optional<RecordingFormat> format_by_name(const Path& path) {
   const std::string kind = extension_of(path);
-  if (kind == ".wav" || kind == ".flac") return RecordingFormat::sound;
+  if (is_sound(path)) return RecordingFormat::sound;
   if (kind == ".json") return RecordingFormat::edge_impulse;
   if (kind == ".ts") return RecordingFormat::ts;
   if (kind == ".npz") return RecordingFormat::npz;

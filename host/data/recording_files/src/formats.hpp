@@ -15,6 +15,7 @@ namespace polycirc::host {
 struct RecordingFile : Recordings {
   /// What its label goes by: the file, or what the names of a take's files have in common.
   Path path = {};
+  std::vector<std::string> sensors = {};
   /// A log's columns may be anything, and not only channels.
   bool is_log = false;
   std::string clock_name = {};

@@ -21,26 +21,46 @@ bool is_sensor_word(std::string_view word) {
                   "mag magnetometer orientation");
 }
 
+/// As "gyro" and "Linear Acceleration" do.
+bool only_names_sensor(const std::string& name) {
+  return is_sensor_word(name) &&
+         std::ranges::all_of(words_of_name(name), [](const std::string& word) {
+           return is_sensor_word(word) ||
+                  (!has_digit(word) &&
+                   has_word(word, "data linear raw total uncalibrated vertical"));
+         });
+}
+
 /// A name such as walk1_gyro, in its two parts. With no take, the folder is the take.
 struct SensorName {
   explicit SensorName(const Path& path) : sensor(without_extension(path.filename()).string()) {
-    const std::size_t last = sensor.find_last_of("_-. ");
-    const std::size_t first = sensor.find_first_of("_-. ");
+    constexpr std::string_view marks = "_-. ";
     const std::string name = sensor;
-    if (last != std::string::npos && is_sensor_word(name.substr(last + 1)) &&
-        !has_word(name, "linear raw total")) {
-      sensor = name.substr(last + 1);
-      take = name.substr(0, last);
-    } else if (first != std::string::npos && is_sensor_word(name.substr(0, first)) &&
-               !has_word(name, "data raw uncalibrated")) {
-      sensor = name.substr(0, first);
-      take = name.substr(first + 1);
+    const auto ends_take = [&](std::size_t at) {
+      return name.find_first_of(marks, at) == at && only_names_sensor(name.substr(at + 1));
+    };
+    const auto starts_take = [&](std::size_t at) {
+      return name.find_first_of(marks, at) == at && only_names_sensor(name.substr(0, at));
+    };
+    if (only_names_sensor(name)) return;
+    for (std::size_t at = 0; at < name.size() && take.empty(); ++at) {
+      const std::size_t back = name.size() - 1 - at;
+      if (ends_take(at))
+        std::tie(take, sensor) = std::pair(name.substr(0, at), name.substr(at + 1));
+      else if (starts_take(back))
+        std::tie(sensor, take) = std::pair(name.substr(0, back), name.substr(back + 1));
     }
   }
 
   std::string sensor;
   std::string take;
 };
+
+/// A take goes by a path like that of a file: its name if it has one, in its files' folder.
+Path take_of(const Path& file) {
+  const std::string name = SensorName(file).take;
+  return file.parent_path() / ((name.empty() ? "take" : name) + ".csv");
+}
 
 using Take = std::vector<RecordingFile*>;
 
@@ -144,6 +164,20 @@ void add_sensor(RecordingFile& take, const RecordingFile& sensor, double rate_hz
   take.trusted.insert(sensor.trusted.begin(), sensor.trusted.end());
 }
 
+void refuse_missing_sensors(const std::vector<RecordingFile>& takes) {
+  const RecordingFile& fullest = *std::ranges::max_element(
+      takes, {}, [](const RecordingFile& take) { return take.sensors.size(); });
+  for (const RecordingFile& take : takes) {
+    for (const std::string& sensor : fullest.sensors) {
+      if (std::ranges::count(take.sensors, sensor) != 0) continue;
+      throw InputError(
+          "the take of {} lacks the sensor {}, which that of {} has. Add its file, or use --ignore "
+          "{}.",
+          take.source, in_quotes(sensor), fullest.source, shell_word(sensor));
+    }
+  }
+}
+
 RecordingFile join_take(const Path& path, Take take, std::set<std::string>& too_slow) {
   double rate_hz = 0;
   for (const RecordingFile* file : take)
@@ -168,6 +202,7 @@ RecordingFile join_take(const Path& path, Take take, std::set<std::string>& too_
         resample(file->all[r], file->channels.size(), rate_hz);
     }
   }
+  take[0]->sensors = sensors_of(take);
   RecordingFile whole = std::move(*take[0]);
   for (const RecordingFile* file : std::span(take).subspan(1)) add_sensor(whole, *file, rate_hz);
   whole.path = path;
@@ -198,20 +233,23 @@ std::size_t count_sensors(std::span<const Path> paths, std::span<const std::stri
   return names.size();
 }
 
-std::vector<RecordingFile> join_sensors(std::vector<RecordingFile> files, bool are_sensors) {
-  // Each take goes by a path like that of a file: its name if it has one, in its files' folder.
-  std::map<Path, Take> takes;
-  for (RecordingFile& file : files) {
-    const std::string name = SensorName(file.path).take;
-    takes[file.path.parent_path() / ((name.empty() ? "take" : name) + ".csv")].push_back(&file);
+std::vector<std::string> sensors_by_name(std::span<const Path> paths) {
+  std::map<Path, std::vector<std::string>> takes;
+  for (const Path& path : paths) {
+    if (const SensorName name(path); only_names_sensor(name.sensor))
+      takes[take_of(path)].push_back(name.sensor);
   }
-  const auto has_two_sensors = [](const auto& entry) {
-    const std::vector<std::string> names = sensors_of(entry.second);
-    return std::ranges::count_if(names, is_sensor_word) > 1 && !are_numbered(names);
-  };
+  const auto found =
+      std::ranges::find_if(takes, [](const auto& take) { return take.second.size() > 1; });
+  return found == takes.end() ? std::vector<std::string>() : found->second;
+}
+
+std::vector<RecordingFile> join_sensors(std::vector<RecordingFile> files, bool are_sensors) {
+  std::map<Path, Take> takes;
+  std::vector<Path> paths;
+  for (RecordingFile& file : files) takes[take_of(paths.emplace_back(file.path))].push_back(&file);
   if (!std::ranges::all_of(files, &RecordingFile::is_log) ||
-      (!are_sensors && std::ranges::none_of(takes, has_two_sensors) &&
-       !are_takes_by_content(takes)))
+      (!are_sensors && sensors_by_name(paths).empty() && !are_takes_by_content(takes)))
     return files;
 
   std::vector<RecordingFile> joined;
@@ -222,6 +260,7 @@ std::vector<RecordingFile> join_sensors(std::vector<RecordingFile> files, bool a
         some_names(sensors_of(takes.begin()->second))));
   }
   for (const auto& [path, take] : takes) joined.push_back(join_take(path, take, too_slow));
+  refuse_missing_sensors(joined);
   if (!too_slow.empty()) {
     warn(fmt::format("Leaving out {}, as sampled over 20 times more slowly than the other sensors.",
                      some_names(std::vector(too_slow.begin(), too_slow.end()))));

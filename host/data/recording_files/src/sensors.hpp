@@ -19,6 +19,9 @@ std::size_t count_sensors(std::span<const Path> paths, std::span<const std::stri
 /// Whether `name` is that of the file's sensor, as --ignore may give it.
 bool names_sensor_of(const Path& path, const std::string& name);
 
+/// The sensors of the first take that has several by its files' names, or none.
+std::vector<std::string> sensors_by_name(std::span<const Path> paths);
+
 /// Makes one file of those of each take, over the times that they all cover. If `are_sensors`, the
 /// model has shown that they are.
 std::vector<RecordingFile> join_sensors(std::vector<RecordingFile> files, bool are_sensors);
