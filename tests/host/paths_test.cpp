@@ -39,6 +39,19 @@ TEST_CASE_METHOD(WithRecordings, "a name's dot is a decimal point only where tha
   CHECK_THROWS_WITH(folder({{"4.2.csv", "1\n"}}), Contains("For 4.2, add --paths '{label}'"));
 }
 
+TEST_CASE_METHOD(WithRecordings,
+                 "a file's name does not win over a column that looks like a label") {
+  const host::FileSet files = {{"ann.csv", "x,activity\n" + lines_from(60, [](int i) {
+                                             return fmt::format("{},{}", i % 3,
+                                                                i < 30 ? "sit" : "walk");
+                                           })}};
+  CHECK_THROWS_WITH(load(files, ""), Contains("--label activity") && Contains("--ignore activity"));
+  request.data.label = "activity";
+  CHECK(recording_lengths(load(files, "")) == "30 30");
+  request.data = {.path = {}, .ignore = {"activity"}};
+  CHECK(recording_lengths(load(files, "")) == "60");
+}
+
 struct WithSounds : Sandbox {
   /// Makes d/ of hums. In `form`, {0} is one of `kinds`, {1} a machine and {2} a take.
   void lay_out(const std::string& form, const std::vector<std::string>& kinds) const {

@@ -186,6 +186,12 @@ TEST_CASE_METHOD(WithRecordings, "a track of labels cuts the recording beside it
   CHECK_THROWS_WITH(with_track("0.7\t0.7\tknock\n"), Contains("'knock' only at points"));
   CHECK_THROWS_WITH(with_track("7\t8\thum\n"), Contains("line 2: 7 s is past the end"));
   CHECK_THROWS_WITH(with_track("0.8\t0.7\thum\n"), Contains("line 2: a label track has"));
+  CHECK_THROWS_WITH(
+      folder({{"a/1.wav", rising_sound(2)}, {"Label Track.txt", "0.0\t1.0\t2 knocks\n"}}),
+      Contains("looks like a label track"));
+  for (const char* other : {"0 2 a transcript\n", "0.0\t0.5\t0.25\n"})
+    CHECK(load({{"a/1.wav", rising_sound(2)}, {"a/1.txt", other}}, "").labels->names.words()[0] ==
+          "a");
   files["take2.wav"] = rising_sound(9, 1, 100);
   CHECK_THROWS_WITH(with_track(""), Contains("take2.wav has no label track"));
   request.needs_labels = false;

@@ -64,9 +64,9 @@ void check_all_may_be_normal(const Labels& labels, std::span<const std::string> 
         source, are_paths ? "label" : in_quotes(labels.column_name),
         normal.empty() ? "0 or 'normal'" : in_quotes(normal[0]), some_names(names),
         shell_word(fmt::format("{}", fmt::join(likeliest, ","))),
-        are_paths || labels.column_name == labels_from_tracks
-            ? ""
-            : ", or leave the column out with --ignore");
+        are_paths                                  ? ""
+        : labels.column_name == labels_from_tracks ? ", or mark spans as normal"
+                                                   : ", or leave the column out with --ignore");
   }
   if (names.size() == 1 || are_numbered(names))
     return note(fmt::format("Taking all of {} as normal.", source));

@@ -75,6 +75,19 @@ bool is_description(const Path& path, std::span<const std::string> channels) {
          (records.size() < fewest_samples || is_listing(path));
 }
 
+/// Labels that were meant for a recording must not be passed over for its path.
+void refuse_stray_tracks(std::span<const Path> paths, std::span<const Path> used) {
+  if (std::ranges::none_of(used, is_sound)) return;
+  for (const Path& path : paths) {
+    if (std::ranges::binary_search(used, path) || !is_label_track(path, /*may_be_empty=*/false))
+      continue;
+    throw InputError(
+        "{} looks like a label track, but no recording beside it has its name. Put it beside its "
+        "recording, as take1.txt is beside take1.wav, or say where the labels are with --paths.",
+        path.string());
+  }
+}
+
 /// Reads the files of one kind.
 class FolderReader {
  public:
@@ -219,7 +232,9 @@ std::vector<RecordingFile> read_folder(const RecordingRequest& request) {
     lower.emplace(request, kinds[k]);
   std::vector<RecordingFile> files =
       std::move(lower && lower->has_samples() ? *lower : reader).finish(used);
-  warn_of_unused(root, paths, std::move(used));
+  std::ranges::sort(used);
+  if (request.takes_labels() && request.data.paths.empty()) refuse_stray_tracks(paths, used);
+  warn_of_unused(root, paths, used);
   return files;
 }
 

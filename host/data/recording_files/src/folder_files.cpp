@@ -96,16 +96,14 @@ std::vector<std::vector<Path>> by_kind_of_recording(std::span<const Path> files)
   return kinds;
 }
 
-void warn_of_unused(const Path& folder, std::span<const Path> files, std::vector<Path> used) {
-  const Path example = used.at(0);
-  std::ranges::sort(used);
+void warn_of_unused(const Path& folder, std::span<const Path> files, std::span<const Path> used) {
   std::vector<Path> unused;
   std::ranges::set_difference(files, used, std::back_inserter(unused));
   if (!unused.empty()) {
     warn(fmt::format("{}: skipped {} of another kind, such as {}. Only those like {} are read.",
                      folder.string(), counted(unused.size(), "file"),
                      in_quotes(unused[0].lexically_relative(folder).generic_string()),
-                     in_quotes(example.filename().string())));
+                     in_quotes(used.back().filename().string())));
   }
   std::set<Path> idle;
   for (const auto& entry : std::filesystem::directory_iterator(folder)) {

@@ -23,7 +23,8 @@ bool is_mostly_pictures(const Path& folder);
 /// describes them, so just the first kind that holds samples is read.
 std::vector<std::vector<Path>> by_kind_of_recording(std::span<const Path> files);
 
-/// Warns of the files that were not `used`, and names any subfolder that gave nothing.
-void warn_of_unused(const Path& folder, std::span<const Path> files, std::vector<Path> used);
+/// Warns of the files that were not `used`, and names any subfolder that gave nothing. Both lists
+/// are sorted.
+void warn_of_unused(const Path& folder, std::span<const Path> files, std::span<const Path> used);
 
 }  // namespace polycirc::host

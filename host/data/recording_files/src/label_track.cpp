@@ -32,33 +32,38 @@ bool holds_no_span(std::string_view line) {
   return trimmed(line).empty() || line.starts_with('\\');
 }
 
-/// By its first line. An empty track labels nothing.
-bool is_label_track(const Path& path) try {
-  InputStream in(path.string());
-  const Quiet quiet;
-  TextLines lines(in);
-  for (Line line; lines.next(line);) {
-    if (holds_no_span(line.text)) continue;
-    // Samples that were also saved as text have more columns, or no times with a fraction.
-    const std::optional<LabelSpan> span = parse_span(line.text);
-    return span && span->label.find('\t') == std::string::npos &&
-           (!parse_number(span->label.substr(0, span->label.find(' '))) ||
-            span->label.find_first_of(". ") == std::string::npos);
-  }
-  return true;
-} catch (const InputError&) {
-  return false;
+/// Samples that were also saved as text have only numbers, and a transcript has whole ones.
+bool is_span_of_track(std::string_view line) {
+  const std::optional<LabelSpan> span = parse_span(line);
+  if (!span) return false;
+  const bool has_only_numbers =
+      span->label.find_first_not_of("0123456789+-.,e \t") == std::string::npos;
+  const bool is_sample = has_only_numbers && span->label.find_first_of(". \t") != std::string::npos;
+  return !is_sample && line.find_first_of("\t.,") < line.size() - span->label.size();
 }
 
 }  // namespace
 
+bool is_label_track(const Path& path, bool may_be_empty) try {
+  std::error_code unreadable;
+  if (extension_of(path) != ".txt" || !is_regular_file(path, unreadable)) return false;
+  InputStream in(path.string());
+  const Quiet quiet;
+  TextLines lines(in);
+  for (Line line; lines.next(line);) {
+    if (!holds_no_span(line.text)) return is_span_of_track(line.text);
+  }
+  return may_be_empty;
+} catch (const InputError&) {
+  return false;
+}
+
 std::optional<Path> label_track_beside(const Path& recording) {
+  if (extension_of(recording) == ".txt") return std::nullopt;
   const std::string stem = without_extension(recording).string();
-  for (const Path track : {stem + ".txt", stem + ".TXT", recording.string() + ".txt"}) {
-    std::error_code unreadable;
-    if (extension_of(recording) != ".txt" && is_regular_file(track, unreadable) &&
-        is_label_track(track))
-      return track;
+  for (const Path track :
+       {stem + ".txt", stem + ".TXT", recording.string() + ".txt", stem + "_labels.txt"}) {
+    if (is_label_track(track, /*may_be_empty=*/true)) return track;
   }
   return std::nullopt;
 }

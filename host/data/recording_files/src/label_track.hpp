@@ -20,6 +20,8 @@ struct LabelSpan {
   std::string place;
 };
 
+/// By its first line.
+bool is_label_track(const Path& path, bool may_be_empty);
 /// The track that lies beside a recording, as take.txt does beside take.wav, if there is one.
 std::optional<Path> label_track_beside(const Path& recording);
 /// Reads what Audacity exports: a start, an end and a label on each line, between tabs.

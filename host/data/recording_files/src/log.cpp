@@ -1,14 +1,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "../../src/column_plan.hpp"
-#include "../../src/data_rows.hpp"
 #include "../../src/number_reader.hpp"
 #include "clock.hpp"
 #include "formats.hpp"
 #include "line_recordings.hpp"
+#include "log_plan.hpp"
 #include "parts.hpp"
-#include "preamble.hpp"
 #include "support/progress.hpp"
 #include "time_text.hpp"
 
@@ -24,34 +22,18 @@ struct LogColumn {
   bool is_wanted = false;
 };
 
-/// A sample has numbers, so this is a header even if it recurs.
-bool is_all_words(const Record& record) {
-  for (std::size_t c = 0; c < record.size(); ++c) {
-    if (is_missing(record[c]) || is_quantity(record[c])) return false;
-  }
-  return true;
-}
-
 class LogReader {
  public:
   LogReader(InputStream& in, const RecordingRequest& request, const Preamble& preamble,
             bool is_labelled_by_path)
-      : request_(request), preamble_(preamble), rows_(in, request.data, /*is_log=*/true) {
+      : request_(request),
+        preamble_(preamble),
+        rows_(in, request.data, /*is_log=*/true),
+        plan_(rows_, in.name(), request, preamble, is_labelled_by_path) {
     log_.source = in.name();
     log_.is_log = true;
-    DataRequest settled = request.data;
-    if (rows_.has_certain_header() || (!settled.has_header && is_all_words(rows_.sample()[0])))
-      settled.has_header = true;
-    plan_ = plan_flagged_columns(rows_.sample(), log_.source, settled);
-    sample_ = rows_.sample().subspan(plan_.has_header ? 1 : 0);
-    // A separator at the end of each line makes a column with nothing in it.
-    std::erase_if(plan_.features, [&](std::size_t c) {
-      return c < preamble.setting_columns ||
-             (position_in(plan_.names[c]) && count_cells(c, std::ranges::empty) == sample_.size());
-    });
     log_.trusted = plan_.trusted;
-    shares_names_ = shares_names();
-    find_label_and_group(is_labelled_by_path);
+    if (plan_.group) log_.layout.group_column = plan_.names[*plan_.group];
   }
 
   RecordingFile read() && {
@@ -64,99 +46,19 @@ class LogReader {
   }
 
  private:
-  template <class Test>
-  [[nodiscard]] std::size_t count_cells(std::size_t column, Test test) const {
-    return static_cast<std::size_t>(std::ranges::count_if(
-        sample_, [&](const Record& row) { return static_cast<bool>(test(row[column])); }));
-  }
-
-  /// Whether the model's names for columns, such as "column 3", mean the same here.
-  [[nodiscard]] bool shares_names() const {
-    const std::vector<std::string>& wanted = request_.channels;
-    if (wanted.empty() || !are_unnamed(wanted)) return plan_.has_header;
-    return !plan_.has_header && find_name(plan_.names, wanted.back());
-  }
-
-  [[nodiscard]] bool is_models(std::size_t column) const {
-    return shares_names_ && find_name(request_.channels, plan_.names[column]);
-  }
-
-  void take(std::optional<std::size_t>& role, std::string_view name) {
-    const std::optional<std::size_t> column = find_name(plan_.names, name);
-    if (role || !column || (position_in(name) && !shares_names_)) return;
-    if (!is_models(*column) && std::erase(plan_.features, *column) != 0) role = column;
-  }
-
-  /// Whether the last column is there for a label, though nothing names it so.
-  [[nodiscard]] bool ends_in_label() const {
-    if (plan_.features.size() < 2) return false;
-    const std::size_t last = plan_.features.back();
-    const auto is_measured = [](std::string_view cell) {
-      const std::optional<Quantity> quantity = split_quantity(cell);
-      const double number = quantity ? parse_any_number(quantity->number).value() : 0;
-      return number != std::floor(number) || parse_date_time(cell);
-    };
-    if (is_named_for_time(plan_.names[last])) return false;
-    if (request_.labels_are_numbers && request_.channels.empty()) return true;
-    if (count_cells(last, is_measured) != 0) return false;
-    std::size_t changes = 0;
-    for (std::size_t r = 1; r < sample_.size(); ++r)
-      changes += sample_[r][last] != sample_[r - 1][last] ? 1U : 0U;
-    if (2 * changes > sample_.size()) return false;
-    if (request_.channels.empty()) {
-      // Where labels are optional, a slow column of numbers is more likely a channel.
-      return request_.needs_labels ||
-             (request_.accepts_labels && count_cells(last, is_quantity) == 0 &&
-              count_cells(last, is_missing) < sample_.size());
-    }
-    if (shares_names_) return false;
-    Column first(plan_.names[plan_.features[0]]);
-    for (const Record& row : sample_) first.add_cell(row[plan_.features[0]]);
-    const bool has_clock = first.has_words() || Clock::in(first, false, true);
-    return plan_.features.size() == request_.channels.size() + (has_clock ? 2 : 1);
-  }
-
-  /// A log often ends in the activity and the person, in either order.
-  void refuse_origin_as_label() const {
-    const std::string& taken = plan_.names[plan_.label.value()];
-    if (!names_an_origin(taken) || !ends_in_label()) return;
-    const std::string& other = plan_.names[plan_.features.back()];
-    throw InputError("{}: the label could be {} or {}. Say which, as with --label {} --group {}.",
-                     log_.source, in_quotes(other), in_quotes(taken), shell_word(other),
-                     shell_word(taken));
-  }
-
-  void find_label_and_group(bool is_labelled_by_path) {
-    take(plan_.group, request_.layout.group_column);
-    take(plan_.label, request_.label_name);
-    for (const std::string_view name : usual_label_names) take(plan_.label, name);
-    if (!plan_.label && !is_labelled_by_path && ends_in_label()) {
-      plan_.label = plan_.features.back();
-      plan_.features.pop_back();
-      if (request_.channels.empty()) refuse_origin_as_label();
-    }
-    if (!plan_.label && !is_labelled_by_path && request_.needs_labels) {
-      throw InputError(
-          "{} has no label column{}. Name it with --label, or give a folder that has a file for "
-          "each label.",
-          log_.source,
-          request_.label_name.empty() ? "" : fmt::format(" {}", in_quotes(request_.label_name)));
-    }
-    if (plan_.group) log_.layout.group_column = plan_.names[*plan_.group];
-  }
-
   void read_rows() {
     if (request_.channels.empty() && plan_.features.size() > max_channels + 1)
       check_size(log_.source, plan_.features.size(), 0);
     for (const std::size_t c : plan_.features) {
       const std::string& name = plan_.names[c];
-      columns_.push_back({c, Column(name), 2 * count_cells(c, parse_date_time) > sample_.size(),
-                          plan_.trusted.contains(name) || (plan_.has_header && is_models(c))});
+      columns_.push_back(
+          {c, Column(name), plan_.holds_dates(c),
+           plan_.trusted.contains(name) || (plan_.has_header && plan_.is_models(c))});
       const std::string unit = rows_.unit_of(c);
       columns_.back().values.set_unit(unit.empty() ? preamble_.unit_of(c) : unit);
     }
     NumberReader reader(log_.source, request_.data.decimal_mark, rows_.separator());
-    for (const Record& record : sample_) add_row(record, reader);
+    for (const Record& record : plan_.sample()) add_row(record, reader);
     for (Record record; rows_.next(record);) add_row(record, reader);
     for (LogColumn& column : columns_) reader.take_unit_off(column.values, lines_, false);
     if (has_targets()) targets_.set_unit(rows_.unit_of(*plan_.label));
@@ -230,7 +132,7 @@ class LogReader {
   }
 
   void choose_channels() {
-    const bool by_name = !request_.channels.empty() && shares_names_;
+    const bool by_name = !request_.channels.empty() && plan_.shares_names();
     const ClockHints hints = clock_hints();
     for (const LogColumn& column : columns_) {
       const Column& values = column.values;
@@ -238,7 +140,7 @@ class LogReader {
       const std::optional<Clock> clock =
           column.is_wanted ? std::nullopt : Clock::in(values, column.holds_dates, is_first, hints);
       if (clock && (!clock_ || merit(*clock) > merit(*clock_))) clock_ = clock;
-      if (clock || column.holds_dates || (by_name && !is_models(column.index))) continue;
+      if (clock || column.holds_dates || (by_name && !plan_.is_models(column.index))) continue;
       if (holds_numbers(column)) {
         channels_.push_back(&values);
         log_.channels.push_back(values.name());
@@ -249,6 +151,7 @@ class LogReader {
               log_.source, in_quotes(values.name())));
         }
       } else {
+        plan_.refuse_if_label(values);
         note(fmt::format("{}: {} does not hold numbers, and is left out.", log_.source,
                          in_quotes(values.name())));
       }
@@ -383,10 +286,8 @@ class LogReader {
   const RecordingRequest& request_;
   const Preamble& preamble_;
   DataRows rows_;
+  LogPlan plan_;
   RecordingFile log_;
-  ColumnPlan plan_;
-  std::span<const Record> sample_;
-  bool shares_names_ = false;
 
   // Each of these has an entry for each row.
   std::vector<std::uint64_t> lines_;
