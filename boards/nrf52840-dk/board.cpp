@@ -7,4 +7,6 @@ constexpr std::uint32_t tx_pin = 6;
 constexpr std::uint32_t rx_pin = 8;
 }  // namespace polycirc::platform::nrf
 
+#define POLYCIRC_NRF_RESET_PIN 18
+
 #include "firmware/cortex_m/nrf.hpp"

@@ -2,8 +2,11 @@
 
 // The platform of Nordic's nRF51 and nRF52, with registers as in nrf51.svd, nrf52833.svd and
 // nrf52840.svd. A board's one source file defines `nrf::series`, `nrf::tx_pin` and `nrf::rx_pin`,
-// and then includes this. The pins of port 1 count from 32.
+// and then includes this. The pins of port 1 count from 32. An nRF52 with a reset button also
+// defines POLYCIRC_NRF_RESET_PIN.
 
+#include "firmware/cortex_m/nrf52_uicr.hpp"
+#include "firmware/cortex_m/restart.hpp"
 #include "firmware/cortex_m/system_timer.hpp"
 #include "firmware/platform.hpp"
 
@@ -75,7 +78,32 @@ void change(std::uint32_t new_mode, Register place, std::uint32_t word) {
 }
 }  // namespace flash
 
+namespace uicr {
+/// Sets a register unless the user has. Returns whether it changed, so a fault is no endless reset.
+bool set_if_erased(Register place, std::uint32_t word) {
+  if (place.read() != erased) return false;
+  flash::change(flash::writing, place, word);
+  return place.read() == word;
+}
+
+/// Keeps the debug port open, and connects the reset button.
+void apply() {
+  bool changed = false;
+  if (locks_by_default()) {
+    changed = set_if_erased(access_port_protection, unprotected);
+    protection_disable.write(access_port_protection.read());
+  }
+#ifdef POLYCIRC_NRF_RESET_PIN
+  for (const Register select : reset_pin_selects)
+    changed |= set_if_erased(select, POLYCIRC_NRF_RESET_PIN);
+#endif
+  if (changed) restart();
+}
+}  // namespace uicr
+
 void start() {
+  if constexpr (nrf::series == 52) uicr::apply();
+
   // The RC oscillator is not accurate enough for a UART.
   clock::start_crystal.write(1);
   clock::crystal_started.wait_for_any(1);

@@ -1,6 +1,6 @@
 #include <array>
 
-#include "firmware/register.hpp"
+#include "firmware/cortex_m/restart.hpp"
 
 extern "C" {
 extern char stack_top;
@@ -13,12 +13,8 @@ extern char stack_top;
 
 namespace {
 
-/// A fault restarts the device rather than leave it deaf.
-[[noreturn]] void restart() {
-  constexpr polycirc::platform::Register application_interrupt_and_reset_control{0xE000ED0C};
-  application_interrupt_and_reset_control.write(0x05FA0004);  // the key, and SYSRESETREQ
-  for (;;) asm volatile("dsb");
-}
+// A fault restarts the device rather than leave it deaf.
+using polycirc::platform::restart;
 
 /// No interrupt is ever enabled, and the other faults escalate to HardFault. The first of them has
 /// its entry all the same: a micro:bit v2 takes an image with none of them for a v1's, and refuses
