@@ -1,8 +1,8 @@
 #include <map>
-#include <numeric>
 
 #include "comparison.hpp"
 #include "generator.hpp"
+#include "polycirc/signal/running_totals.hpp"
 #include "text/measures.hpp"
 
 namespace polycirc::hw {
@@ -27,11 +27,8 @@ unsigned code_bits(const Measure& measure) {
 /// The measures' logic, a series at a time.
 class MeasureLogic {
  public:
-  MeasureLogic(const Generation& g, std::uint32_t period)
-      : namer_(g.model),
-        measures_(namer_.front_end().measures),
-        name_(g.options.name),
-        period_(period) {}
+  explicit MeasureLogic(const Generation& g)
+      : namer_(g.model), measures_(namer_.front_end().measures), name_(g.options.name) {}
 
   std::string write() {
     for (std::size_t first = 0, end = 0; first < measures_.size(); first = end) {
@@ -47,9 +44,8 @@ class MeasureLogic {
   }
 
  private:
-  /// Between the totals that a filter reads. It divides the hop, so they suit every window.
   [[nodiscard]] std::uint32_t spacing(const Filter& filter) const {
-    return std::gcd(std::gcd(1U << filter.step_bits, filter.width), period_);
+    return spacing_of_totals(filter, namer_.front_end().framing);
   }
 
   void add_totals(std::size_t id, std::span<const Measure> measures) {
@@ -150,7 +146,6 @@ class MeasureLogic {
   text::MeasureNamer namer_;
   std::span<const Measure> measures_;
   std::string name_;
-  std::uint32_t period_;
   text::Lines out_;
 };
 
@@ -182,7 +177,7 @@ std::string_view obstacle_to_verilog(const Model& model) {
 
 void add_front_end_to_verilog(Generation& generation) {
   const Framing framing = FrontEnd::of(generation.model).value().framing;
-  const std::uint32_t period = framing.is_windowed() ? framing.hop : framing.length;
+  const std::uint32_t period = period_of(framing);
   const unsigned count_bits = bits_for(framing.capacity);
   text::Templates& values = generation.values;
   values.set("SAMPLE_BITS", 8 * framing.sample_bytes())
@@ -191,8 +186,7 @@ void add_front_end_to_verilog(Generation& generation) {
       .set("PHASE_BITS", bits_for(period - 1))
       .set("BYTE_CLOCKS", framing.row_bytes() + framing.capacity);
   generation.add_source(
-      "_front_end",
-      values.with("MEASURING", MeasureLogic(generation, period).write()).fill("front_end.v"));
+      "_front_end", values.with("MEASURING", MeasureLogic(generation).write()).fill("front_end.v"));
   for (const char* part : {"_windows", "_delay", "_pool", "_byte_samples"})
     generation.add_library_module(part);
   if (!framing.is_windowed()) generation.add_library_module("_replay");

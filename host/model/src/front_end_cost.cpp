@@ -1,7 +1,8 @@
 #include "model/front_end_cost.hpp"
 
 #include <bit>
-#include <numeric>
+
+#include "polycirc/signal/running_totals.hpp"
 
 // The C's prices are counted from what GCC 12 makes of its loops at -Os, and rounded up.
 // tests/firmware/bounds_test.cpp holds them to it.
@@ -101,9 +102,7 @@ void add_filter(const FrontEnd& front_end, const Measure& measure, FrontEndCost&
     if (std::popcount(size) > 1) add(uneven_factor, responses, cost);
     cost.luts += bits * static_cast<unsigned>(std::popcount(size)) * 3 / 2;
   }
-  const std::uint32_t spacing =
-      std::gcd(std::gcd(1U << filter.step_bits, filter.width), front_end.framing.hop);
-  cost.flip_flops += bits * (filter.span() / spacing);
+  cost.flip_flops += bits * (filter.span() / spacing_of_totals(filter, front_end.framing));
 }
 
 void add_pool(const FrontEnd& front_end, const Measure& measure, FrontEndCost& cost) {
