@@ -140,7 +140,8 @@ Seeds text_seeds() {
       "x0,X1,label\r\n1,-2.5,c0\r\n,NA,c1\r\n",
       "A title\n\n# note\na;b;y\n1,5;\"x\"\"\n\";p\n2;z;q\n",
       "# a b y\n1  2 p\n3 inf q\n",
-      "@relation r\n@attribute 'a\\'' real\n@attribute y {p,q}\n@data\n1,'p'\n2\tq % c\n{0 3},{2}\n",
+      "@relation r\n@attribute 'a\\'' real\n@attribute y {p,q}\n@data\n1,'p'\n2\tq % c\n"s +
+          "{0 3},{2}\n",
       "1:02:03 -> a:1 234 V,b=0x1F,p;\n[1:02:04] a:$2,b=3,q;\nthe end\n"s + std::string(9, '\0'),
       "a;b;y\nV;%;\n1.090,9;4%;p\na;b;y\n1.500;5%;q\n3;6%;p\n4;7%;q\n2;",
       long_table + "Total,,,5,",

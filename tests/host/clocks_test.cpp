@@ -80,8 +80,9 @@ TEST_CASE_METHOD(WithRecordings,
     const int late_us = i / packet % 11 == 3 ? 30'000 * packet : 0;
     const int pause_us = i >= 20 * 36 ? 9'000'000 : 0;
     const std::int64_t due_us =
-        i / packet * packet * 20'000 + pause_us + late_us + random.below(9000);
-    now_us = i % packet == 0 ? std::max(now_us, due_us) : now_us + apart_us * (1 + random.below(3));
+        i / packet * packet * 20'000 + pause_us + late_us + static_cast<int>(random.below(9000));
+    now_us = i % packet == 0 ? std::max(now_us, due_us)
+                             : now_us + apart_us * (1 + std::int64_t{random.below(3)});
     return fmt::format("{:.6f}", 1714557600 + static_cast<double>(now_us) / 1e6);
   };
   const Recordings timed = load_log(timed_log("timestamp", 54 * 36, stamp));

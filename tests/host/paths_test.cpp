@@ -57,9 +57,10 @@ struct WithSounds : Sandbox {
   void lay_out(const std::string& form, const std::vector<std::string>& kinds) const {
     for (std::size_t i = 0; i < 6 * kinds.size(); ++i) {
       std::string samples;
+      const std::size_t pitch = 1 + i / 6;
       for (std::size_t s = 0; s < 48; ++s)
-        samples += packed_as({static_cast<std::int16_t>(
-            9000 * std::sin(static_cast<double>((s + i) * (1 + i / 6))))});
+        samples += packed_as(
+            {static_cast<std::int16_t>(9000 * std::sin(static_cast<double>((s + i) * pitch)))});
       add({{fmt::format(fmt::runtime("d/" + form + ".wav"), kinds[i / 6], i % 2, i % 6),
             wav_file(samples)}});
     }

@@ -215,6 +215,7 @@ Training train(Dataset data, const TrainOptions& options, Kernel kernel) {
   const std::optional<Trial> trial =
       calibrates ? run_calibration_trial(job, data, choice.candidate) : choice.validation;
   std::vector<std::string> units;
+  units.reserve(data.features.size() + 1);
   for (const Column& column : data.features) units.push_back(column.unit());
   units.push_back(data.labels.value().unit);
   const Strengths strengths(data, job.shape.has_images(),

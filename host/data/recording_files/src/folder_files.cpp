@@ -114,6 +114,7 @@ void warn_of_unused(const Path& folder, std::span<const Path> files, std::span<c
   // Unless other subfolders have data, they are no classes.
   if (idle.empty() || idle.size() == subfolders) return;
   std::vector<std::string> names;
+  names.reserve(idle.size());
   for (const Path& name : idle) names.push_back(name.string());
   warn(fmt::format("{}: nothing in {} could be used, so no class comes from there.",
                    folder.string(), some_names(names)));

@@ -61,7 +61,7 @@ bool is_label_track(const Path& path, bool may_be_empty) try {
 std::optional<Path> label_track_beside(const Path& recording) {
   if (extension_of(recording) == ".txt") return std::nullopt;
   const std::string stem = without_extension(recording).string();
-  for (const Path track :
+  for (Path track :
        {stem + ".txt", stem + ".TXT", recording.string() + ".txt", stem + "_labels.txt"}) {
     if (is_label_track(track, /*may_be_empty=*/true)) return track;
   }

@@ -158,7 +158,7 @@ std::optional<std::string> PathChecks::pattern_for_names(const std::string& fold
          {"{label}_{number}", "{label}-{number}", "{label} {number}", "{label} ({number})",
           "{label}{number}", "{label}_*", "{label}-*", "{label} *", "{label}.*", "*_{label}",
           "*-{label}", "*_*_{label}", "*-*-*-{label}"}) {
-      const std::string pattern = folders + name + ending;
+      std::string pattern = folders + name + ending;
       const PathNames labels = labels_by(pattern);
       if (labels.size() < 2 || 2 * labels.size() > files_.size()) continue;
       if (std::ranges::none_of(labels, has_digit)) return pattern;

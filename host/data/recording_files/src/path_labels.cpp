@@ -35,7 +35,7 @@ std::string usual_label(const std::vector<std::string>& names, const PathUse& us
   const std::optional<std::size_t> decimals = end_of_decimals(name);
   if (decimals && name.find_first_of("_- ", *decimals) == *decimals)
     return name.substr(0, *decimals);
-  const std::string label = name.substr(0, name.find('.'));
+  std::string label = name.substr(0, name.find('.'));
   if (!use.use.labels_are_numbers) return label;
   if (decimals && (*decimals == name.size() || name[*decimals] == '.')) {
     throw InputError(

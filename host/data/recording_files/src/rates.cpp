@@ -116,6 +116,20 @@ void settle_counts(std::span<RecordingFile> files, const RecordingRequest& reque
                   finding, *request.layout.rate_hz));
 }
 
+/// With a model, --rate is the rate of the files. One that is neither theirs nor its is a mistake.
+void check_given_rate(std::span<const RateShare> shares, const RecordingRequest& request) {
+  const std::optional<double> given = request.given_rate_hz;
+  const std::optional<double> trained = request.layout.rate_hz;
+  if (!given || !trained || shares.empty() || rates_agree(*given, *trained) ||
+      std::ranges::any_of(shares,
+                          [&](const RateShare& one) { return rates_agree(one.rate_hz, *given); }))
+    return;
+  throw InputError(
+      "{} is sampled at {:.6g} Hz and the model was trained at {:.6g} Hz, but --rate is {:.6g}. "
+      "Leave out --rate or, if a log's times are wrong, --ignore them.",
+      request.data.path, shares[0].rate_hz, *trained, *given);
+}
+
 /// libsamplerate works in floats and takes silence to lie beyond the ends. So it is given only what
 /// differs from the straight line between the ends, which it would not change.
 void resample_channel(std::span<const double> from, std::span<double> to, std::size_t channel,
@@ -185,6 +199,7 @@ std::optional<double> bring_to_one_rate(std::span<RecordingFile> files,
     }
   }
   const std::vector<RateShare> shares = shares_of(all);
+  check_given_rate(shares, request);
   const std::optional<double> rate_hz =
       request.layout.rate_hz ? request.layout.rate_hz : lowest_common_rate(shares);
 

@@ -259,6 +259,7 @@ std::vector<RecordingFile> join_sensors(std::vector<RecordingFile> files, bool a
         "The files {} are taken as the sensors of one take, and so are those like them.",
         some_names(sensors_of(takes.begin()->second))));
   }
+  joined.reserve(takes.size());
   for (const auto& [path, take] : takes) joined.push_back(join_take(path, take, too_slow));
   refuse_missing_sensors(joined);
   if (!too_slow.empty()) {

@@ -211,7 +211,11 @@ std::optional<std::string_view> reason_to_leave_out(const Column& column) {
 }
 
 bool copies_label(const Column& column, const Labels& labels) {
-  if (!has_word(column.name(), "class code id label target " + labels.column_name)) return false;
+  // Numbered columns all share a word, and the label may be one of them.
+  const bool is_named_for_it =
+      has_word(column.name(), "class code id label target") ||
+      (!has_digit(column.name()) && has_word(column.name(), labels.column_name));
+  if (!is_named_for_it) return false;
   const auto pairs = count_pairs(column, labels);
   return pairs.size() > 1 && pairs.size() == labels.names.words().size() &&
          std::ranges::all_of(pairs, [](const auto& entry) { return entry.second.size() == 1; });
