@@ -296,9 +296,8 @@ Names emit(const StoredModel& model, const std::string& format, const std::strin
   const Unlocked unlocked;
   const std::string identifier = host::identifier_for(name, "model", format);
   const host::OutputFolder output(folder, identifier);
-  host::FileSet files = host::export_model(*model, format, {.name = identifier, .learner = learner},
-                                           host::CodeLimits::of(*model))
-                            .files;
+  host::FileSet files =
+      host::export_model(*model, format, {.name = identifier, .learner = learner}).files;
   output.keep_users_versions(files);
   output.write(files);
   Names written;

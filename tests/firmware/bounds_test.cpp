@@ -68,14 +68,7 @@ class Bench : public Sandbox {
   /// Returns the bounds that the export states.
   CodeCost enter(const Model& model, host::CodeLimits limits) {
     limits.processor = chip().processor;
-    const std::string name = fmt::format("m{}", count_++);
-    add(host::export_c(model, {.name = name, .limits = limits}));
-    const host::Rows rows = probing_rows(model, row_count);
-    declarations_ += fmt::format(
-        "#include \"{0}.h\"\nconst uint8_t {0}_rows[] = {{{1}}};\nconst uint16_t {0}_classes[] = "
-        "{{{2}}};\n",
-        name, fmt::join(rows.bytes, ","),
-        fmt::join(host::open_host(model, false)->run(rows.view(), {}).classes, ","));
+    const std::string name = add_export(model, {.limits = limits});
     CodeCost bounds = host::plan_code(host::Footprint(model, false), limits).cost;
     const std::optional<FrontEnd> front_end = FrontEnd::of(model);
     entries_ += fmt::format(", {{{0}_{1}, {0}_rows, {2}, {0}_classes}}", name,
@@ -84,6 +77,24 @@ class Bench : public Sandbox {
       add_hop(name, front_end->framing);
       bounds.ram_bytes -= model.row_bytes() + 4;  // the stream is not on the stack
     }
+    return bounds;
+  }
+
+  /// The same for a lesson. The states share one array, so the bound on RAM is that of the stack.
+  CodeCost enter_learner(const Model& model) {
+    const host::CodeLimits limits{.processor = chip().processor};
+    const std::string name = add_export(model, {.learner = true, .limits = limits});
+    const std::string header = read(name + ".h");
+    const std::uint64_t state_bytes = std::stoull(header.substr(header.find("counters[") + 9));
+    declarations_ += fmt::format(
+        "uint16_t {0}_lesson(const uint8_t* row) {{\n  static_assert(sizeof({0}_state_t) <= sizeof "
+        "state);\n  {0}_init(({0}_state_t*)state);\n"
+        "  return {0}_learn(({0}_state_t*)state, row, 0);\n}}\n",
+        name);
+    entries_ +=
+        fmt::format(", {{{0}_lesson, {0}_rows, {1}, {0}_classes}}", name, model.row_bytes());
+    CodeCost bounds = host::plan_code(host::Footprint(model, true), limits).cost;
+    bounds.ram_bytes -= std::min(bounds.ram_bytes, state_bytes);
     return bounds;
   }
 
@@ -116,6 +127,19 @@ class Bench : public Sandbox {
   }
 
  private:
+  /// Returns its name.
+  std::string add_export(const Model& model, host::CExportOptions options) {
+    options.name = fmt::format("m{}", count_++);
+    add(host::export_c(model, options));
+    const host::Rows rows = probing_rows(model, row_count);
+    declarations_ += fmt::format(
+        "#include \"{0}.h\"\nconst uint8_t {0}_rows[] = {{{1}}};\nconst uint16_t {0}_classes[] = "
+        "{{{2}}};\n",
+        options.name, fmt::join(rows.bytes, ","),
+        fmt::join(host::open_host(model, false)->run(rows.view(), {}).classes, ","));
+    return options.name;
+  }
+
   /// All the calls that one answer takes. The row stands in for the stream's, to keep the answer
   /// known.
   void add_hop(const std::string& name, const Framing& framing) {
@@ -152,7 +176,8 @@ polycirc_add_image(bench main.cpp $<TARGET_OBJECTS:models>))",
     run({"cmake", "--build", "out"});
   }
 
-  /// All that `classify` and a stream reach. Only an FFT's long products may need a library.
+  /// All that `classify`, a stream and a learner reach. Only an FFT's long products may need a
+  /// library, and a learner memcpy and memset, which every program has.
   [[nodiscard]] std::uint64_t flash_of(std::size_t index) const {
     Command link = {chip().toolchain + "-ld",
                     "--gc-sections",
@@ -162,7 +187,7 @@ polycirc_add_image(bench main.cpp $<TARGET_OBJECTS:models>))",
                     "-o",
                     "alone"};
     if (chip().processor == host::Processor::rv32) link.emplace_back("-melf32lriscv");
-    for (const char* call : {"begin", "push", "finish"})
+    for (const char* call : {"begin", "push", "finish", "init", "learn", "predict"})
       link.push_back(fmt::format("--undefined=m{}_{}", index, call));
     if (chip().processor == host::Processor::thumb1 &&
         read(fmt::format("m{}.c", index)).find("Hartley") != std::string::npos) {
@@ -170,6 +195,8 @@ polycirc_add_image(bench main.cpp $<TARGET_OBJECTS:models>))",
           run({"arm-none-eabi-gcc", "-mcpu=cortex-m0", "-print-libgcc-file-name"}).output;
       link.push_back(line.substr(0, line.find('\n')));
     }
+    if (read(fmt::format("m{}.h", index)).find("_state_t") != std::string::npos)
+      link.insert(link.end(), {"--defsym=memcpy=0x10000", "--defsym=memset=0x10000"});
     run(link);
     const std::string sizes = run({chip().toolchain + "-size", "-B", "alone"}).output;
     std::istringstream numbers(sizes.substr(sizes.find('\n')));
@@ -183,7 +210,7 @@ polycirc_add_image(bench main.cpp $<TARGET_OBJECTS:models>))",
 
   const host::Board& board_;
   std::size_t count_ = 0;
-  std::string declarations_;
+  std::string declarations_ = "[[maybe_unused]] static uint8_t state[3300];\n";
   std::string entries_;
 };
 
@@ -290,6 +317,31 @@ TEST_CASE("the compiled C is right, and within its bounds, on M0, M4 and RV32", 
   }
   // Only for lines does the stack have to allow for spills that may not happen.
   CHECK(bounds[0].ram_bytes < 2 * costs[0].ram_bytes);
+}
+
+TEST_CASE("a learner's bounds cover its code, its state and the stack of a lesson", "[slow]") {
+  const std::string board = GENERATE("microbit", "mps2-an386", "hifive1");
+  CAPTURE(board);
+  Bench bench(board);
+  std::vector<CodeCost> bounds;
+  for (ModelRecipe recipe : shapes_to_bound()) {
+    while (host::Footprint(*random_model(recipe), true).counter_bytes() > 3200) {
+      for (std::uint32_t& size : recipe.class_sizes) size = (size + 1) / 2;
+    }
+    // A trained model keeps no bit that no table reads.
+    const std::uint64_t pins = host::Footprint(*random_model(recipe), true).pins();
+    recipe.bits = std::min(recipe.bits, static_cast<std::uint32_t>(pins));
+    bounds.push_back(bench.enter_learner(*random_model(recipe)));
+  }
+  bounds.push_back(bench.enter_learner(*random_model({.head_starts = {0, 3, 1}})));
+  bounds.push_back(bench.enter_learner(*signal_model({.measures = 6})));
+  const std::vector<CodeCost> costs = bench.measure();
+  for (std::size_t i = 0; i < costs.size(); ++i) {
+    CAPTURE(i);
+    CHECK(costs[i].flash_bytes <= bounds[i].flash_bytes);
+    CHECK(costs[i].ram_bytes <= bounds[i].ram_bytes);
+    CHECK(bounds[i].flash_bytes < 2 * costs[i].flash_bytes + 300);
+  }
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <nlohmann/json.hpp>
 #include <regex>
 #include <set>
 
@@ -69,6 +70,54 @@ TEST_CASE("a budget that nothing meets is refused with the least that would do")
   CHECK((refused.status == 2 && !sandbox.has("m")));
   CHECK(sandbox.attempt(iris_with({flag, std::to_string(std::stoi(least[1]) - 1)})).status == 2);
   CHECK(sandbox.attempt(iris_with({flag, least[1], "--rows", "150"})).status == 0);
+}
+
+TEST_CASE("a budget covers the learner that is asked for with it") {
+  const Sandbox sandbox;
+  const Command budget = {"--fit", "microbit", "--ram", "700"};
+  const Outcome trained = sandbox.run(iris_with(budget + Command{"--learner", "--json"}));
+  const Command emit = cli({"emit", "c", "m", "--learner", "-o", "c", "--json"});
+  const Outcome emitted = sandbox.run(emit);
+  const std::string header = sandbox.read("c/classifier.h");
+  const int state_bytes = std::stoi(header.substr(header.find("counters[") + 9));
+  CHECK(state_bytes < emitted.number("ram_bytes"));
+  CHECK(emitted.number("ram_bytes") == trained.number("ram_bytes"));
+  CHECK(emitted.number("ram_bytes") <= 700);
+  CHECK_THAT(emitted.errors, !Contains("over the budget"));
+
+  // Added afterwards, it is exported with its true bound, unless the same command sets the limit.
+  sandbox.run(iris_with(budget));
+  const Outcome added = sandbox.run(emit);
+  CHECK(added.number("ram_bytes") > 700);
+  CHECK_THAT(added.errors, Contains("over the budget"));
+  const Outcome refused = sandbox.attempt(emit + budget);
+  CHECK(refused.status == 2);
+  CHECK_THAT(refused.errors, Contains("needs --ram ") && Contains("learner"));
+}
+
+TEST_CASE("a search never chooses a model that it prints as larger and clearly worse") {
+  Random random(GENERATE(range(1U, 13U)));
+  std::string rows = "a,b,c,label\n";
+  for (unsigned row = 0; row < 120; ++row) {
+    rows += fmt::format("{},{},{},k{}\n", row % 3 * 20 + random.below(100), random.below(100),
+                        random.below(100), row % 3);
+  }
+  const Sandbox sandbox;
+  sandbox.add({{"noisy.csv", rows}});
+  const std::string printed = sandbox
+                                  .run(cli({"train", "noisy.csv", "--flash", "2K", "--epochs", "6",
+                                            "--fan-in", "4", "--bits", "7", "-o", "m", "--json"}))
+                                  .json("trade_offs");
+  double best_smaller = 0;
+  for (const auto& tried : nlohmann::json::parse(printed)) {
+    const double accuracy = tried.at("validation_accuracy");
+    if (tried.at("chosen")) {
+      CHECK(best_smaller < accuracy + 0.021);
+      return;
+    }
+    best_smaller = std::max(best_smaller, accuracy);
+  }
+  FAIL("none was chosen");
 }
 
 TEST_CASE("under a budget, fewer tables than classes are wide ones") {

@@ -121,6 +121,25 @@ TEST_CASE("Verilog refuses an FFT, and too many measures or open windows, with t
                     Contains("--hop"));
 }
 
+TEST_CASE("the estimate of logic counts the totals that an odd length of recording needs") {
+  const std::array measures = {Measure{.filter = {.width = 64, .step_bits = 6}, .count = 15}};
+  const auto flip_flops_at = [&](std::uint32_t length) {
+    FrontEnd front_end;
+    front_end.framing = {.capacity = length, .length = length};
+    front_end.measures = measures;
+    return host::cost_of(front_end).flip_flops;
+  };
+  CHECK(flip_flops_at(1001) == 64 * flip_flops_at(1024));
+}
+
+TEST_CASE("a board with no room for the recordings gives advice that suits them") {
+  host::Footprint footprint(*signal_model({.framing = {.capacity = 90, .length = 60}}), false);
+  const host::Budget board = host::board_named("icebreaker").budget();
+  CHECK_THROWS_WITH(host::refuse_board(board, footprint), Contains("into windows with --window"));
+  footprint.front_end.value().framing.hop = 30;
+  CHECK_THROWS_WITH(host::refuse_board(board, footprint), Contains("a shorter --window"));
+}
+
 TEST_CASE("filters trained for the iCEBreaker route on it, within their estimates", "[slow]") {
   const Sandbox sandbox;
   const Outcome trained = sandbox.run(

@@ -41,8 +41,8 @@ void add_export_flags(Flags& flags, ExportedModel& model, FolderOptions& folder,
   flags.design(design);
 }
 
-/// The budget that the model was trained to, unless the flags give another.
-CodeLimits limits_for(const Model& model, const EmitArguments& arguments) {
+/// The budget that the flags give, in place of the one that the model was trained to.
+std::optional<CodeLimits> asked_limits(const Model& model, const EmitArguments& arguments) {
   const CodeLimits trained = CodeLimits::of(model);
   CodeLimits limits = arguments.limits;
   limits.processor = trained.processor;
@@ -51,7 +51,8 @@ CodeLimits limits_for(const Model& model, const EmitArguments& arguments) {
     if (mcu == nullptr) throw InputError("{} is an FPGA. Name a microcontroller.", arguments.board);
     limits.processor = mcu->processor;
   }
-  return limits.any() || limits.processor != trained.processor ? limits : trained;
+  if (!limits.any() && limits.processor == trained.processor) return std::nullopt;
+  return limits;
 }
 
 void emit_command(const EmitArguments& arguments) {
@@ -64,13 +65,14 @@ void emit_command(const EmitArguments& arguments) {
       (arguments.limits.any() || !arguments.board.empty())) {
     throw InputError("--flash, --ram, --instructions and --fit are for C.");
   }
-  const CodeLimits limits = limits_for(*model, arguments);
-  auto [files, cost, latency_clocks] = export_model(*model, arguments.format, options, limits);
+  const std::optional<CodeLimits> asked = asked_limits(*model, arguments);
+  const CodeLimits limits = asked.value_or(CodeLimits::of(*model));
+  auto [files, cost, latency_clocks] = export_model(*model, arguments.format, options, asked);
   Json json = {{"name", options.name}};
   if (latency_clocks) json["latency_clocks"] = *latency_clocks;
   if (cost) json.update(bounds_json(*cost));
   if (cost && limits.any() && !arguments.json)
-    print_line("{}", bounds_text(*cost, limits.processor));
+    print_line("{}", bounds_text(*cost, limits.processor, options.learner));
   deliver_files(files, options.name + (arguments.format == "blif" ? ".blif" : ".md"), json,
                 arguments);
 }

@@ -64,10 +64,11 @@ void print_columns(const std::vector<std::vector<std::string>>& rows, std::size_
   }
 }
 
-std::string bounds_text(const CodeCost& cost, Processor processor) {
-  return fmt::format("On {}, its C classifies a row in at most {} of flash, {} of RAM and {}.",
+std::string bounds_text(const CodeCost& cost, Processor processor, bool learner) {
+  return fmt::format("On {}, its C classifies a row in at most {} of flash, {} of RAM and {}.{}",
                      describe(processor), counted(cost.flash_bytes, "byte"),
-                     with_commas(cost.ram_bytes), counted(cost.instructions, "instruction"));
+                     with_commas(cost.ram_bytes), counted(cost.instructions, "instruction"),
+                     learner ? " The flash and RAM include its learner." : "");
 }
 
 void add_head_keys(const Model& model, Json& json) {

@@ -196,7 +196,8 @@ void tell_of_choice(const Training& training, const TrainArguments& arguments, J
   }
   if (const std::optional<CodeCost>& code = training.bounds.code) {
     json.update(bounds_json(*code));
-    say(bounds_text(*code, arguments.training.code_limits.processor));
+    say(bounds_text(*code, arguments.training.code_limits.processor,
+                    arguments.training.fit_learner));
   }
   if (training.bounds.luts) {
     json["luts"] = *training.bounds.luts;

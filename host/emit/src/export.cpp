@@ -64,7 +64,7 @@ std::string identifier_for(const std::string& name, const std::string& kind,
 }
 
 Export export_model(const Model& model, const std::string& format, const hw::DesignOptions& options,
-                    const CodeLimits& limits) {
+                    const std::optional<CodeLimits>& asked) {
   if (format == "verilog") {
     hw::Design design = generate_verilog(model, options);
     return {.files = std::move(design.files), .latency_clocks = design.latency_clocks};
@@ -78,9 +78,12 @@ Export export_model(const Model& model, const std::string& format, const hw::Des
   if (format != "c" && format != "arduino")
     throw InputError("the format must be c, arduino, verilog or blif, not {}.", in_quotes(format));
   if (options.learner) require_learning_state(model);
-  return {
-      (format == "c" ? export_c : export_arduino)(model, {options.name, options.learner, limits}),
-      plan_code(Footprint(model, false), limits).cost};
+  const CExportOptions c_options{.name = options.name,
+                                 .learner = options.learner,
+                                 .limits = asked.value_or(CodeLimits::of(model)),
+                                 .learner_may_exceed = !asked};
+  return {(format == "c" ? export_c : export_arduino)(model, c_options),
+          plan_code(Footprint(model, options.learner), c_options.limits).cost};
 }
 
 }  // namespace polycirc::host

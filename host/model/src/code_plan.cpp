@@ -4,6 +4,8 @@
 #include <cmath>
 #include <tuple>
 
+#include "polycirc/stages/heads.hpp"
+
 // What the C of host/emit costs under GCC 12 at -Os. The prices are the lowest, by linear
 // programming, that put the bills of some 2,300 random exports a few per cent above what they took.
 // So one price may carry part of its neighbour's. tests/firmware/bounds_test.cpp holds them to it.
@@ -82,11 +84,17 @@ constexpr Price head_call{{72, 88, 104}, {24, 32, 32}, {26, 32, 28}};
 constexpr Price kept_score{{0, 0, 0}, {4, 4, 4}, {0, 0, 0}};
 constexpr Price stored_score{{14, 14, 16}, {0, 0, 0}, {5, 7, 5}};
 
+// A learner: `init`, `learn` and `predict`. These lie above the shapes of the test that is named
+// above. No instructions are promised.
+constexpr Price lesson_calls{{520, 620, 760}, {120, 140, 130}};
+constexpr Price alarm_lessons{{260, 340, 460}, {24, 24, 32}};
+constexpr Price sliding_lessons{{360, 480, 560}, {240, 270, 270}};
+
 class Bill {
  public:
+  explicit Bill(Processor processor) : processor_(static_cast<std::size_t>(processor)) {}
   /// It starts with the head and the front end, if there are any.
-  Bill(const Footprint& footprint, Processor processor)
-      : processor_(static_cast<std::size_t>(processor)) {
+  Bill(const Footprint& footprint, Processor processor) : Bill(processor) {
     if (footprint.has_head()) {
       add(head_call);
       add(kept_score, footprint.classes);
@@ -124,9 +132,8 @@ unsigned index_bytes(std::uint64_t count) {
   return IndexSpan::width_for(static_cast<std::uint32_t>(count));
 }
 
-CodeCost plain_cost(const Footprint& n, Processor processor) {
-  Bill bill(n, processor);
-  bill.add(plain_call);
+/// Making a byte of each bit, and the arrays that say which of them each pin reads.
+void add_encoding(const Footprint& n, Bill& bill) {
   std::uint64_t left = n.pins();
   for (const Footprint::Kind& kind : n.kinds) {
     const std::uint64_t bits = std::min(kind.bits, left);
@@ -137,12 +144,18 @@ CodeCost plain_cost(const Footprint& n, Processor processor) {
     bill.add(encoded_byte, size, size * bits);
     bill.add_constants(bits * (index_bytes(n.row_bytes) + size));
   }
+  bill.add_constants(n.pins() * index_bytes(n.bits()));
+}
+
+CodeCost plain_cost(const Footprint& n, Processor processor) {
+  Bill bill(n, processor);
+  bill.add(plain_call);
+  add_encoding(n, bill);
   bill.add(plain_table, 0, n.tables());
   bill.add(plain_pin, n.fan_in, n.pins());
   bill.add(plain_class, 0, n.classes);
   if (n.has_head()) bill.add(stored_score, 1, n.classes);
-  bill.add_constants(n.pins() * index_bytes(n.bits()) + n.entry_bytes() +
-                     std::uint64_t{n.classes + 1} * index_bytes(n.tables() + 1));
+  bill.add_constants(n.entry_bytes() + std::uint64_t{n.classes + 1} * index_bytes(n.tables() + 1));
   bill.add_locals(n.bits());
   return bill.total();
 }
@@ -266,6 +279,28 @@ CodeCost wide_cost(const Footprint& n, const CodePlan& plan, Processor processor
   return bill.total();
 }
 
+/// The cost of a classifier with its learner. A lesson and a classification share the stack.
+CodeCost with_learner(CodeCost cost, const Footprint& n, Processor processor) {
+  if (n.counter_bits == 0) return cost;
+  const std::uint64_t state_bytes =
+      n.counter_bytes() + (n.classes == 1 ? sizeof(AlarmHead::State) : 0);
+  Bill lesson(processor);
+  lesson.add(lesson_calls);
+  if (n.classes == 1) lesson.add(alarm_lessons);
+  if (n.slide.slides()) lesson.add(sliding_lessons);
+  // Wide tables classify without the encoded bits, but learn from them.
+  if (n.is_wide()) add_encoding(n, lesson);
+  lesson.add(plain_pin, n.fan_in);
+  lesson.add(kept_score, n.classes);
+  // The counters that it starts from, and a head start for each class.
+  lesson.add_constants(state_bytes + std::uint64_t{4} * n.classes);
+  lesson.add_locals(n.bits() + (n.front_end ? n.front_end->on(processor).ram_bytes : 0));
+  const CodeCost added = lesson.total();
+  cost.flash_bytes += added.flash_bytes;
+  cost.ram_bytes = state_bytes + std::max(cost.ram_bytes, added.ram_bytes);
+  return cost;
+}
+
 }  // namespace
 
 bool reads_row_directly(const Footprint& footprint) {
@@ -274,12 +309,17 @@ bool reads_row_directly(const Footprint& footprint) {
 }
 
 CodePlan plan_code(const Footprint& footprint, const CodeLimits& limits) {
-  if (footprint.slide.slides()) return {.cost = sliding_cost(footprint, limits.processor)};
-  if (!footprint.is_wide()) return {.cost = plain_cost(footprint, limits.processor)};
+  const auto whole = [&](const CodeCost& classifier) {
+    return with_learner(classifier, footprint, limits.processor);
+  };
+  if (footprint.slide.slides()) return {.cost = whole(sliding_cost(footprint, limits.processor))};
+  if (!footprint.is_wide()) return {.cost = whole(plain_cost(footprint, limits.processor))};
   const WeightLayout layout = footprint.layout();
   const auto demerit = [&](const CodePlan& plan) {
-    // Lines cost flash, so they are written only if it is there for them, or a loop is too slow.
+    // Where a learner cannot fit, the classifier still keeps its promise. Lines cost flash, so they
+    // are written only if it is there for them, or a loop is too slow.
     return std::tuple(std::max(1.0, strain(limits.judge(plan.cost))),
+                      strain(limits.judge(whole(plan.cost))) > 1,
                       plan.straight && !limits.flash_bytes, plan.cost.instructions);
   };
   // Compilers take minutes over more lines than this.
@@ -297,6 +337,7 @@ CodePlan plan_code(const Footprint& footprint, const CodeLimits& limits) {
       if (!best || demerit(plan) < demerit(*best)) best = plan;
     }
   }
+  best.value().cost = whole(best.value().cost);
   return best.value();
 }
 

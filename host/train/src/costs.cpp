@@ -23,8 +23,7 @@ std::vector<Cost> costs_on(const Footprint& n, const ProcessorBudget& room) {
   const auto index_bytes = [](std::uint64_t count) {
     return IndexSpan::width_for(static_cast<std::uint32_t>(count));
   };
-  const std::uint64_t counters =
-      n.counter_bits == 0 ? 0 : CounterFormat(n.counter_bits).bytes_for(n.weights());
+  const std::uint64_t counters = n.counter_bytes();
   const FrontEndCost front_end = n.front_end.value_or(FrontEndCost{});
   // The firmware then has more code, and a row for the stream beside that of a request.
   const std::uint64_t for_signals =
@@ -180,12 +179,19 @@ std::vector<Cost> costs_on(const Footprint& n, const LogicBudget& room) {
 
 }  // namespace
 
+Footprint as_asked(Footprint footprint, const TrainOptions& options) {
+  footprint.decides = options.unknown_rate.has_value();
+  if (options.fit_learner)
+    footprint.counter_bits = plan_counter_bits(footprint.weight_bits, options);
+  return footprint;
+}
+
 std::vector<Cost> costs_on_board(const Footprint& footprint, const Budget& board) {
   return std::visit([&](const auto& chip) { return costs_on(footprint, chip); }, board.room);
 }
 
 Bounds bounds_of(Footprint footprint, const TrainOptions& options) {
-  footprint.decides = options.unknown_rate.has_value();
+  footprint = as_asked(std::move(footprint), options);
   Bounds bounds;
   if (options.code_limits.any()) bounds.code = plan_code(footprint, options.code_limits).cost;
   if (options.luts) {
@@ -204,9 +210,7 @@ std::vector<Cost> costs_in_limits(const Footprint& footprint, const TrainOptions
 }
 
 std::uint32_t fit_tables_per_class(Footprint footprint, const TrainOptions& options) {
-  footprint.decides = options.unknown_rate.has_value();
-  if (options.fit_learner)
-    footprint.counter_bits = plan_counter_bits(footprint.weight_bits, options);
+  footprint = as_asked(std::move(footprint), options);
   std::uint32_t& tables = footprint.tables_per_class;
   // Scores have to fit the serial protocol.
   tables = std::min(
@@ -221,10 +225,18 @@ std::uint32_t fit_tables_per_class(Footprint footprint, const TrainOptions& opti
 }
 
 void refuse_board(const Budget& board, const Footprint& footprint) {
-  throw InputError(
-      "{} has no room for even one table for each of {}, with rows of {}. Drop columns with "
-      "--ignore, or choose a larger board.",
-      board.name, counted(footprint.classes, "class"), counted(input_bytes(footprint), "byte"));
+  const auto refusal = [&](std::string_view inputs, std::string_view remedy) {
+    return InputError(
+        "{} has no room for even one table for each of {}, with {} of {}. {}, or choose a larger "
+        "board.",
+        board.name, counted(footprint.classes, "class"), inputs,
+        counted(input_bytes(footprint), "byte"), remedy);
+  };
+  if (footprint.front_end && footprint.front_end->framing.is_windowed())
+    throw refusal("windows", "Give a shorter --window");
+  if (footprint.front_end) throw refusal("recordings", "Cut them into windows with --window");
+  if (footprint.slide.slides()) throw refusal("pictures", "Make them smaller");
+  throw refusal("rows", "Drop columns with --ignore");
 }
 
 }  // namespace polycirc::host

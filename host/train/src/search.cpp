@@ -210,21 +210,29 @@ Choice search_within_budget(const Job& job, const Dataset& data, std::span<const
   keep_best(1, 2, 3000);
 
   // The winner beside its neighbours, on rows that had little part in choosing it.
-  const Candidate chosen = entrants.front().candidate;
-  const std::uint32_t tables = chosen.network.tables_per_class;
+  const Candidate winner = entrants.front().candidate;
+  const std::uint32_t tables = winner.network.tables_per_class;
   std::vector<Candidate> ladder;
   for (const std::uint32_t count : {2 * tables, tables, tables / 2, tables / 4}) {
-    Candidate rung = chosen;
+    Candidate rung = winner;
     rung.network.tables_per_class = count;
     if (count > 0 && (count <= tables || field.describe(rung).share_of_budget > 1))
       ladder.push_back(rung);
   }
   const std::vector<Trial> results = rounds.run(ladder, 3 * slowness, 1500);
-  Choice search{chosen};
+  // Fewer tables take the winner's place where they prove clearly better.
+  constexpr double clear_lead = 0.02;
+  auto kept = static_cast<std::size_t>(ladder.front().network != winner.network);
+  const auto beats_kept = [&](const Trial& smaller) {
+    return accuracy(smaller) > accuracy(results[kept]) + clear_lead;
+  };
+  while (std::ranges::any_of(std::span(results).subspan(kept + 1), beats_kept)) ++kept;
+
+  Choice search{ladder[kept]};
   for (std::size_t i = ladder.size(); i-- > 0;) {
     TradeOff& trade_off = search.trade_offs.emplace_back(field.describe(ladder[i]));
     trade_off.accuracy = accuracy(results[i]);
-    trade_off.chosen = ladder[i].network == chosen.network;
+    trade_off.chosen = i == kept;
     if (trade_off.chosen) search.validation = results[i];
   }
   return search;

@@ -24,7 +24,8 @@ struct Export {
 };
 
 /// `format` is c, arduino, verilog or blif. The name in `options` is an identifier for it.
+/// Without `asked`, the C has the budget that the model was trained to.
 Export export_model(const Model& model, const std::string& format, const hw::DesignOptions& options,
-                    const CodeLimits& limits);
+                    const std::optional<CodeLimits>& asked = {});
 
 }  // namespace polycirc::host

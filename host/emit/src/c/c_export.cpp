@@ -9,6 +9,7 @@
 #include "fields.hpp"
 #include "polycirc/stages/heads.hpp"
 #include "support/error.hpp"
+#include "support/progress.hpp"
 #include "text/description.hpp"
 #include "words.hpp"
 
@@ -37,6 +38,23 @@ void set_features(const Model& model, text::Templates& values) {
                  }));
 }
 
+void check_limits(const Model& model, const CExportOptions& options, const CodeCost& cost) {
+  const CodeLimits& limits = options.limits;
+  const std::vector<Cost> costs = limits.judge(cost);
+  if (strain(costs) <= 1) return;
+  if (options.learner_may_exceed &&
+      strain(limits.judge(plan_code(Footprint(model, false), limits).cost)) <= 1) {
+    return warn(fmt::format(
+        "with its learner, this model is over the budget that it was trained to: it needs {}. To "
+        "fit, train with --learner.",
+        needs_text(costs)));
+  }
+  throw InputError("on {}, this model's C needs {}{}. Allow that, or train it to your budget{}.",
+                   describe(limits.processor), needs_text(costs),
+                   options.learner ? ", counting its learner's flash and RAM" : "",
+                   options.learner ? " with --learner" : "");
+}
+
 text::Templates describe_model(const Model& model, const CExportOptions& options,
                                bool for_arduino) {
   std::vector<std::string> literals =
@@ -45,12 +63,9 @@ text::Templates describe_model(const Model& model, const CExportOptions& options
   text::Lines names;
   names.add_list("      ", literals);
 
-  const Footprint footprint(model, false);
+  const Footprint footprint(model, options.learner);
   const CodePlan plan = plan_code(footprint, options.limits);
-  if (const std::vector<Cost> costs = options.limits.judge(plan.cost); strain(costs) > 1) {
-    throw InputError("on {}, this model's C needs {}. Allow that, or train it to your budget.",
-                     describe(options.limits.processor), needs_text(costs));
-  }
+  check_limits(model, options, plan.cost);
   // The sketch for samples takes them from sensors, and not from a line of text.
   const bool reads_text = for_arduino && !FrontEnd::of(model);
   CSource source{model, options, footprint, plan, {embedded::emit, "host/emit/templates/c/"}};

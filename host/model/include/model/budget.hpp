@@ -59,7 +59,8 @@ struct Cost {
   [[nodiscard]] bool fits() const { return needed <= available; }
 };
 
-/// Bounds on classifying a row with a model's C. The RAM is its stack, without the row itself.
+/// Bounds on classifying a row with a model's C. The RAM is its stack, without the row itself. A
+/// learner adds its code, its state and the stack of a lesson, but no instructions.
 struct CodeCost {
   std::uint64_t flash_bytes = 0;
   std::uint64_t ram_bytes = 0;

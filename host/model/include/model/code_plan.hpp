@@ -24,7 +24,7 @@ struct CodePlan {
 bool reads_row_directly(const Footprint& footprint);
 
 /// The fastest form within the limits, or failing that the one that passes them least. Without a
-/// limit on flash or instructions it is a loop.
+/// limit on flash or instructions it is a loop. The cost includes the footprint's learner.
 CodePlan plan_code(const Footprint& footprint, const CodeLimits& limits);
 
 }  // namespace polycirc::host

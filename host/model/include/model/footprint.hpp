@@ -56,6 +56,10 @@ struct Footprint : NetworkShape {
     return std::uint64_t{tables_per_class} * classes << fan_in;
   }
   [[nodiscard]] std::uint64_t entry_bytes() const;
+  /// Zero if it is not to learn.
+  [[nodiscard]] std::uint64_t counter_bytes() const {
+    return counter_bits == 0 ? 0 : CounterFormat(counter_bits).bytes_for(weights());
+  }
   [[nodiscard]] std::uint64_t highest_score() const {
     return std::uint64_t{tables_per_class} * layout().highest_weight() * slide.positions();
   }

@@ -12,6 +12,9 @@
 
 namespace polycirc::host {
 
+/// With the head and the learner that the options ask for.
+Footprint as_asked(Footprint footprint, const TrainOptions& options);
+
 /// With our firmware or top level around it, as `build` makes it. Empty if it cannot be made.
 std::vector<Cost> costs_on_board(const Footprint& footprint, const Budget& board);
 

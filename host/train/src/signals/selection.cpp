@@ -111,15 +111,12 @@ Footprint with_tables(const SignalJob& job, const Bank& bank) {
   for (std::uint32_t i = 0; i < bits.size(); ++i) bits[i] = {i / thresholds * 4, FeatureType::i32};
   const bool wide = options.is_wide() || options.code_limits.any();
   const std::uint32_t share = measures + 1;
-  Footprint footprint =
+  const Footprint footprint =
       Footprint(4 * measures, classes, bits, cost_of(bank.view()))
           .with({.weight_bits = wide ? plan_weight_bits(options) : 0,
                  .fan_in = options.fan_in.value_or(4),
                  .tables_per_class = wide ? share : (6 * share + classes - 1) / classes});
-  footprint.decides = options.unknown_rate.has_value();
-  if (options.fit_learner)
-    footprint.counter_bits = plan_counter_bits(footprint.weight_bits, options);
-  return footprint;
+  return as_asked(footprint, options);
 }
 
 double strain_of(const Footprint& footprint, const TrainOptions& options) {
