@@ -2,7 +2,11 @@
 //
 // A lesson lowers the counters that its row addresses. Once in 2^FORGETTING_BITS lessons, one entry of
 // every table is raised first, each in turn. The threshold is the mean of the highest score in each
-// block of lessons. A reset keeps all this, as it keeps the counters.
+// block of lessons.
+//
+// The first reset after power-up loads FIRST_STATE. Later ones keep what was learnt, as they keep the
+// counters. A seal tells the two apart, as firmware tells a cold start from a warm one, so no register
+// needs a first value. Flip-flops that wake at random spell the seal once in 2^31 starts.
 `default_nettype none
 /* verilator lint_off TIMESCALEMOD */  // it has no delays, so any timescale will do
 
@@ -36,7 +40,6 @@ module polycirc_alarm_rule #(
   localparam WIDTH = 16 + LEVEL_BITS;
 
   reg [95:0] state_q;
-  initial state_q = FIRST_STATE;
   wire [WIDTH-1:0] level = state_q[WIDTH-1:0];
   wire [31:0] lessons = state_q[63:32];
   wire [15:0] rows = state_q[79:64], peak = state_q[95:80];
@@ -71,10 +74,15 @@ module polycirc_alarm_rule #(
   wire [3:0] place = state_address_i[3:0] - FIRST_ADDRESS[3:0];
   assign state_rdata_o = addressed ? state_q[8*place+:8] : 8'd0;
 
+  // Each lesson inverts it. Were it a constant, synthesis would take it to have been there all along.
+  localparam [31:0] SEAL = 32'h6B1D_A4C9;
+  reg [31:0] seal_q;
+
   integer i;
   always @(posedge aclk) begin
     if (finished_i) alarm_o <= score > level[WIDTH-1:LEVEL_BITS];
     if (aresetn && finished_i && learnt_i) begin
+      seal_q         <= ~seal_q;
       state_q[63:32] <= next_lessons_q;
       state_q[95:64] <= block_ends_q ? 32'd0 : {next_peak_q, next_rows_q};
       if (block_ends_q) begin
@@ -85,6 +93,12 @@ module polycirc_alarm_rule #(
       if (aresetn && state_ready_i && state_write_i && addressed && place == i[3:0]) begin
         state_q[8*i+:8] <= state_wdata_i;
       end
+    end
+    if (!aresetn) begin
+      case (seal_q)
+        SEAL, ~SEAL: ;
+        default: {seal_q, state_q} <= {SEAL, FIRST_STATE};
+      endcase
     end
   end
 endmodule

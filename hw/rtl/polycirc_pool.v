@@ -26,7 +26,8 @@ module polycirc_pool #(
     input  wire [   PHASE_BITS-1:0] phase_i,
     input  wire [RESPONSE_BITS-1:0] response_i,
     input  wire                     above_i,
-    // It is the window's code from its last sample until the next.
+    // A window is complete. At other times the code is 0, so that the logic after it keeps still.
+    input  wire                     valid_i,
     output wire [             31:0] code_o
 );
   localparam YOUNGEST = FIRST / HOP, OLDEST = (WINDOW - 1) / HOP;
@@ -77,7 +78,8 @@ module polycirc_pool #(
     end
   endgenerate
 
-  wire [BITS+31:0] result = {{32{states[OLDEST][BITS-1]}}, states[OLDEST][BITS-1:0]};
+  wire [BITS-1:0] finished = valid_i ? states[OLDEST][BITS-1:0] : {BITS{1'b0}};
+  wire [BITS+31:0] result = {{32{finished[BITS-1]}}, finished};
   assign code_o = result[31:0];
   wire unused_bits = &{1'b0, response[RESPONSE_BITS+BITS-1:BITS], result[BITS+31:32]};
 endmodule

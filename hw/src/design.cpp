@@ -44,6 +44,10 @@ void add_tagged_top(Generation& g) {
 
 /// The top levels that put a bus or a line in front of the byte-stream core.
 void add_wrappers(Generation& g) {
+  const std::uint32_t most_rows = g.design.latency_clocks / g.model.row_bytes() + 2;
+  g.add_library_module("_packets");
+  g.add_source("_dma", g.values.with("PLACE_BITS", std::bit_width(most_rows)).fill("dma_top.v"));
+
   g.add_library_module("_stopwatch");
   g.add_library_module("_registers");
   g.add_source("_axil", g.values.with("RESET", "core_resetn").fill("axil_top.v"));
@@ -53,7 +57,8 @@ void add_wrappers(Generation& g) {
   for (const char* part : {"_serial", "_framer", "_link"}) g.add_library_module(part);
   g.design.quiet_clocks +=
       std::uint64_t{4} * g.model.row_bytes() + g.logic.bits.size() + g.design.latency_clocks;
-  g.add_source("_uart", g.values.with("RESET", "aresetn").fill("uart_top.v"));
+  g.add_source("_uart_reset", g.values.with("RESET", "aresetn").fill("uart_reset_top.v"));
+  g.add_library_module("_uart");
 }
 
 /// Before the files that no tool reads are added.
@@ -78,7 +83,11 @@ void add_fusesoc_core(Generation& g) {
 }
 
 void add_documents(Generation& g) {
-  g.values.set("LATENCY", g.design.latency_clocks);
+  g.values.set("LATENCY", g.design.latency_clocks).set("ROW_CLOCKS", g.design.clocks_per_row);
+  if (const std::optional<FrontEnd> front_end = FrontEnd::of(g.model)) {
+    const std::uint32_t hop = front_end->framing.hop;
+    g.values.flag("stalls", g.design.clocks_per_row > hop).set("HOP", hop);
+  }
   // Not README.md, since the folder may be the user's own project.
   g.design.files[g.options.name + ".md"] = g.values.fill("page.md");
   g.design.files[g.options.name + "_axil.h"] = g.values.fill("axil.h");

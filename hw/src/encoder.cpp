@@ -75,17 +75,16 @@ void add_steps(Generation& g, const BitNamer& name) {
   ports.add("    output reg  [{}-1:0] step_o", word_width);
   text::Lines body;
   body.add("  // {{after this many bytes, signed, equal, which bytes, threshold}}");
-  body.add("  reg [{}-1:0] steps[0:{}];", word_width, g.logic.bits.size());
-  body.add("  always @(posedge aclk) step_o <= steps[step_i];\n");
+  body.add("  always @(posedge aclk) begin\n    case (step_i)");
   for (std::size_t i = 0; i < g.logic.bits.size(); ++i) {
     const EncodedBit& bit = g.logic.bits[i];
     const unsigned size = size_bytes(bit.type);
-    body.add("  initial steps[{}] = {{{}'d{}, 1'b{:d}, 1'b{:d}, {}'b{:b}, {}'h{:x}}};  // {}", i,
+    body.add("      {}: step_o <= {{{}'d{}, 1'b{:d}, 1'b{:d}, {}'b{:b}, {}'h{:x}}};  // {}", i,
              count_bits, bit.position + size, is_signed(bit.type),
              bit.comparison == Comparison::equal, window, ((1U << size) - 1) << (window - size),
              8 * window, low_bits(bit.threshold, 8 * size) << (8 * (window - size)), name(bit));
   }
-  body.add("  initial steps[{}] = {}'d0;", g.logic.bits.size(), word_width);
+  body.add("      default: step_o <= {}'d0;\n    endcase\n  end", word_width);
   g.add_module("_steps", "// The byte encoder's program, as a ROM: one comparison for each bit.",
                ports.text(), body);
 }

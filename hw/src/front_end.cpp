@@ -8,22 +8,6 @@
 namespace polycirc::hw {
 namespace {
 
-/// With its sign. A series of one channel reaches half as far as a pair's.
-unsigned sum_bits(const Measure& measure) {
-  return bits_for(measure.filter.gain()) + (measure.series.kind == Series::Kind::channel ? 16 : 17);
-}
-
-unsigned response_bits(const Measure& measure) {
-  return sum_bits(measure) - measure.filter.shift;
-}
-
-unsigned code_bits(const Measure& measure) {
-  if (measure.pool >= Pool::above) return bits_for(measure.count) + 1;
-  const bool adds = measure.pool <= Pool::absolute_sum;
-  return std::min(32U, response_bits(measure) +
-                           (adds ? static_cast<unsigned>(std::bit_width(measure.count - 1U)) : 0));
-}
-
 /// The measures' logic, a series at a time.
 class MeasureLogic {
  public:
@@ -40,6 +24,11 @@ class MeasureLogic {
         add_pool(filter, m);
       }
     }
+    // Icarus is many times slower over a bus whose parts have drivers of their own.
+    out_.add("\n  assign m_axis_tdata = {{");
+    for (std::size_t m = measures_.size(); m-- > 0;)
+      out_.add("      code_{}{}", m, m > 0 ? "," : "");
+    out_.add("  }};");
     return out_.text();
   }
 
@@ -117,12 +106,11 @@ class MeasureLogic {
 
   void add_pool(std::size_t filter_id, std::size_t m) {
     const Measure& measure = measures_[m];
-    const std::uint32_t step = 1U << measure.filter.step_bits;
-    const std::uint32_t first = measure.first * step + measure.filter.span() - 1;
-    out_.add("  // {}\n  {}_pool #(", text::comment_text(namer_.name(measure)), name_);
+    out_.add("  // {}\n  wire [31:0] code_{};\n  {}_pool #(",
+             text::comment_text(namer_.name(measure)), m, name_);
     out_.add("      .KIND({}), .RESPONSE_BITS({}), .BITS({}), .FIRST({}), .LAST({}), .STEP({}),",
-             static_cast<unsigned>(measure.pool), response_bits(measure), code_bits(measure), first,
-             first + (measure.count - 1U) * step, step);
+             static_cast<unsigned>(measure.pool), response_bits(measure), code_bits(measure),
+             first_pooled(measure), last_pooled(measure), 1U << measure.filter.step_bits);
     out_.add("      .WINDOW(WINDOW), .HOP(HOP), .PHASE_BITS(PHASE_BITS)\n  ) measure_{} (", m);
     const std::string response = fmt::format("response_{}_q", filter_id);
     out_.add(
@@ -133,7 +121,7 @@ class MeasureLogic {
              measure.pool < Pool::above
                  ? "1'b0"
                  : exceeds(response, 0, response_bits(measure), /*is_signed=*/true, measure.cut));
-    out_.add("      .code_o(m_axis_tdata[{}+:32])\n  );", 32 * m);
+    out_.add("      .valid_i(m_axis_tvalid), .code_o(code_{})\n  );", m);
   }
 
   struct Line {

@@ -186,6 +186,7 @@ void add_learning_network(Generation& generation) {
   const Banks banks(network, generation.options.lanes.value_or(default_lanes(class_sizes)));
   generation.design.latency_clocks = most_clocks(class_sizes, banks.lanes);
   generation.design.clocks_per_row = generation.design.latency_clocks;
+  generation.design.lanes = banks.lanes;
   generation.count_apart("wiring", "_wiring");
   generation.count_apart("counters", "_bank");
   generation.design.memory_bits = std::uint64_t{network.entry_count()} * state.format.bits();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <tuple>
+#include <utility>
 
 namespace polycirc::hw {
 namespace {
@@ -18,12 +19,14 @@ struct RowOrder {
 Logic renumbered(Logic logic) {
   std::map<EncodedBit, std::uint32_t, RowOrder> indices;
   for (const Table& table : logic.tables) {
-    for (const std::uint32_t pin : table.pins) indices.emplace(logic.bits[pin], 0);
+    for (const std::uint32_t pin : table.pins) indices.emplace(logic.bits[pin], logic.origins[pin]);
   }
-  if (indices.empty()) indices.emplace(logic.bits.front(), 0);  // a port cannot have no bits
+  if (indices.empty())
+    indices.emplace(logic.bits[0], logic.origins[0]);  // a port cannot have no bits
   std::vector<EncodedBit> bits;
+  logic.origins.clear();
   for (auto& [bit, index] : indices) {
-    index = static_cast<std::uint32_t>(bits.size());
+    logic.origins.push_back(std::exchange(index, static_cast<std::uint32_t>(bits.size())));
     bits.push_back(bit);
   }
   for (Table& table : logic.tables) {
@@ -36,7 +39,7 @@ Logic renumbered(Logic logic) {
 /// The table without pin k, whose value is `value_of(address of the other pins)`.
 template <class Value>
 Table without_pin(const Table& table, std::size_t k, Value value_of) {
-  Table smaller{table.pins, 0};
+  Table smaller{table.pins, 0, table.class_index, table.weight};
   smaller.pins.erase(smaller.pins.begin() + static_cast<std::ptrdiff_t>(k));
   for (unsigned address = 0; address < 1U << smaller.pins.size(); ++address) {
     const unsigned below = address & ((1U << k) - 1);
@@ -76,6 +79,7 @@ Logic whole_logic(const Model& model) {
   Logic logic;
   for (std::uint32_t i = 0; i < network.input_bits(); ++i) {
     logic.bits.push_back(model.encoder().bit(i));
+    logic.origins.push_back(i);
   }
   for (std::uint32_t c = 0; c < network.class_count(); ++c) {
     const std::uint32_t first = network.first_table(c);
@@ -83,7 +87,7 @@ Logic whole_logic(const Model& model) {
       std::vector<std::uint32_t> pins(network.fan_in());
       for (unsigned k = 0; k < pins.size(); ++k) pins[k] = network.pin(t, k);
       for (unsigned bit = 0; bit < network.layout().weight_bits; ++bit)
-        logic.tables.push_back({pins, network.truth_table(t, c, bit)});
+        logic.tables.push_back({pins, network.truth_table(t, c, bit), c, 1 << bit});
     }
   }
   return renumbered(std::move(logic));

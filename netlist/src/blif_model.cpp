@@ -103,11 +103,13 @@ class BlifParser {
     } else if (command == ".end") {
       ended_ = true;
     } else if (std::ranges::find(ignored_commands, command) == ignored_commands.end()) {
-      refuse_command(command, names.empty() ? "" : names[0]);
+      refuse_command(command, names);
     }
   }
 
-  [[noreturn]] void refuse_command(std::string_view command, std::string_view cell) const {
+  [[noreturn]] void refuse_command(std::string_view command, Names names) const {
+    const std::string_view cell = names.empty() ? "" : names[0];
+    const auto output = std::ranges::find_if(names, [](auto pin) { return pin.starts_with("Q="); });
     const bool is_cell = command == ".subckt" || command == ".gate";
     const bool cell_has_state =
         cell.starts_with('$') &&
@@ -117,7 +119,10 @@ class BlifParser {
       fail(
           "{} is a latch, or a flip-flop with more than an enable and one reset. Use plain "
           "flip-flops, and in Yosys run `synth -flatten -top NAME` before `write_blif`.",
-          in_quotes(is_cell ? cell : command));
+          in_quotes(is_cell ? cell : command) +
+              (output == names.end()
+                   ? ""
+                   : fmt::format(", which drives {},", in_quotes(output->substr(2)))));
     }
     if (is_cell) {
       fail(
@@ -168,12 +173,16 @@ class BlifParser {
     std::vector fanins = {net(name_at("D=")), q};
     if (cell.has_enable) fanins.push_back(net(name_at("E=")));
     if (cell.has_reset) fanins.push_back(net(name_at("R=")));
-    const BlifModel::FlipFlop flip_flop{cell.resets_at_once ? beside(q) : q,
-                                        beside(q),
-                                        0,
-                                        net(name_at("C=")),
-                                        cell.on_falling_edge,
-                                        line_};
+    const BlifModel::FlipFlop flip_flop{
+        cell.resets_at_once ? beside(q) : q,
+        beside(q),
+        0,
+        net(name_at("C=")),
+        cell.on_falling_edge,
+        line_,
+        cell.resets_at_once ? std::optional(fanins.back()) : std::nullopt,
+        cell.reset_level,
+        cell.reset_value};
     add_cover(flip_flop.next, fanins, cell.next_state());
     if (cell.resets_at_once)
       add_cover(q, std::array{flip_flop.stored, fanins.back()}, cell.output());

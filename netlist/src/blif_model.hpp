@@ -35,6 +35,10 @@ struct BlifModel {
     std::optional<NetIndex> clock = {};
     bool on_falling_edge = false;
     std::size_t line = 0;
+    /// The net that resets it without waiting for the clock, at that level and to that value.
+    std::optional<NetIndex> reset = {};
+    bool reset_level = true;
+    bool reset_value = false;
   };
 
   std::string_view name;

@@ -186,10 +186,55 @@ std::optional<NetIndex> take_clock(BlifModel& model, std::string_view file_name)
   return clock;
 }
 
+/// Yosys names a flip-flop itself when it turns one round. The user's name is then on its inverter.
+std::string_view users_name(const BlifModel& model, std::string_view name) {
+  if (!name.starts_with('$')) return name;
+  const auto inverter = std::ranges::find_if(model.nets, [&](const BlifModel::Net& net) {
+    return net.cover != nullptr && net.cover->first.inputs == 1 && !net.name.starts_with('$') &&
+           model.nets[model.fanins[net.first_fanin]].name == name;
+  });
+  return inverter == model.nets.end() ? name : inverter->name;
+}
+
+std::vector<AsynchronousReset> resets_of(const BlifModel& model) {
+  // How often each net is read, and how often as a reset that acts low and high.
+  std::map<NetIndex, std::array<std::size_t, 3>> uses;
+  for (const BlifModel::FlipFlop& one : model.flip_flops) {
+    if (one.reset) ++uses[source_of(model, *one.reset)].at(one.reset_level ? 2 : 1);
+  }
+  if (uses.empty()) return {};
+  const auto count_reader = [&](NetIndex net) {
+    if (const auto found = uses.find(source_of(model, net)); found != uses.end())
+      ++found->second[0];
+  };
+  for (const BlifModel::Net& net : model.nets) {
+    if (net.cover == nullptr || net.cover->first.is_buffer()) continue;
+    for (std::size_t i = 0; i < net.cover->first.inputs; ++i)
+      count_reader(model.fanins[net.first_fanin + i]);
+  }
+  std::ranges::for_each(model.outputs, count_reader);
+  for (const BlifModel::FlipFlop& one : model.flip_flops) count_reader(one.next);
+
+  std::vector<AsynchronousReset> resets;
+  for (std::size_t bit = 0; bit < model.flip_flops.size(); ++bit) {
+    const BlifModel::FlipFlop& one = model.flip_flops[bit];
+    if (!one.reset) continue;
+    const NetIndex source = source_of(model, *one.reset);
+    // Each became a gate before its flip-flop, and another after it.
+    const bool is_only_reset =
+        uses.at(source)[0] == 2 * uses.at(source).at(one.reset_level ? 2 : 1);
+    resets.push_back({bit, std::string(users_name(model, model.nets[one.stored].name)),
+                      std::string(model.nets[source].name), one.reset_level, one.reset_value,
+                      is_only_reset});
+  }
+  return resets;
+}
+
 Clocked compile(BlifModel model, std::string_view file_name) {
   std::vector<NetIndex> order = CoverSorter(model, file_name).sort();
   const std::optional<NetIndex> clock = take_clock(model, file_name);
   if (clock) std::erase_if(order, [&](NetIndex net) { return source_of(model, net) == *clock; });
+  std::vector<AsynchronousReset> resets = resets_of(model);
   Buses inputs = gather_buses(model, model.inputs);
   Buses outputs = gather_buses(model, model.outputs);
   Bits initial;
@@ -220,7 +265,7 @@ Clocked compile(BlifModel model, std::string_view file_name) {
   const std::string_view name = model.name.empty() ? "circuit" : model.name;
   return {build_netlist(std::string(name), inputs, outputs, recipe).simplify(), initial,
           std::string(clock ? model.nets[*clock].name : "clk"),
-          !initial.empty() && model.flip_flops[0].on_falling_edge};
+          !initial.empty() && model.flip_flops[0].on_falling_edge, std::move(resets)};
 }
 
 }  // namespace

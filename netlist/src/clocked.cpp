@@ -10,11 +10,13 @@ namespace polycirc::netlist {
 
 Clocked::Clocked(Netlist combinational) : step_(std::move(combinational)) {}
 
-Clocked::Clocked(Netlist step, Bits initial_state, std::string clock, bool on_falling_edge)
+Clocked::Clocked(Netlist step, Bits initial_state, std::string clock, bool on_falling_edge,
+                 std::vector<AsynchronousReset> resets)
     : step_(std::move(step)),
       initial_state_(std::move(initial_state)),
       clock_(std::move(clock)),
-      on_falling_edge_(on_falling_edge) {
+      on_falling_edge_(on_falling_edge),
+      resets_(std::move(resets)) {
   if (!has_state()) return;
   if (step_.inputs().empty() || step_.outputs().size() < 2 || clock_.empty())
     throw Error("a circuit with a state needs a clock, a bus for it on each side, and an output.");
@@ -51,7 +53,7 @@ Buses Clocked::inputs_but(std::span<const std::string> parameters) const {
 }
 
 Clocked Clocked::with_step(Netlist step) const {
-  return {std::move(step), initial_state_, clock_, on_falling_edge_};
+  return {std::move(step), initial_state_, clock_, on_falling_edge_, resets_};
 }
 
 std::vector<Bits> Clocked::evaluate(const Traces& traces) const {

@@ -1,5 +1,7 @@
 #include <fmt/ranges.h>
 
+#include <map>
+
 #include "counter_source.hpp"
 #include "expressions.hpp"
 #include "hw/design.hpp"
@@ -46,6 +48,62 @@ std::string literal(const Bits& bits) {
                      fmt::join(pieces.rbegin(), pieces.rend(), ",\n      "));
 }
 
+/// The blocks that clock the state: one for each asynchronous reset, and one for the rest.
+std::string state_blocks(const Clocked& circuit, const Ports& ports) {
+  const std::string edge =
+      fmt::format("{}edge {}", circuit.on_falling_edge() ? "neg" : "pos", ports.clock);
+  if (circuit.resets().empty())
+    return fmt::format("  always @({}) {} <= {};\n", edge, ports.inputs.back().name,
+                       ports.outputs.back().name);
+
+  const std::vector<std::string> originals = bit_names(circuit.inputs());
+  const std::vector<std::string> inputs = bit_names(ports.inputs);
+  std::vector<std::string> stored = bit_names(std::span(ports.inputs).last(1));
+  const std::vector<std::string> next = bit_names(std::span(ports.outputs).last(1));
+  // By source and level: what a reset does, and what a clock does.
+  std::map<std::pair<std::string, bool>, std::array<text::Lines, 2>> blocks;
+  for (const AsynchronousReset& reset : circuit.resets()) {
+    const auto source = std::ranges::find(originals, reset.source);
+    if (source == originals.end()) {
+      throw Error(fmt::format(
+          "the asynchronous reset of {} comes from {}, and only one that is an input can be kept. "
+          "Make it a port, or make the reset wait for the clock.",
+          in_quotes(reset.flip_flop), in_quotes(reset.source)));
+    }
+    auto& [on_reset, on_clock] =
+        blocks[{inputs[static_cast<std::size_t>(source - originals.begin())], reset.level}];
+    const std::string bit = std::exchange(stored.at(reset.state_bit), {});
+    on_reset.add("      {} <= 1'b{:d};", bit, reset.value);
+    on_clock.add("      {} <= {};", bit, next[reset.state_bit]);
+  }
+  text::Lines out;
+  for (const auto& [key, lines] : blocks) {
+    const auto& [source, level] = key;
+    out.add(
+        "  always @({} or {}edge {}) begin\n    if ({}{}) begin\n{}    end else begin\n{}    end\n "
+        " end",
+        edge, level ? "pos" : "neg", source, level ? "" : "!", source, lines[0].text(),
+        lines[1].text());
+  }
+  for (std::size_t bit = 0; bit < stored.size(); ++bit) {
+    if (!stored[bit].empty()) out.add("  always @({}) {} <= {};", edge, stored[bit], next[bit]);
+  }
+  return out.text();
+}
+
+/// The logic between the flip-flops. It leaves out the gates that only stood for their resets.
+Expressions logic_of(Clocked circuit, Buses inputs) {
+  for (const AsynchronousReset& reset :
+       std::vector(circuit.resets().begin(), circuit.resets().end())) {
+    const auto bus = std::ranges::find(circuit.inputs(), reset.source, &Bus::name);
+    if (!reset.is_only_reset || bus == circuit.inputs().end()) continue;
+    inputs.erase(inputs.begin() + (bus - circuit.inputs().begin()));
+    circuit = circuit.frozen({&reset.source, 1}, {reset.level ? Z2::zero() : Z2::one()});
+    circuit = circuit.with_step(circuit.step().simplify_boolean());
+  }
+  return express(circuit.step().circuit(), bit_names(inputs), {"wire", "1'b0", "1'b1"});
+}
+
 std::string module_of(const Clocked& circuit, const std::string& name, std::string_view purpose) {
   const Netlist& netlist = circuit.step();
   const Ports ports(netlist, name, circuit.clock());
@@ -66,13 +124,14 @@ std::string module_of(const Clocked& circuit, const std::string& name, std::stri
     const auto declared = [](const Bus& bus) {
       return bus.range() + (bus.is_vector() ? " " : "") + bus.name;
     };
+    if (!circuit.resets().empty())
+      state.add("  /* verilator lint_off MULTIDRIVEN */  // each bit has one block, by its reset");
     state.add("  reg  {} = {};\n  wire {};", declared(ports.inputs.back()),
               literal(circuit.initial_state()), declared(ports.outputs.back()));
-    state.add("  always @({}edge {}) {} <= {};\n", circuit.on_falling_edge() ? "neg" : "pos",
-              ports.clock, ports.inputs.back().name, ports.outputs.back().name);
+    state.add("{}", state_blocks(circuit, ports));
   }
 
-  Expressions logic = express(netlist.circuit(), bit_names(ports.inputs), {"wire", "1'b0", "1'b1"});
+  Expressions logic = logic_of(circuit, ports.inputs);
   text::Lines& body = logic.declarations;
   if (!body.text().empty()) body.add("");
   const std::vector<std::string> outputs = bit_names(ports.outputs);
@@ -153,8 +212,8 @@ Files to_verilog(const Trainable& learner, std::string_view name) {
                   "One step of reverse derivative ascent, p + R[f](p, x, y + f(p, x))");
   }
   files[prefix + ".v"] = source.fill("learner.v");
-  files[prefix + "_uart.v"] = source.fill("uart.v");
-  for (const char* const suffix : {"_circuit_link", "_framer", "_serial"}) {
+  files[prefix + "_uart_reset.v"] = source.fill("uart_reset.v");
+  for (const char* const suffix : {"_uart", "_circuit_link", "_framer", "_serial"}) {
     files[prefix + suffix + ".v"] = hw::library_module(prefix, suffix);
   }
   text::Lines list;

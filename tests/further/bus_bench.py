@@ -29,12 +29,10 @@ TIMEOUT = {"timeout_time": 20, "timeout_unit": "ms"}
 def vectors():
     """The lesson, the row and the result of each."""
     text = re.sub(r"//.*", "", Path("own_vectors.hex").read_text())
-    data = bytes(int(word, 16) for word in text.split())
-    row_end = 4 + DEFINED["ROW_BYTES"]
-    size = row_end + 2 * (1 + DEFINED["RESULTS"])
-    found = [data[at : at + size] for at in range(0, len(data), size)][:16]
+    found = [bytes.fromhex(line) for line in text.splitlines() if line][:16]
+    row_end, result = 4 + DEFINED["ROW_BYTES"], 2 * (1 + DEFINED["RESULTS"])
     assert len(found) > 3
-    return [(int.from_bytes(v[1:4], "little"), v[4:row_end], v[row_end:]) for v in found]
+    return [(int.from_bytes(v[1:4], "little"), v[4:row_end], v[-result:]) for v in found]
 
 
 def stalls(seed, longest):
@@ -53,12 +51,12 @@ async def start(dut):
     dut.aresetn.value = 1
 
 
-def ends(dut):
+def ends(dut, byte_lanes=1):
     def bus(prefix):
         return AxiStreamBus.from_prefix(dut, prefix), dut.aclk, dut.aresetn
 
-    source = AxiStreamSource(*bus("s_axis"), **RESET, byte_lanes=1)
-    sink = AxiStreamSink(*bus("m_axis"), **RESET, byte_lanes=1)
+    source = AxiStreamSource(*bus("s_axis"), **RESET, byte_lanes=byte_lanes)
+    sink = AxiStreamSink(*bus("m_axis"), **RESET, byte_lanes=byte_lanes)
     source.set_pause_generator(stalls(1, 5))
     sink.set_pause_generator(stalls(2, 150))
     return source, sink
@@ -97,6 +95,22 @@ async def overlapping_windows(dut):
         await source.send(AxiStreamFrame([0] * length, tid=list(range(length))))
         for last in range(window - 1, length, hop):
             assert (await sink.recv()).tid == last
+
+
+@cocotb.test(**TIMEOUT)
+async def packets(dut):
+    source, sink = ends(dut, byte_lanes=None)
+    await start(dut)
+    found = vectors()
+    buffers = [found[:1], found[1:3], found[3:]]
+    for buffer in buffers:
+        await source.send(b"".join(row for _, row, _ in buffer))
+    for buffer in buffers:
+        fields = b"".join(result for _, _, result in buffer)
+        words = b"".join(fields[at : at + 2] + bytes(2) for at in range(0, len(fields), 2))
+        assert bytes((await sink.recv()).tdata) == words
+    await ClockCycles(dut.aclk, 200)
+    assert sink.empty()
 
 
 @cocotb.test(**TIMEOUT)

@@ -47,6 +47,7 @@ def passes(top, test, monkeypatch):
     [(model, "own_tagged", "stream") for model in MODELS]
     + [("windows", "own_tagged", "overlapping_windows")]
     + [(model, "own_bytes", "stream") for model in ("rows", "learner")]
+    + [(model, "own_dma", "packets") for model in ("rows", "recordings")]
     + [(model, "own_axil", "registers") for model in ("rows", "learner")],
 )
 def test_a_top_level_gives_the_hosts_answers_under_stalls(model, top, test, monkeypatch):
@@ -58,6 +59,7 @@ def test_a_top_level_gives_the_hosts_answers_under_stalls(model, top, test, monk
     "top, test, file, right, wrong",
     [
         ("own_tagged", "stream", "own_tagged.v", "m_axis_tvalid && m_axis_tready", "m_axis_tvalid"),
+        ("own_dma", "packets", "own_packets.v", "= m_axis_tready && result_ends", "= result_ends"),
         ("own_axil", "registers", "own_registers.v", "awvalid && s_axi_wvalid", "awvalid"),
     ],
 )

@@ -223,8 +223,43 @@ int main(void) {
   sandbox.run({"gcc", "-std=c99", "-pedantic", "-Wall", "-Wextra", "-Wconversion", "-Werror",
                "main.c", "out/f.c", "-o", "f"});
   CHECK(sandbox.attempt({"./f"}, rows).output == expected);
-  sandbox.add({{"out/f.v", replaced(sandbox.read("out/f.v"), "<= ", "<= 7'd4 ^ ")}});
+  sandbox.add({{"out/f.v", replaced(sandbox.read("out/f.v"), "<= state_d", "<= ~state_d")}});
   CHECK(in_icarus("out/f.v") != expected);
+}
+
+TEST_CASE("an asynchronous reset acts between clocks in the emitted Verilog, or is refused by name",
+          "[slow]") {
+  const Sandbox sandbox;
+  const std::string design =
+      R"(module f (input clk, rst_n, output reg [1:0] y = 2, output reg z = 1);
+  always @(posedge clk, negedge rst_n) if (!rst_n) y <= 1; else y <= y + 1;
+  always @(posedge clk) z <= y[0];
+endmodule)";
+  sandbox.add({{"f.v", design},
+               {"inner.v", replaced(design, "negedge rst_n) if (!rst_n)", "negedge z) if (!z)")},
+               {"bench.v", R"(module bench;
+  reg clk = 0, rst_n = 1;
+  wire [1:0] y;
+  f under_test (.clk(clk), .rst_n(rst_n), .y(y), .z());
+  initial begin
+    #1 $write(y);
+    #1 clk = 1;
+    #1 $write(y);
+    #1 rst_n = 0;
+    #1 rst_n = 1;
+    #1 $write(y);
+  end
+endmodule)"}});
+  sandbox.run(cli({"circuit", "emit", "verilog", "f.v", "-o", "out"}));
+  CHECK(sandbox.run({"verilator", "--lint-only", "-Wall", "out/f.v"}).errors.empty());
+  CHECK_THAT(sandbox.read("out/f.v"), !Contains("rst_n &"));
+  sandbox.run({"iverilog", "-o", "bench", "bench.v", "out/f.v"});
+  CHECK(sandbox.run({"vvp", "bench"}).output == "231");
+  for (const auto& [format, file] : {std::pair{"blif", "f.v"}, {"verilog", "inner.v"}}) {
+    const Outcome refused = sandbox.attempt(cli({"circuit", "emit", format, file, "-o", "no"}));
+    CHECK(refused.status == 2);
+    CHECK_THAT(refused.errors, Contains("asynchronous reset") && Contains("y["));
+  }
 }
 
 TEST_CASE("counters follow the host in Verilator and in C, and a planted fault does not",

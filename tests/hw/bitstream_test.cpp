@@ -49,6 +49,8 @@ TEST_CASE_METHOD(WithSmallModel, "an iCE40 board gets a bitstream, and none if i
   CHECK(built.number("core_logic_cells") < 1.4 * built.number("luts"));
   CHECK(built.number("rows_checked") > 2000);
   CHECK(built.number("board_rows_checked") > 200);
+  CHECK(built.number("comparisons_reached") == built.number("comparisons"));
+  CHECK(built.number("comparisons_shown") > 0.8 * built.number("comparisons"));
   std::vector<std::string> names;
   double luts = 0;
   for (const nlohmann::json& stage : nlohmann::json::parse(built.json("stages"))) {
@@ -142,6 +144,18 @@ TEST_CASE_METHOD(WithSmallModel, "a router that labours at an overfull chip is s
                    "out"}));
   CHECK(refused.status == 1);
   CHECK_THAT(refused.errors, Contains("6,628 DFFs, and icebreaker has 6,480"));
+}
+
+TEST_CASE_METHOD(WithSmallModel, "too many cells are found before any netlist is simulated",
+                 "[slow]") {
+  // Its LUTs would fit, but not with the flip-flops that take cells of their own.
+  host::FileSet files = host::board_named("icebreaker").files;
+  files["board.json"] = replaced(files.at("board.json"), "5280", "640");
+  host::write_files(path() / "small", files);
+  const Outcome refused = attempt(build("./small"));
+  CHECK(refused.status == 1);
+  CHECK_THAT(refused.errors,
+             Contains("logic cells, and small has 640") && !Contains("beside the host"));
 }
 
 TEST_CASE_METHOD(WithSmallModel, "a design far too large is refused before synthesis") {

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <regex>
+
 #include "deploy/verilog.hpp"
 #include "polycirc/circuit/compose.hpp"
 #include "polycirc/models/table_circuits.hpp"
@@ -26,8 +28,7 @@ struct Folder : Sandbox {
   }
 
   void check_sound() const {
-    for (const char* top :
-         {"classifier", "classifier_bytes", "classifier_axil", "classifier_uart"}) {
+    for (const char* top : {"classifier", "classifier_dma", "classifier_axil", "classifier_uart"}) {
       CHECK(run({"verilator", "--lint-only", "-Wall", "--top-module", top, "-f", "classifier.f"})
                 .errors.empty());
     }
@@ -111,6 +112,28 @@ TEST_CASE("every head passes lint and its own test bench, fixed and learning", "
   CHECK_THAT(folder.test_bench().output, Contains("FAIL"));
 }
 
+TEST_CASE("only memories, and the top level that has no reset, rest on a first value") {
+  const ModelRecipe recipe = GENERATE(from_range(heads_to_test()));
+  const hw::Design design = host::generate_verilog(*random_model(recipe), {.learner = true});
+  const std::regex first_value(R"(\n *(initial|reg [^;\n]*=))");
+  for (const std::string& source : design.sources) {
+    CAPTURE(source);
+    CHECK(std::regex_search(design.files.at(source), first_value) ==
+          (source == "classifier_bank.v" || source == "classifier_uart.v"));
+  }
+}
+
+TEST_CASE("an alarm's first reset loads its threshold, and a later one keeps what it learnt",
+          "[slow]") {
+  const Folder folder(heads_to_test().at(2), {.learner = true});
+  if (GENERATE(false, true)) {
+    folder.plant("classifier_alarm_rule.v", "SEAL, ~SEAL: ;", "");
+  } else {
+    folder.plant("classifier_alarm_rule.v", "{SEAL, FIRST_STATE}", "{SEAL, state_q}");
+  }
+  CHECK_THAT(folder.test_bench().output, Contains("FAIL"));
+}
+
 TEST_CASE("sliding tables pass lint and their own test bench", "[slow]") {
   const ModelRecipe recipe = GENERATE(from_range(slides_to_test()));
   CAPTURE(recipe.fan_in);
@@ -147,6 +170,7 @@ TEST_CASE("the test bench fails on a wrong vector, a missing file, a wrong core 
   }
   SECTION("thresholds are inclusive") {
     folder.plant("classifier_byte_encoder.v", "sign) > (", "sign) >= (");
+    expected = "port 1";
   }
   SECTION("stalls are ignored") {
     folder.plant("classifier_flow.v", "!m_axis_tvalid || m_axis_tready", "1'b1");
@@ -176,8 +200,8 @@ TEST_CASE("the netlist passes in Icarus too, on Yosys's own models of the cells"
   const host::Path cells = canonical(host::find_program("yosys").value()).parent_path() /
                            "../share/yosys/ice40/cells_sim.v";
   CHECK_THAT(folder
-                 .test_bench({"-g2012", "-DNO_ICE40_DEFAULT_ASSIGNMENTS", "classifier.net",
-                              "classifier_bytes.net", cells})
+                 .test_bench({"-g2012", "-Dclassifier_NETLIST", "-DNO_ICE40_DEFAULT_ASSIGNMENTS",
+                              "classifier.net", "classifier_bytes.net", cells})
                  .output,
              Catch::Matchers::StartsWith("PASS"));
 }

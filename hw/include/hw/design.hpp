@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "hw/aimed_rows.hpp"
 #include "polycirc/image/model.hpp"
 
 namespace polycirc::hw {
@@ -26,6 +27,8 @@ struct DesignOptions {
   /// Tables that a learner visits each clock: a power of two from 2 to `max_lanes`. The default is
   /// the fewest that learn a row within 128 clocks, up to 32.
   std::optional<unsigned> lanes = {};
+  /// The user's own rows, for the test bench and the checks of a netlist.
+  RowList vectors = {};
 };
 
 /// A part of the core whose area can be counted apart.
@@ -55,6 +58,10 @@ struct Design {
   std::uint64_t live_tables = 0;
   /// Of a learner's counters.
   std::uint64_t memory_bits = 0;
+  /// The tables that a learner visits each clock.
+  unsigned lanes = 0;
+  /// Rows to test it with.
+  AimedRows aimed = {};
   /// After the design's name, it names the core: the top level that is measured and simulated.
   std::string core_suffix = {};
 };

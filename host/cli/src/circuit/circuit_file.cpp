@@ -13,7 +13,7 @@ namespace {
 
 using netlist::Clocked;
 
-std::string blif_from_verilog(const std::string& path, const std::string& top) {
+std::string blif_from_verilog(const std::string& path, const std::string& top, bool keeps_resets) {
   open_for_reading(path);
   if (top.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_") !=
       std::string::npos)
@@ -21,11 +21,12 @@ std::string blif_from_verilog(const std::string& path, const std::string& top) {
                      in_quotes(top));
   require_tools(std::vector<Tool>{{"yosys", "yosys"}}, "Reading Verilog");
   const TemporaryFolder folder;
-  // BLIF keeps a flip-flop's first value only if it is a plain one.
+  // BLIF keeps a flip-flop's first value only if it is a plain one. Others start at zero, so zinit
+  // turns those that start at one round.
   const std::string script = fmt::format(
-      "synth -flatten -nofsm {}; async2sync; dffunmap; simplemap; setundef -zero; write_blif "
-      "design.blif",
-      top.empty() ? "-auto-top" : "-top " + top);
+      "synth -flatten -nofsm {}; {}; dffunmap; simplemap; setundef -zero; write_blif design.blif",
+      top.empty() ? "-auto-top" : "-top " + top,
+      keeps_resets ? "zinit t:$_DFF_???_ t:$_DFFE_????_" : "async2sync");
   try {
     run({"yosys", "-q", "-p", script, absolute(Path(path)).string()}, folder.path());
   } catch (const Failure& failure) {
@@ -38,7 +39,8 @@ template <class Parse>
 auto read_circuit(const CircuitFile& circuit, Parse parse) {
   const Path kind = Path(circuit.path).extension();
   if (kind == ".v" || kind == ".sv")
-    return parse(blif_from_verilog(circuit.path, circuit.top), "Yosys's BLIF of " + circuit.path);
+    return parse(blif_from_verilog(circuit.path, circuit.top, circuit.keeps_resets),
+                 "Yosys's BLIF of " + circuit.path);
   if (!circuit.top.empty()) throw InputError("--top is for a .v or .sv file. Leave it out.");
   InputStream file(circuit.path);
   return parse(file.peek_all(max_text_bytes), file.name());

@@ -16,6 +16,8 @@ enum class Optimiser : std::uint8_t { by_xor, counter, adam };
 struct CircuitFile {
   std::string path;
   std::string top;
+  /// Of Verilog: an asynchronous reset stays one, or is refused, and does not just become gates.
+  bool keeps_resets = false;
   std::vector<std::string> parameters;
   std::string values_path;
   Optimiser optimiser = Optimiser::by_xor;

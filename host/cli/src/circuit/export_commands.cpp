@@ -40,7 +40,16 @@ void circuit_emit_command(const CircuitEmitArguments& arguments) {
     const Trainable learner = arguments.circuit.learner_of(arguments.circuit.load_clocked());
     deliver(learner, format == "blif" ? learner.step() : learner.model());
   } else {
-    const netlist::Clocked circuit = arguments.circuit.load_frozen();
+    CircuitFile file = arguments.circuit;
+    file.keeps_resets = format != "c";
+    const netlist::Clocked circuit = file.load_frozen();
+    if (format == "blif" && !circuit.resets().empty()) {
+      throw InputError(
+          "{} has an asynchronous reset, and BLIF's flip-flops have none. Emit verilog, or make "
+          "the "
+          "reset wait for the clock.",
+          in_quotes(circuit.resets()[0].flip_flop));
+    }
     deliver(circuit.with_step(circuit.step().simplify_boolean()), circuit);
   }
 }

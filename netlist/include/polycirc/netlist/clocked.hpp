@@ -9,20 +9,35 @@
 
 namespace polycirc::netlist {
 
+/// A flip-flop's reset that does not wait for the clock. The step already has it as gates, which
+/// are right for a reset that holds for a whole clock. Verilog needs the reset itself.
+struct AsynchronousReset {
+  std::size_t state_bit = 0;
+  /// The names of the flip-flop's output, and of the bit that resets it.
+  std::string flip_flop;
+  std::string source;
+  /// The level at which it acts, and what it leaves.
+  bool level = true;
+  bool value = false;
+  /// Nothing but such resets, at this level, reads the source.
+  bool is_only_reset = false;
+};
+
 /// A circuit that may have flip-flops, all on one clock.
 class Clocked {
  public:
   /// One that has none.
   Clocked(Netlist combinational);  // NOLINT(google-explicit-constructor)
   /// The last input bus of `step` is the state, and its last output bus is the next state.
-  Clocked(Netlist step, Bits initial_state, std::string clock = "clk",
-          bool on_falling_edge = false);
+  Clocked(Netlist step, Bits initial_state, std::string clock = "clk", bool on_falling_edge = false,
+          std::vector<AsynchronousReset> resets = {});
 
   [[nodiscard]] const Netlist& step() const { return step_; }
   [[nodiscard]] bool has_state() const { return !initial_state_.empty(); }
   [[nodiscard]] const Bits& initial_state() const { return initial_state_; }
   [[nodiscard]] const std::string& clock() const { return clock_; }
   [[nodiscard]] bool on_falling_edge() const { return on_falling_edge_; }
+  [[nodiscard]] std::span<const AsynchronousReset> resets() const { return resets_; }
   /// Without the clock and the state.
   [[nodiscard]] std::span<const Bus> inputs() const;
   [[nodiscard]] std::span<const Bus> outputs() const;
@@ -46,6 +61,7 @@ class Clocked {
   Bits initial_state_;
   std::string clock_;
   bool on_falling_edge_ = false;
+  std::vector<AsynchronousReset> resets_;
 };
 
 }  // namespace polycirc::netlist
