@@ -56,5 +56,10 @@ function(add_further_test name file)
     LABELS further ENVIRONMENT "POLYCIRC_PROGRAM=$<TARGET_FILE:polycirc>")
 endfunction()
 add_further_test("the Verilog passes under cocotbext-axi and FuseSoC" test_buses.py)
+add_test(NAME "a small sample of fresh models stays within its bounds, on every chip"
+  COMMAND "${PROJECT_SOURCE_DIR}/build/python/bin/python" -B "${PROJECT_SOURCE_DIR}/bench/fit_prices.py"
+    "${PROJECT_BINARY_DIR}" --check --fresh-c 7 --fresh-logic 1)
+set_tests_properties("a small sample of fresh models stays within its bounds, on every chip"
+  PROPERTIES LABELS further)
 add_further_test("the wheel stands alone" test_wheel.py)
 add_further_test("under Wine, the Windows program writes what the Linux one does" test_windows.py)

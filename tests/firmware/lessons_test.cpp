@@ -73,6 +73,28 @@ TEST_CASE_METHOD(WithPupil, "learn --port keeps lessons that the file lacks") {
   CHECK(counters() != taught);
 }
 
+TEST_CASE_METHOD(WithPupil, "lessons count as copied only once their file is written") {
+  // The file's folder goes while the device is learning.
+  create_directory(path() / "gone");
+  std::size_t requests = 0;
+  board->to_board = [&](Bytes& /*bytes*/) {
+    if (++requests == 15)
+      std::filesystem::rename(path() / "gone", path() / "moved"), add({{"gone", ""}});
+  };
+  CHECK(on_board({"learn", "m", iris, "--rows", "20", "-o", "gone/out"}).status != 0);
+  CHECK(host::DeviceClient(*board, {}).lesson_status().lessons == link::Lessons::only_here);
+}
+
+TEST_CASE_METHOD(WithPupil, "a port that takes only short bursts is sent nothing longer") {
+  const std::size_t burst = GENERATE(0U, host::board_named("nrf52840-dk").burst_bytes);
+  const std::vector<std::int8_t> wanted(counters().size(), 3);
+  std::size_t longest = 0;
+  board->to_board = [&](Bytes& bytes) { longest = std::max(longest, bytes.size()); };
+  host::DeviceClient(*board, {.burst_bytes = burst}).write_counters(wanted);
+  CHECK((longest <= 64) == (burst != 0));
+  CHECK(counters() == wanted);
+}
+
 TEST_CASE_METHOD(WithPupil, "a device with no lessons takes a file that has learnt more") {
   run(cli({"learn", "m", iris, "-o", "ahead"}));
   for (const char* name : {"ahead", "m"}) CHECK(on_board({"device", "load", name}).status == 0);

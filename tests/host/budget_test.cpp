@@ -6,6 +6,8 @@
 #include <regex>
 #include <set>
 
+#include "model/budget.hpp"
+#include "model/heads.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/with_model.hpp"
 #include "train/splits.hpp"
@@ -95,6 +97,33 @@ TEST_CASE("a budget covers the learner that is asked for with it") {
   CHECK_THAT(refused.errors, Contains("needs --ram ") && Contains("learner"));
 }
 
+TEST_CASE("a budget of LUTs covers what is asked for with it, and a later addition is warned of") {
+  const std::string addition = GENERATE("--probabilities", "--learner");
+  const Sandbox sandbox;
+  const Command emit = cli({"emit", "verilog", "m", "-o", "rtl", "--json", addition});
+  const Outcome trained =
+      sandbox.run(iris_with({"--fit", "icebreaker", "--luts", "900", "--json", addition}));
+  const Outcome covered = sandbox.run(emit);
+  CHECK(covered.number("luts") == trained.number("luts"));
+  CHECK(covered.number("luts") <= 900);
+  CHECK_THAT(covered.errors, !Contains("over the budget"));
+
+  sandbox.run(iris_with({"--fit", "icebreaker", "--luts", "200"}));
+  const Outcome added = sandbox.run(emit);
+  CHECK(added.number("luts") > 200);
+  CHECK_THAT(added.errors, Contains("over the budget") && Contains("train again with " + addition));
+}
+
+TEST_CASE("a model whose budget was kept by other prices still exports") {
+  const Sandbox sandbox;
+  const host::CodeLimits limits{.instructions = 10};
+  host::with_section(*random_model(), {host::CodeLimits::tag, limits.section()})
+      .save(sandbox.file("m"));
+  CHECK_THAT(sandbox.run(cli({"emit", "c", "m", "-o", "c"})).errors,
+             Contains("needs --instructions"));
+  CHECK(sandbox.has("c/classifier.c"));
+}
+
 TEST_CASE("a search never chooses a model that it prints as larger and clearly worse") {
   Random random(GENERATE(range(1U, 13U)));
   std::string rows = "a,b,c,label\n";
@@ -131,6 +160,7 @@ TEST_CASE("flags of budgets, validation and layout that cannot be followed say w
       {{"--flash", "8K", "--fit", "icebreaker"}, "its budget is --luts"},
       {{"--luts", "500", "--fit", "microbit"}, "its budget is --flash"},
       {{"--wide", "--fit", "icebreaker", "--learner"}, "learns with plain tables"},
+      {{"--probabilities"}, "what a budget has to cover"},
       {{"--weight-bits", "5", "--counter-bits", "4"}, "raise --counter-bits to 5"},
       {{"--validate", "20"}, "between 0 and 1"},
       {{"--validate", "0.2", "--folds", "3"}, "excludes"},

@@ -108,8 +108,8 @@ TEST_CASE_METHOD(WithBars,
 TEST_CASE_METHOD(WithBars,
                  "a budget of LUTs chooses sliding tables, which take a byte a clock within it",
                  "[slow]") {
-  const Outcome trained = run(cli(
-      {"train", "train", "--fit", "arty-a7", "--luts", "560", "--bits", "1", "-o", "m", "--json"}));
+  const Outcome trained = run(cli({"train", "train", "--fit", "arty-a7", "--luts", "400", "--bits",
+                                   "1", "--epochs", "150", "-o", "m", "--json"}));
   CHECK(trained.number("slide") > 0);
   const Outcome built = run(cli({"build", "m", "--board", "arty-a7", "-o", "out", "--json"}));
   CHECK(built.number("luts") <= trained.number("luts"));

@@ -7,6 +7,7 @@
 #include "host/deploy/src/targets/core_target.hpp"
 #include "model/host_target.hpp"
 #include "model/lockstep.hpp"
+#include "polycirc/signal/running_totals.hpp"
 #include "tests/firmware/simulated_board.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/signal_models.hpp"
@@ -123,13 +124,13 @@ TEST_CASE("Verilog refuses an FFT, and too many measures or open windows, with t
 
 TEST_CASE("the estimate of logic counts the totals that an odd length of recording needs") {
   const std::array measures = {Measure{.filter = {.width = 64, .step_bits = 6}, .count = 15}};
-  const auto flip_flops_at = [&](std::uint32_t length) {
+  const auto cells_at = [&](std::uint32_t length) {
     FrontEnd front_end;
     front_end.framing = {.capacity = length, .length = length};
     front_end.measures = measures;
-    return host::cost_of(front_end).flip_flops;
+    return host::cost_of(front_end).logic.on(host::Fabric::ice40).cells;
   };
-  CHECK(flip_flops_at(1001) == 64 * flip_flops_at(1024));
+  CHECK(cells_at(1001) > cells_at(1024) + std::uint64_t{63} * sum_bits(measures[0]));
 }
 
 TEST_CASE("a board with no room for the recordings gives advice that suits them") {

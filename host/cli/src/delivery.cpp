@@ -25,6 +25,11 @@ Json bitstream_json(const FpgaBuild& built) {
                {"clocks_per_row", built.clocks_per_row},
                {"rows_checked", built.core_rows_checked},
                {"board_rows_checked", built.board_rows_checked}};
+  if (built.coverage.comparisons > 0) {
+    json.update({{"comparisons", built.coverage.comparisons},
+                 {"comparisons_reached", built.coverage.reached},
+                 {"comparisons_shown", built.coverage.shown}});
+  }
   json.update(area_json(built.core));
   json.update(area_json(built.board, "board_"));
   Area without_encoder;
@@ -121,6 +126,11 @@ void deliver_bitstream(const std::function<FpgaJob()>& make_job, const Board& bo
   print_areas(built, fpga);
   print_line("\nThe netlists agree with the host: the core's on {}, and the board's on {}.",
              counted(built.core_rows_checked, "row"), with_commas(built.board_rows_checked));
+  if (const auto [comparisons, reached, shown] = built.coverage; comparisons > 0) {
+    print_line(
+        "The core's rows reach both sides of {} of its {}, and would show {} stuck either way.",
+        with_commas(reached), counted(comparisons, "comparison"), with_commas(shown));
+  }
   print_line("Latency: {}{}. A row takes at most {}.", arguments.design.learner ? "at most " : "",
              counted(built.latency_clocks, "clock"), counted(built.clocks_per_row, "clock"));
   if (!built.fmax_mhz) return print_line("{}", built.next_step);
@@ -156,8 +166,10 @@ void deliver_build(const Board& board, const BuildOptions& arguments,
                    const std::function<Firmware()>& make_firmware) {
   if (std::holds_alternative<Fpga>(board.chip))
     return deliver_bitstream(make_job, board, arguments);
-  if (arguments.design.pipeline || arguments.design.lanes || arguments.required_mhz) {
-    throw InputError("--pipeline, --lanes and --mhz are for FPGAs, and {} is not one.", board.name);
+  if (arguments.design.pipeline || arguments.design.lanes || arguments.required_mhz ||
+      !arguments.design.vectors.empty()) {
+    throw InputError("--pipeline, --lanes, --vectors and --mhz are for FPGAs, and {} is not one.",
+                     board.name);
   }
   deliver_firmware(make_firmware, board, arguments);
 }

@@ -1,9 +1,12 @@
 // emit, build and boards: the commands that take a model to a chip.
 
 #include "delivery.hpp"
+#include "deploy/measure_code.hpp"
 #include "deploy/netlist_check.hpp"
+#include "input.hpp"
 #include "model/heads.hpp"
 #include "support/error.hpp"
+#include "support/progress.hpp"
 #include "support/text.hpp"
 
 namespace polycirc::host::cli {
@@ -12,10 +15,31 @@ namespace {
 struct ExportedModel {
   std::string path;
   bool probabilities = false;
+  /// The user's own data, to test its Verilog with.
+  std::string vectors_path;
+  std::optional<std::uint32_t> most_vectors;
 
   [[nodiscard]] StoredModel load() const {
     StoredModel model = StoredModel::load(path);
     return probabilities ? giving_probabilities(*model) : std::move(model);
+  }
+
+  /// They are spread evenly over the data.
+  [[nodiscard]] hw::RowList vectors(const Model& model) const {
+    if (vectors_path.empty()) return {};
+    InputOptions options;
+    options.data.path = vectors_path;
+    const Input input = load_input(model, options, LabelUse::none);
+    const RowSpan all = input.rows.view();
+    const std::size_t usual = std::clamp<std::size_t>(100'000 / model.row_bytes(), 16, 256);
+    hw::RowList rows(std::min<std::size_t>(all.size(), most_vectors.value_or(usual)));
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      const Row row = all[i * all.size() / rows.size()];
+      rows[i].assign(row.begin(), row.end());
+    }
+    note(fmt::format("Taking {} of {} from {} as vectors.", with_commas(rows.size()),
+                     counted(all.size(), "row"), vectors_path));
+    return rows;
   }
 };
 
@@ -25,6 +49,7 @@ struct EmitArguments : FolderOptions {
   hw::DesignOptions design;
   CodeLimits limits;
   std::string board;
+  bool measure = false;
 };
 
 struct BuildArguments : BuildOptions {
@@ -37,7 +62,13 @@ void add_export_flags(Flags& flags, ExportedModel& model, FolderOptions& folder,
   folder.add_output(flags);
   flags->add_flag("--learner", design.learner, "Include learning on the device");
   flags->add_flag("--probabilities", model.probabilities,
-                  "Verilog and firmware: give them with each answer (the C always can)");
+                  "Give them with each answer. The C always can, and its bounds then cover them.");
+  CLI::Option* const vectors = flags.text("--vectors", model.vectors_path, "DATA",
+                                          "Verilog: also test it on your own rows or recordings");
+  flags
+      .number("--rows", model.most_vectors, {1, 100'000},
+              "The most of those (default: 16 to 256, by their size)")
+      ->needs(vectors);
   flags.design(design);
 }
 
@@ -55,6 +86,28 @@ std::optional<CodeLimits> asked_limits(const Model& model, const EmitArguments& 
   return limits;
 }
 
+/// Says what the compiler made of the C, as text or into `json`.
+void tell_of_measure(const Model& model, const CExportOptions& options, const CodeCost& bound,
+                     bool as_json, Json& json) {
+  const MeasuredCode measured = measure_code(model, options);
+  const CodeCost& cost = measured.cost;
+  json["measured"] = bounds_json(cost);
+  if (cost.flash_bytes > bound.flash_bytes || cost.ram_bytes > bound.ram_bytes ||
+      cost.instructions > bound.instructions)
+    warn(
+        "this compiler's code passes a bound, so go by what was measured. The bounds are for GCC "
+        "12.");
+  if (as_json) return;
+  print_columns({{"", "flash", "RAM", "instructions"},
+                 {"bound", with_commas(bound.flash_bytes), with_commas(bound.ram_bytes),
+                  with_commas(bound.instructions)},
+                 {"measured", with_commas(cost.flash_bytes), with_commas(cost.ram_bytes),
+                  with_commas(cost.instructions)}},
+                1);
+  print_line("Those instructions are emulated, and are the most that any of {} took.",
+             counted(measured.rows, "row"));
+}
+
 void emit_command(const EmitArguments& arguments) {
   check_can_write_folder(arguments.output);
   const StoredModel model = arguments.model.load();
@@ -62,17 +115,34 @@ void emit_command(const EmitArguments& arguments) {
   options.name = identifier_for(options.name, "model", arguments.format);
 
   if ((arguments.format == "verilog" || arguments.format == "blif") &&
-      (arguments.limits.any() || !arguments.board.empty())) {
-    throw InputError("--flash, --ram, --instructions and --fit are for C.");
+      (arguments.limits.any() || !arguments.board.empty() || arguments.measure)) {
+    throw InputError("--flash, --ram, --instructions, --fit and --measure are for C.");
   }
+  options.vectors = arguments.model.vectors(*model);
   const std::optional<CodeLimits> asked = asked_limits(*model, arguments);
   const CodeLimits limits = asked.value_or(CodeLimits::of(*model));
-  auto [files, cost, latency_clocks] = export_model(*model, arguments.format, options, asked);
+  auto [files, cost, latency_clocks, coverage, luts] =
+      export_model(*model, arguments.format, options, asked);
   Json json = {{"name", options.name}};
-  if (latency_clocks) json["latency_clocks"] = *latency_clocks;
+  const auto say = [&](const std::string& line) {
+    if (!arguments.json) print_line("{}", line);
+  };
+  if (latency_clocks) {
+    json.update({{"latency_clocks", *latency_clocks},
+                 {"comparisons", coverage.comparisons},
+                 {"comparisons_reached", coverage.reached}});
+  }
+  if (luts) {
+    json["luts"] = *luts;
+    say(luts_text(*luts, LogicLimit::of(*model).value().fabric));
+  }
   if (cost) json.update(bounds_json(*cost));
-  if (cost && limits.any() && !arguments.json)
-    print_line("{}", bounds_text(*cost, limits.processor, options.learner));
+  if (cost && (limits.any() || arguments.measure))
+    say(bounds_text(*cost, limits.processor, options.learner, arguments.model.probabilities));
+  if (arguments.measure) {
+    tell_of_measure(*model, {.learner = options.learner, .limits = limits, .only_warns = true},
+                    cost.value(), arguments.json, json);
+  }
   deliver_files(files, options.name + (arguments.format == "blif" ? ".blif" : ".md"), json,
                 arguments);
 }
@@ -81,9 +151,15 @@ void build_command(const BuildArguments& arguments) {
   const Board& board = board_named(arguments.board);
   check_can_write_folder(arguments.output);
   const StoredModel model = arguments.model.load();
-  deliver_build(
-      board, arguments, [&] { return fpga_job(*model, board, arguments.design); },
-      [&] { return build_firmware(*model, board, arguments.design.learner); });
+  BuildOptions options = arguments;
+  options.design.vectors = arguments.model.vectors(*model);
+  const auto make_job = [&] {
+    FpgaJob job = fpga_job(*model, board, options.design);
+    check_luts(*model, job.design);
+    return job;
+  };
+  deliver_build(board, options, make_job,
+                [&] { return build_firmware(*model, board, options.design.learner); });
 }
 
 void boards_command(const CommonOptions& arguments) {
@@ -123,6 +199,8 @@ void add_emit(CLI::App& app) {
   flags.code_limits(arguments.limits);
   flags.text("--fit", arguments.board, "BOARD",
              "C: the chip that those refer to (default: as in training)");
+  flags->add_flag("--measure", arguments.measure,
+                  "C: compile and emulate it, and print what it takes beside its bounds");
 }
 
 void add_build(CLI::App& app) {

@@ -64,11 +64,18 @@ void print_columns(const std::vector<std::vector<std::string>>& rows, std::size_
   }
 }
 
-std::string bounds_text(const CodeCost& cost, Processor processor, bool learner) {
-  return fmt::format("On {}, its C classifies a row in at most {} of flash, {} of RAM and {}.{}",
+std::string bounds_text(const CodeCost& cost, Processor processor, bool learner,
+                        bool probabilities) {
+  return fmt::format("On {}, its C classifies a row in at most {} of flash, {} of RAM and {}.{}{}",
                      describe(processor), counted(cost.flash_bytes, "byte"),
                      with_commas(cost.ram_bytes), counted(cost.instructions, "instruction"),
-                     learner ? " The flash and RAM include its learner." : "");
+                     learner ? " The flash and RAM include its learner." : "",
+                     probabilities ? " All three include its probabilities." : "");
+}
+
+std::string luts_text(std::uint64_t luts, Fabric fabric) {
+  return fmt::format("Its Verilog core takes at most {} on {}.", counted(luts, "LUT"),
+                     describe(fabric));
 }
 
 void add_head_keys(const Model& model, Json& json) {

@@ -31,7 +31,10 @@ void print_json(const Json& object);
 void print_columns(const std::vector<std::vector<std::string>>& rows, std::size_t text_columns);
 
 /// "On a Cortex-M4, its C classifies a row in at most ..."
-std::string bounds_text(const CodeCost& cost, Processor processor, bool learner);
+std::string bounds_text(const CodeCost& cost, Processor processor, bool learner,
+                        bool probabilities);
+/// "On an iCE40, its Verilog core takes at most ..."
+std::string luts_text(std::uint64_t luts, Fabric fabric);
 Json bounds_json(const CodeCost& cost);
 
 /// Adds the model's task, and the numbers in its heads.

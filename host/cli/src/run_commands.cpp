@@ -233,6 +233,7 @@ void learn_command(const LearnArguments& arguments) {
   lockstep.require_agreement();
   const StoredModel learnt = with_counters(*model, counters);
   learnt.save(arguments.output);
+  lockstep.mark_copied();
 
   if (arguments.json) {
     Json json = {{"rows", examples.labels.size()}, {"epochs", epochs}};

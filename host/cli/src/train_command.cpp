@@ -196,12 +196,12 @@ void tell_of_choice(const Training& training, const TrainArguments& arguments, J
   }
   if (const std::optional<CodeCost>& code = training.bounds.code) {
     json.update(bounds_json(*code));
-    say(bounds_text(*code, arguments.training.code_limits.processor,
-                    arguments.training.fit_learner));
+    say(bounds_text(*code, arguments.training.code_limits.processor, arguments.training.fit_learner,
+                    arguments.training.probabilities));
   }
   if (training.bounds.luts) {
     json["luts"] = *training.bounds.luts;
-    say(fmt::format("Its Verilog core takes at most {}.", counted(*training.bounds.luts, "LUT")));
+    say(luts_text(*training.bounds.luts, arguments.training.fabric()));
   }
   if (training.validation) {
     json.update(headline_json(*training.validation, "validation_"));
@@ -365,8 +365,10 @@ void add_train(CLI::App& app) {
       },
       "BOARD",
       "Fit this board, whose chip those limits then refer to (default: a Cortex-M4, or Xilinx 7)");
-  flags->add_flag("--learner", options.fit_learner, "With --fit: leave room to learn there")
-      ->needs("--fit");
+  flags->add_flag("--learner", options.fit_learner,
+                  "The budget also has to cover learning on the chip");
+  flags->add_flag("--probabilities", options.probabilities,
+                  "The budget also has to cover working those out");
   flags->add_flag_callback(
       "--no-counters", [&] { options.keep_counters = false; },
       "A smaller file; `learn` then starts from weak counters");

@@ -4,6 +4,7 @@
 
 #include "embedded/emit.hpp"
 #include "emit/model_netlist.hpp"
+#include "model/logic_cost.hpp"
 #include "model/stored_model.hpp"
 #include "polycirc/netlist/blif.hpp"
 #include "support/error.hpp"
@@ -63,14 +64,25 @@ std::string identifier_for(const std::string& name, const std::string& kind,
   return identifier;
 }
 
+std::optional<std::uint64_t> check_luts(const Model& model, const hw::Design& design) {
+  const std::optional<LogicLimit> limit = LogicLimit::of(model);
+  if (!limit) return std::nullopt;
+  const Footprint footprint(model, /*learner=*/design.lanes != 0);
+  const Bill bill = bill_for_logic(footprint, {.fabric = limit->fabric, .lanes = design.lanes});
+  const Cost cost{"--luts", bill.on(limit->fabric).luts, limit->luts};
+  if (!cost.fits()) warn_over_budget(footprint, {&cost, 1});
+  return cost.needed;
+}
+
 Export export_model(const Model& model, const std::string& format, const hw::DesignOptions& options,
                     const std::optional<CodeLimits>& asked) {
   if (format == "verilog") {
     hw::Design design = generate_verilog(model, options);
-    return {.files = std::move(design.files), .latency_clocks = design.latency_clocks};
+    const std::optional<std::uint64_t> luts = check_luts(model, design);
+    return {std::move(design.files), {}, design.latency_clocks, design.aimed.coverage, luts};
   }
-  if (options.pipeline || options.lanes)
-    throw InputError("--pipeline and --lanes are for Verilog.");
+  if (options.pipeline || options.lanes || !options.vectors.empty())
+    throw InputError("--pipeline, --lanes and --vectors are for Verilog.");
   if (format == "blif") {
     if (options.learner) throw InputError("BLIF holds only the classifier. Leave out --learner.");
     return {{{options.name + ".blif", netlist::to_blif(netlist_of(model, options.name))}}};
@@ -81,7 +93,7 @@ Export export_model(const Model& model, const std::string& format, const hw::Des
   const CExportOptions c_options{.name = options.name,
                                  .learner = options.learner,
                                  .limits = asked.value_or(CodeLimits::of(model)),
-                                 .learner_may_exceed = !asked};
+                                 .only_warns = !asked};
   return {(format == "c" ? export_c : export_arduino)(model, c_options),
           plan_code(Footprint(model, options.learner), c_options.limits).cost};
 }

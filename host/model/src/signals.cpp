@@ -158,7 +158,7 @@ std::vector<std::uint8_t> recording_layout_section(const RecordingLayout& layout
 std::vector<ModelSection> sections_beside_tables(const Model& model) {
   std::vector<ModelSection> sections;
   for (const std::string_view tag : {DecisionHead::tag, ProbabilityHead::tag, AlarmHead::tag,
-                                     NumberHead::tag, CodeLimits::tag}) {
+                                     NumberHead::tag, CodeLimits::tag, LogicLimit::tag}) {
     if (!model.section(tag).empty()) sections.push_back({tag, model.section(tag)});
   }
   return sections;

@@ -19,7 +19,6 @@ std::vector<std::string> plan_classes(const Dataset& data, const TrainOptions& o
 struct Choice {
   Candidate candidate;
   /// If there was a search.
-  std::optional<Trial> validation = {};
   std::vector<TradeOff> trade_offs = {};
 };
 

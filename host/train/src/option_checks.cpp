@@ -24,8 +24,7 @@ void check_slide(const DataShape& shape, const TrainOptions& options) {
         "a sliding table is worked out at all its positions at once, which only a plain one can "
         "be. Leave out --wide and --weight-bits, or --slide.");
   }
-  if (options.fit_learner && options.budget &&
-      std::holds_alternative<LogicBudget>(options.budget->room))
+  if (options.fit_learner && options.is_for_logic())
     throw InputError(
         "the FPGA core that learns would have to store a frame for sliding tables. Leave out "
         "--learner, or --slide.");
@@ -55,19 +54,22 @@ void check_tables(const DataShape& shape, const TrainOptions& options) {
 }
 
 void check_budget(const TrainOptions& options) {
+  if ((options.fit_learner || options.probabilities) && !options.budget && !options.searches()) {
+    throw InputError(
+        "in training, {0} only says what a budget has to cover. Add --fit, --flash, --ram, "
+        "--instructions or --luts, or give {0} to emit or build instead.",
+        options.fit_learner ? "--learner" : "--probabilities");
+  }
+  if (options.is_for_logic() && options.fit_learner && options.is_wide() &&
+      options.task == Task::classify)
+    throw InputError("an FPGA learns with plain tables. Leave out --wide, or --learner.");
   if (!options.budget) return;
-  const bool is_fpga = std::holds_alternative<LogicBudget>(options.budget->room);
+  const bool is_fpga = options.fpga() != nullptr;
   if (is_fpga ? options.code_limits.any() : options.luts.has_value()) {
     throw InputError("{} is {}.", options.budget->name,
                      is_fpga
                          ? "an FPGA, so its budget is --luts"
                          : "a microcontroller, so its budget is --flash, --ram or --instructions");
-  }
-  if (is_fpga && options.fit_learner &&
-      (options.luts || (options.is_wide() && options.task == Task::classify))) {
-    throw InputError(
-        "an FPGA learns with plain tables, sized by --fit alone. Leave out --wide and --luts, or "
-        "--learner.");
   }
 }
 
@@ -81,6 +83,7 @@ void check_task(const TrainOptions& options) {
   only_for(Task::classify, options.unknown_rate.has_value(), "--unknown");
   only_for(Task::classify, options.balanced.value_or(false), "--class-weight");
   only_for(Task::classify, options.margin.has_value(), "--margin");
+  only_for(Task::classify, options.probabilities, "--probabilities");
   only_for(Task::classify, options.shift > 0, "--shift");
   only_for(Task::classify, options.slides(), "--slide");
   only_for(Task::anomaly, !options.normal.empty(), "--normal");

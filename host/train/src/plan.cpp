@@ -194,10 +194,9 @@ NetworkShape plan_network(const DataShape& shape, const FittedEncoder& encoder,
       .slide = options.slides() ? plan_slide(shape, options.slide.value()) : Slide{}};
   if (!options.budget) return network;
 
-  if (const auto* const logic = std::get_if<LogicBudget>(&options.budget->room);
-      logic != nullptr && !options.fit_learner && !options.fan_in && shape.task != Task::anomaly) {
-    network.fan_in = logic->lut_inputs;
-  }
+  if (options.fpga() != nullptr && !options.fit_learner && !options.fan_in &&
+      shape.task != Task::anomaly)
+    network.fan_in = lut_inputs(options.fabric());
   const Footprint footprint = encoder.footprint(shape.classes);
   network.tables_per_class = fit_tables_per_class(footprint.with(network), options);
   if (network.tables_per_class == 0) refuse_board(*options.budget, footprint);

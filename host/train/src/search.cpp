@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "rounds.hpp"
 #include "support/progress.hpp"
 #include "train/costs.hpp"
 
@@ -12,13 +13,11 @@ namespace {
 /// Whether a search may choose sliding tables that were not asked for.
 bool may_try_sliding(const Job& job) {
   const TrainOptions& options = job.options;
-  const bool needs_logic =
-      options.luts || (options.budget && std::holds_alternative<LogicBudget>(options.budget->room));
   const bool has_logic =
       !options.fit_learner && job.encoder.features.at(0).coding.type == FeatureType::u8;
   // A layout is kept so that firmware need not change, and a core's ports would.
   return !options.slide && options.task == Task::classify && !options.is_wide() &&
-         can_slide_over(job.shape.image) && (has_logic || !needs_logic) &&
+         can_slide_over(job.shape.image) && (has_logic || !options.is_for_logic()) &&
          (options.layout == nullptr || options.layout->network().slide().slides());
 }
 
@@ -81,7 +80,7 @@ class Field {
                   [&](unsigned bits) { return bits > options_.counter_bits.value_or(bits); });
     if (!options_.is_wide()) {
       // In logic, a wide table costs as much as a plain one for each class, and does less.
-      if (!options_.code_limits.any()) widths.clear();
+      if (!options_.code_limits.any() || (options_.luts && options_.fit_learner)) widths.clear();
       if (plan_tables_per_class(job_.shape, /*wide=*/false, options_) > 0) widths.push_back(0);
     }
     std::vector<Candidate> all;
@@ -152,27 +151,12 @@ std::uint64_t promise_for_anomalies(const Candidate& candidate) {
          static_cast<unsigned>(std::bit_width(candidate.thresholds));
 }
 
-/// Deals out splits in turn, so that each round has new rows to score.
-class Rounds {
- public:
-  Rounds(const Job& job, const Dataset& data, std::span<const Split> splits)
-      : job_(job), data_(data), splits_(splits) {}
-
-  std::vector<Trial> run(std::span<const Candidate> candidates, unsigned haste,
-                         std::size_t wanted_rows) {
-    std::vector<Split> dealt;
-    for (std::size_t rows = 0; rows < wanted_rows && dealt.size() < splits_.size();)
-      rows += dealt.emplace_back(splits_[next_++ % splits_.size()]).held_out.size();
-    return run_trials(job_, data_, candidates, dealt, haste,
-                      "trying " + counted(candidates.size(), "shape"));
-  }
-
- private:
-  const Job& job_;
-  const Dataset& data_;
-  std::span<const Split> splits_;
-  std::size_t next_ = 0;
-};
+/// What speaks for a candidate before any trial: about the log2 of its pins. A model with few pins
+/// varies most from run to run, so a good trial flatters it most.
+double promise_of(const Candidate& candidate) {
+  const std::uint32_t pins = candidate.network.tables_per_class * candidate.network.fan_in;
+  return std::bit_width(pins) + static_cast<double>(pins) / std::bit_floor(pins);
+}
 
 }  // namespace
 
@@ -180,9 +164,6 @@ Choice search_within_budget(const Job& job, const Dataset& data, std::span<const
   const Field field(job, data);
   if (job.options.task == Task::anomaly)
     return {std::ranges::max(field.candidates(), {}, promise_for_anomalies)};
-  const auto accuracy = [&](const Trial& result) {
-    return result.card.merit(job.options.balanced.value_or(false));
-  };
   struct Entrant {
     Candidate candidate;
     /// Its accuracy in each round, weighted by the round's length.
@@ -192,16 +173,16 @@ Choice search_within_budget(const Job& job, const Dataset& data, std::span<const
   for (const Candidate& candidate : field.candidates()) entrants.push_back({candidate});
   note(fmt::format("Searching {} within the budget.", counted(entrants.size(), "shape")));
 
-  // Successive halving: many short runs, and then fewer and longer ones. Images train for longer.
-  const unsigned slowness = job.shape.has_images() ? 4 : 1;
+  // Successive halving: many short runs, and then fewer and longer ones.
   Rounds rounds(job, data, splits);
   const auto keep_best = [&](std::size_t kept, unsigned haste, std::size_t wanted_rows) {
     if (entrants.size() <= kept) return;
     std::vector<Candidate> candidates(entrants.size());
     std::ranges::transform(entrants, candidates.begin(), &Entrant::candidate);
-    const std::vector<Trial> results = rounds.run(candidates, haste * slowness, wanted_rows);
-    for (std::size_t i = 0; i < results.size(); ++i)
-      entrants[i].merit += accuracy(results[i]) / haste;
+    const Rounds::Results results = rounds.run(candidates, haste, wanted_rows);
+    // The less a round can tell them apart, the more their promise counts.
+    for (std::size_t i = 0; i < entrants.size(); ++i)
+      entrants[i].merit += (results.merits[i] + results.noise * promise_of(candidates[i])) / haste;
     std::ranges::stable_sort(entrants, std::greater(), &Entrant::merit);
     entrants.resize(kept);
   };
@@ -209,7 +190,7 @@ Choice search_within_budget(const Job& job, const Dataset& data, std::span<const
   keep_best(3, 4, 3000);
   keep_best(1, 2, 3000);
 
-  // The winner beside its neighbours, on rows that had little part in choosing it.
+  // The winner beside its neighbours.
   const Candidate winner = entrants.front().candidate;
   const std::uint32_t tables = winner.network.tables_per_class;
   std::vector<Candidate> ladder;
@@ -219,21 +200,25 @@ Choice search_within_budget(const Job& job, const Dataset& data, std::span<const
     if (count > 0 && (count <= tables || field.describe(rung).share_of_budget > 1))
       ladder.push_back(rung);
   }
-  const std::vector<Trial> results = rounds.run(ladder, 3 * slowness, 1500);
-  // Fewer tables take the winner's place where they prove clearly better.
+  // Fewer tables take the winner's place where they prove clearly better, over three rounds.
   constexpr double clear_lead = 0.02;
-  auto kept = static_cast<std::size_t>(ladder.front().network != winner.network);
-  const auto beats_kept = [&](const Trial& smaller) {
-    return accuracy(smaller) > accuracy(results[kept]) + clear_lead;
-  };
-  while (std::ranges::any_of(std::span(results).subspan(kept + 1), beats_kept)) ++kept;
+  const auto first = static_cast<std::size_t>(ladder.front().network != winner.network);
+  std::vector<double> merits(ladder.size());
+  std::size_t kept = first;
+  for (unsigned round = 1; round == 1 || (round <= 3 && kept != first); ++round) {
+    const Rounds::Results results = rounds.run(ladder, 3, 1500);
+    for (std::size_t i = 0; i < merits.size(); ++i)
+      merits[i] += (results.merits[i] - merits[i]) / round;
+    const auto beats_kept = [&](double smaller) { return smaller > merits[kept] + clear_lead; };
+    for (kept = first; std::ranges::any_of(std::span(merits).subspan(kept + 1), beats_kept);)
+      ++kept;
+  }
 
   Choice search{ladder[kept]};
   for (std::size_t i = ladder.size(); i-- > 0;) {
     TradeOff& trade_off = search.trade_offs.emplace_back(field.describe(ladder[i]));
-    trade_off.accuracy = accuracy(results[i]);
+    trade_off.accuracy = merits[i];
     trade_off.chosen = i == kept;
-    if (trade_off.chosen) search.validation = results[i];
   }
   return search;
 }

@@ -5,6 +5,7 @@
 #include "model/strengths.hpp"
 #include "one_score/novelty.hpp"
 #include "one_score/regression.hpp"
+#include "rounds.hpp"
 #include "search.hpp"
 #include "support/error.hpp"
 #include "support/progress.hpp"
@@ -116,6 +117,24 @@ std::vector<Split> plan_splits(const Dataset& data, const TrainOptions& options)
   return split_into_folds(data, options.folds.value_or(by_default), options.seed);
 }
 
+/// Scores the chosen shape on held-out rows, if a search or the options call for that.
+std::optional<Trial> validate(const Job& job, const Dataset& data, const Candidate& chosen,
+                              std::span<const Split> splits) {
+  const TrainOptions& options = job.options;
+  const bool is_asked = options.validation_share || options.folds;
+  if (options.task == Task::anomaly || !(is_asked || data.groups || options.searches()))
+    return std::nullopt;
+  if (!options.searches())
+    return run_trials(job, data, {&chosen, 1}, splits, 1, "validating").front();
+  // A search's own figure would flatter its choice, so the rows are dealt out and learnt afresh.
+  TrainOptions afresh = options;
+  afresh.seed = ~options.seed;
+  const Job again{afresh, job.kernel, job.shape, job.classes, job.encoder};
+  const std::vector<Split> others = plan_splits(data, afresh);
+  if (is_asked) return run_trials(again, data, {&chosen, 1}, others, 1, "validating").front();
+  return Rounds(again, data, others).run({&chosen, 1}, 2, 3000).trials.front();
+}
+
 }  // namespace
 
 Labels all_normal(const std::optional<Labels>& labels, std::size_t rows) {
@@ -169,7 +188,6 @@ Training train_as_chosen(Job& job, Dataset data, const Choice& choice,
   Training training = counts ? train_on_normal_rows(job, data, plan, splits)
                              : run_plan(job, std::move(data), job.encoder, plan);
   training.examples = job.shape.rows;
-  if (choice.validation) training.validation = choice.validation->card;
   training.trade_offs = choice.trade_offs;
   return training;
 }
@@ -180,6 +198,9 @@ void conclude(Training& training, const std::optional<Trial>& trial, const Train
   if (!options.normal.empty()) model = with_normal_labels(*model, options.normal);
   if (options.code_limits.any())
     model = with_section(*model, {CodeLimits::tag, options.code_limits.section()});
+  if (options.luts)
+    model = with_section(*model,
+                         {LogicLimit::tag, LogicLimit{options.fabric(), *options.luts}.section()});
   if (options.searches()) training.bounds = bounds_of(Footprint(*model, false), options);
 }
 
@@ -205,15 +226,12 @@ void describe_data(Training& training, std::vector<std::string> units, const Str
 Training train(Dataset data, const TrainOptions& options, Kernel kernel) {
   Job job = prepare(data, options, kernel);
   const std::vector<Split> splits = plan_splits(data, options);
-  Choice choice = choose_shape(job, data, splits);
-  if (options.task != Task::anomaly &&
-      (options.validation_share || options.folds || (data.groups && !options.searches())))
-    choice.validation =
-        run_trials(job, data, {&choice.candidate, 1}, splits, 1, "validating").front();
-  const bool calibrates = options.task == Task::classify &&
-                          (!choice.validation || (options.unknown_rate && !options.folds));
+  const Choice choice = choose_shape(job, data, splits);
+  const std::optional<Trial> validation = validate(job, data, choice.candidate, splits);
+  const bool calibrates =
+      options.task == Task::classify && (!validation || (options.unknown_rate && !options.folds));
   const std::optional<Trial> trial =
-      calibrates ? run_calibration_trial(job, data, choice.candidate) : choice.validation;
+      calibrates ? run_calibration_trial(job, data, choice.candidate) : validation;
   std::vector<std::string> units;
   units.reserve(data.features.size() + 1);
   for (const Column& column : data.features) units.push_back(column.unit());
@@ -221,6 +239,7 @@ Training train(Dataset data, const TrainOptions& options, Kernel kernel) {
   const Strengths strengths(data, job.shape.has_images(),
                             classes_of_rows(data, job.classes, options));
   Training training = train_as_chosen(job, std::move(data), choice, splits);
+  if (validation) training.validation = validation->card;
   conclude(training, trial, options);
   training.model = with_names(*training.model, text::dropped_names_tag, job.encoder.dropped_names);
   describe_data(training, std::move(units), strengths, options);

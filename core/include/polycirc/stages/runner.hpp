@@ -27,6 +27,8 @@ class Runner {
 
   /// Fails only if the row has the wrong size.
   Result<Answer> run(Row row) { return run(row, model_->network()); }
+  /// What the encoder gave for the last row: a byte for each bit, unless the tables slide.
+  [[nodiscard]] std::span<const std::uint8_t> bits() const { return bits_; }
 
  private:
   friend class Pipeline;

@@ -14,7 +14,7 @@ struct FpgaJob {
   hw::Design design;
   /// These run the netlists of `classifier` and `top` beside the host. They fail on a difference,
   /// and otherwise return the number of rows that they tried.
-  std::function<std::size_t(Gates)> check_core;
+  std::function<std::size_t(const hw::Design&, Gates)> check_core;
   std::function<std::size_t(const hw::Design&, Gates)> check_board;
   std::string advice_for_size;
   std::string advice_for_speed;
@@ -51,11 +51,16 @@ struct FpgaBuild {
   /// On which the netlists agreed with the host.
   std::size_t core_rows_checked = 0;
   std::size_t board_rows_checked = 0;
+  /// Of the core's rows. It is all zero for a circuit.
+  hw::Coverage coverage;
   unsigned latency_clocks = 0;
   unsigned clocks_per_row = 0;
   /// If it was routed.
   std::optional<double> fmax_mhz;
 };
+
+/// The logic cells that nextpnr packs the folder's top.json into, which takes seconds.
+std::uint64_t packed_cells(const Board& board, const Path& folder);
 
 /// What `FpgaBuild::artifact` will be, with the tools that are installed.
 std::string artifact_name(const Board& board);

@@ -61,6 +61,8 @@ struct Board {
   std::string name;
   std::string description;
   unsigned baud = 0;
+  /// The most that its USB serial port takes safely at once, or zero for any number.
+  unsigned burst_bytes = 0;
   /// For a user's shell, with the kind of file in braces: {hex}, {bitstream}.
   std::string flash_command;
   /// Sentences that go with that command: what to do first, and how long the result lasts.

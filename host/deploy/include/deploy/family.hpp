@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "model/budget.hpp"
 #include "support/process.hpp"
 
 namespace polycirc::host {
@@ -12,7 +13,7 @@ struct Family {
   std::string_view name;
   /// With {0} for the top level.
   std::string_view synthesis_script;
-  unsigned lut_inputs = 0;
+  Fabric fabric = Fabric::xc7;
   std::uint64_t block_ram_bits = 0;
   /// A flip-flop or a carry takes a whole cell, even one that has no other use for its LUT.
   bool plain_cells = false;
@@ -21,8 +22,10 @@ struct Family {
   /// The file in a board's folder that places its pins.
   std::string_view pins;
   std::string bitstream;
-  /// nextpnr, and then the packer, which is also given the bitstream's name. Empty if it has none.
+  /// nextpnr, its flag for the file "routed", and then the packer, which is also given the
+  /// bitstream's name. Empty if it has none.
   Command route = {};
+  std::string_view routed_flag = {};
   Command pack = {};
   /// What nextpnr calls a cell that holds one LUT.
   std::string_view logic_cell = {};

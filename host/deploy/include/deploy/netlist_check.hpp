@@ -5,11 +5,12 @@
 
 namespace polycirc::host {
 
-/// Runs sweeps of rows around every threshold on a target and on the host, until there have been
-/// `least_rows`. A learner learns them, with random labels. It fails on a difference, and otherwise
-/// returns the number of rows.
+/// Runs the rows `first` on a target and on the host, and then sweeps of rows around every
+/// threshold, until there have been `least_rows`. A learner then learns them, with random labels.
+/// It fails on a difference, and otherwise returns the number of rows.
 std::size_t check_against_host(const Model& model, bool learner, const std::string& name,
-                               std::unique_ptr<Target> target, std::size_t least_rows);
+                               std::unique_ptr<Target> target, std::size_t least_rows,
+                               const hw::RowList& first = {});
 
 /// A model's design on a board, with those checks of its netlists. The model and the board must
 /// outlive it. A model that is plainly too large is refused.

@@ -24,6 +24,8 @@ class Requester {
     unsigned first_attempts = 20;
     /// How much longer it may be busy with a large model, when it starts or changes its flash.
     Duration to_check_model = {};
+    /// If it is not zero, the line is left to empty after so many bytes of a request.
+    std::size_t burst_bytes = 0;
   };
 
   struct Reply {

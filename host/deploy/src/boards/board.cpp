@@ -46,12 +46,7 @@ Budget Board::budget() const {
   }
   const Fpga& fpga = std::get<Fpga>(chip);
   const Family& family = family_named(fpga.family);
-  return {name, LogicBudget{.logic_cells = fpga.luts,
-                            .lut_inputs = family.lut_inputs,
-                            .plain_cells = family.plain_cells,
-                            .bare_adders = !family.adder_cell.empty(),
-                            .block_rams = fpga.block_rams,
-                            .block_ram_bits = family.block_ram_bits}};
+  return {name, LogicBudget{family.fabric, fpga.luts, fpga.block_rams, family.block_ram_bits}};
 }
 
 std::chrono::milliseconds Board::longest_start() const {

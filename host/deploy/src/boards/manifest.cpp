@@ -164,6 +164,7 @@ Board read_manifest(const Path& folder, FileSet files) {
   Board board{.name = folder.filename().string(),
               .description = manifest.text("description"),
               .baud = manifest.number("baud"),
+              .burst_bytes = manifest.has("burst_bytes") ? manifest.number("burst_bytes") : 0,
               .flash_command = manifest.text("flash_command"),
               .flash_notes = manifest.texts_if_any("flash_notes"),
               .chip = {},

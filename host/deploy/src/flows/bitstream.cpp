@@ -23,6 +23,24 @@ bool has_router(const Family& family) {
   return installed(family.route) && installed(family.pack);
 }
 
+Command nextpnr(Command command, const Fpga& fpga, const std::string& netlist) {
+  command.insert(command.end(), fpga.part_arguments.begin(), fpga.part_arguments.end());
+  command.insert(command.end(), {"--json", netlist, "--report", "report.json"});
+  return command;
+}
+
+nlohmann::json read_report(const Path& folder) {
+  return nlohmann::json::parse(read_file(folder / "report.json"));
+}
+
+std::uint64_t logic_cells_in(const nlohmann::json& report, const Family& family) {
+  const auto used = [&](std::string_view cell) -> std::uint64_t {
+    if (cell.empty()) return 0;
+    return report.at("utilization").at(std::string(cell)).at("used");
+  };
+  return used(family.logic_cell) + used(family.adder_cell);
+}
+
 /// Runs a job's check, and says what its failure means.
 template <class Check>
 std::size_t verified(Check check) {
@@ -58,6 +76,7 @@ class FpgaBuilder {
     FpgaBuild result;
     result.files = design_.files;
     result.bitstream = family_.bitstream;
+    result.coverage = design_.aimed.coverage;
     result.latency_clocks = design_.latency_clocks;
     result.clocks_per_row = design_.clocks_per_row;
     Synthesis top(design_, family_, "top", folder_.path());
@@ -66,6 +85,9 @@ class FpgaBuilder {
     result.board = on_board.area();
     check_fits(job_, board_, result.board.luts, fpga_.luts, "LUT");
     check_fits(job_, board_, result.board.block_rams, fpga_.block_rams, "block RAM");
+    // Flip-flops and carries take cells too. Packing counts those, long before a router would.
+    if (router && 2 * (result.board.luts + result.board.flip_flops) > fpga_.luts)
+      check_fits(job_, board_, packed_cells(board_, folder_.path()), fpga_.luts, "logic cell");
 
     std::optional<Synthesis> by_stage;
     if (!design_.stages.empty())
@@ -74,7 +96,7 @@ class FpgaBuilder {
     note("Running the netlists beside the host.");
     const Synthesised alone = core.netlist();
     result.core = alone.area();
-    result.core_rows_checked = verified([&] { return job_.check_core(alone.gates()); });
+    result.core_rows_checked = verified([&] { return job_.check_core(design_, alone.gates()); });
     result.board_rows_checked =
         verified([&] { return job_.check_board(design_, on_board.gates()); });
 
@@ -85,8 +107,8 @@ class FpgaBuilder {
       result.next_step = family_.unrouted_advice;
     }
     if (family_.packs_without_pins) {
-      run(nextpnr({family_.route[0], "--pack-only"}, core.file_name()), folder_.path());
-      result.core_logic_cells = logic_cells_in(read_report());
+      run(nextpnr({family_.route[0], "--pack-only"}, fpga_, core.file_name()), folder_.path());
+      result.core_logic_cells = logic_cells_in(read_report(folder_.path()), family_);
     }
     if (by_stage) result.stages = areas_by_stage(by_stage->netlist());
     result.artifact = artifact_name(board_);
@@ -106,24 +128,6 @@ class FpgaBuilder {
     }
     stages.push_back({"control", rest});
     return stages;
-  }
-
-  [[nodiscard]] Command nextpnr(Command command, const std::string& netlist) const {
-    command.insert(command.end(), fpga_.part_arguments.begin(), fpga_.part_arguments.end());
-    command.insert(command.end(), {"--json", netlist, "--report", "report.json"});
-    return command;
-  }
-
-  [[nodiscard]] nlohmann::json read_report() const {
-    return nlohmann::json::parse(read_file(folder_.path() / "report.json"));
-  }
-
-  [[nodiscard]] std::uint64_t logic_cells_in(const nlohmann::json& report) const {
-    const auto used = [&](std::string_view cell) -> std::uint64_t {
-      if (cell.empty()) return 0;
-      return report.at("utilization").at(std::string(cell)).at("used");
-    };
-    return used(family_.logic_cell) + used(family_.adder_cell);
   }
 
   /// nextpnr's log has lines such as "Info: ICESTORM_LC: 6021/ 5280 114%". The last line may be
@@ -148,9 +152,10 @@ class FpgaBuilder {
 
   void route(double required_mhz, FpgaBuild& result) const {
     note("Placing and routing.");
-    Command command = nextpnr(installed(family_.route).value(), "top.json");
-    command.insert(command.end(), {"--seed", "1", "--timing-allow-fail", "--freq",
-                                   fmt::format("{}", required_mhz)});
+    Command command = nextpnr(installed(family_.route).value(), fpga_, "top.json");
+    command.insert(command.end(),
+                   {std::string(family_.routed_flag), "routed", "--seed", "1",
+                    "--timing-allow-fail", "--freq", fmt::format("{}", required_mhz)});
     Process placer(command, folder_.path());
     // On a chip that is full or nearly so, nextpnr may neither finish nor give up.
     constexpr auto patience = std::chrono::minutes(30);
@@ -168,7 +173,7 @@ class FpgaBuilder {
                     job_.advice_for_size);
     }
 
-    const nlohmann::json report = read_report();
+    const nlohmann::json report = read_report(folder_.path());
     if (report.at("fmax").size() != 1)
       throw Failure("nextpnr did not report on exactly one clock.");
     const double achieved = report.at("fmax").front().at("achieved");
@@ -177,7 +182,7 @@ class FpgaBuilder {
                     achieved, required_mhz, job_.advice_for_speed);
     }
     result.fmax_mhz = achieved;
-    result.logic_cells = logic_cells_in(report);
+    result.logic_cells = logic_cells_in(report, family_);
 
     Command pack = installed(family_.pack).value();
     pack.push_back(family_.bitstream);
@@ -200,6 +205,16 @@ void check_fits(const FpgaJob& job, const Board& board, std::uint64_t needed,
   if (needed <= available) return;
   throw Failure("the design does not fit: it needs {}{}, and {} has {}. {}", at_least,
                 counted(needed, what), board.name, with_commas(available), job.advice_for_size);
+}
+
+std::uint64_t packed_cells(const Board& board, const Path& folder) {
+  const Fpga& fpga = std::get<Fpga>(board.chip);
+  const Family& family = family_named(fpga.family);
+  std::optional<Command> router = installed(family.route);
+  if (!router) throw Failure("there is no router for {}. {}", board.name, family.unrouted_advice);
+  router->emplace_back("--pack-only");
+  run(nextpnr(*router, fpga, "top.json"), folder);
+  return logic_cells_in(read_report(folder), family);
 }
 
 std::string artifact_name(const Board& board) {

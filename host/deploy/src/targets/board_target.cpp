@@ -48,10 +48,9 @@ class BoardTarget : public Target {
   }
 
   std::vector<std::int8_t> counters() override {
-    std::vector<std::int8_t> counters = device_.read_counters(model_.counter_count());
-    device_.mark_copied();
-    return counters;
+    return device_.read_counters(model_.counter_count());
   }
+  void mark_copied() override { device_.mark_copied(); }
 
   void finish() override { connection_->save_trace(); }
   [[nodiscard]] RowCost cost() const override { return cost_; }

@@ -206,7 +206,7 @@ hw::Design learner_design(const Trainable& learner) {
 FpgaJob fpga_job(const Trainable& learner, const Board& board) {
   return {.design = on_board(learner_design(learner), board),
           .check_core =
-              [&learner](Gates gates) {
+              [&learner](const hw::Design& /*design*/, Gates gates) {
                 return check_against_host(learner, "the core", 1024, [&](const Trainable&) {
                   return std::make_unique<GateCircuit>(std::move(gates));
                 });

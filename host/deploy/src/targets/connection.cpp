@@ -37,6 +37,7 @@ std::unique_ptr<Connection> Connection::serial(const Board& board, const Path& p
   auto connection = std::make_unique<Connection>();
   connection->channel_ = open_serial_port(port, board.baud);
   connection->patience_.per_byte_thousand = Duration(10 * 1000 * 1000 / board.baud);
+  connection->patience_.burst_bytes = board.burst_bytes;
   connection->patience_.to_check_model = board.longest_start();
   return connection;
 }

@@ -18,7 +18,7 @@ std::size_t core_rows(const Model& model) {
   if (model.network().slide().slides())
     return std::clamp<std::size_t>(2 * samples / model.row_bytes(), 4, 256);
   const std::optional<FrontEnd> front_end = FrontEnd::of(model);
-  return front_end ? std::clamp<std::size_t>(samples / front_end->framing.capacity, 16, 2048)
+  return front_end ? std::clamp<std::size_t>(samples / front_end->framing.capacity, 8, 2048)
          // Probabilities take hundreds of clocks.
          : model.result_count() > model.class_count() ? 128
                                                       : 2048;
@@ -39,25 +39,33 @@ std::size_t board_rows(const Model& model, const Board& board) {
 }  // namespace
 
 std::size_t check_against_host(const Model& model, bool learner, const std::string& name,
-                               std::unique_ptr<Target> target, std::size_t least_rows) {
+                               std::unique_ptr<Target> target, std::size_t least_rows,
+                               const hw::RowList& first) {
   Random random(model.structure_id());
+  Lockstep lockstep(model, learner, name, std::move(target));
+  const auto ignore = [](std::size_t, const Answers&) {};
+  // Before any lesson, since they are aimed at the tables as they stand.
   Rows rows{.bytes = {}, .row_bytes = model.row_bytes()};
+  for (const std::vector<std::uint8_t>& row : first)
+    rows.bytes.insert(rows.bytes.end(), row.begin(), row.end());
+  lockstep.classify(rows.view(), ignore);
+
+  rows.bytes.clear();
   if (const std::optional<FrontEnd> front_end = FrontEnd::of(model))
     rows.bytes = hw::signal_rows(front_end->framing, least_rows, random);
   while (rows.view().size() < least_rows) {
     const std::vector<std::uint8_t> sweep = hw::sweeping_rows(model.encoder(), random);
     rows.bytes.insert(rows.bytes.end(), sweep.begin(), sweep.end());
   }
-  Lockstep lockstep(model, learner, name, std::move(target));
   if (learner) {
     std::vector<std::uint32_t> labels(rows.view().size());
     for (std::uint32_t& label : labels) label = hw::random_label(model, random);
     lockstep.learn(rows.view(), labels, 1, 1);
   } else {
-    lockstep.classify(rows.view(), [](std::size_t, const Answers&) {});
+    lockstep.classify(rows.view(), ignore);
   }
   lockstep.require_agreement();
-  return rows.view().size();
+  return first.size() + rows.view().size();
 }
 
 FpgaJob fpga_job(const Model& model, const Board& board, const hw::DesignOptions& options) {
@@ -65,9 +73,12 @@ FpgaJob fpga_job(const Model& model, const Board& board, const hw::DesignOptions
   FpgaJob job{
       .design = generate_verilog(model, options, board),
       .check_core =
-          [&model, options](Gates gates) {
+          [&model, options](const hw::Design& design, Gates gates) {
+            hw::RowList first = design.aimed.rows;
+            first.insert(first.end(), options.vectors.begin(), options.vectors.end());
             return check_against_host(model, options.learner, "the core",
-                                      open_stream_gates(model, std::move(gates)), core_rows(model));
+                                      open_stream_gates(model, std::move(gates)), core_rows(model),
+                                      first);
           },
       .check_board =
           [&model, &board, options](const hw::Design& design, Gates gates) {

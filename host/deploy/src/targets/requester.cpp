@@ -1,6 +1,7 @@
 #include "deploy/requester.hpp"
 
 #include <algorithm>
+#include <thread>
 
 #include "support/error.hpp"
 #include "support/progress.hpp"
@@ -21,6 +22,18 @@ std::string_view explain(link::Outcome outcome) {
     case link::Outcome::flash_failed: return "its flash did not keep what was written";
   }
   return "it gave an outcome that this release does not know";
+}
+
+void send_in_bursts(Channel& channel, std::span<const std::uint8_t> line,
+                    const Requester::Patience& pace, Duration limit) {
+  const std::size_t burst = pace.burst_bytes == 0 ? line.size() : pace.burst_bytes;
+  for (; line.size() > burst; line = line.subspan(burst)) {
+    channel.send(line.first(burst), limit);
+    constexpr Duration usb_frames(3);
+    std::this_thread::sleep_for(usb_frames +
+                                pace.per_byte_thousand * static_cast<Duration::rep>(burst) / 1000);
+  }
+  channel.send(line, limit);
 }
 
 }  // namespace
@@ -78,7 +91,7 @@ std::optional<Requester::Reply> Requester::try_exchange(link::Command command,
   frame.finish();
 
   for (unsigned attempt = 0; attempt < attempts; ++attempt) {
-    channel_.send(line, per_attempt * attempts);
+    send_in_bursts(channel_, line, patience_, per_attempt * attempts);
     if (std::optional<Reply> reply = await_reply(command, per_attempt)) {
       reply->after_repeat = attempt > 0;
       return reply;

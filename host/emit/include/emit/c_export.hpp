@@ -16,8 +16,10 @@ struct CExportOptions {
   bool learner = false;
   /// They decide the form of the code, which is refused if none is within them.
   CodeLimits limits = {};
-  /// The limits are only remembered from training, so a learner that passes them gets a warning.
-  bool learner_may_exceed = false;
+  /// The limits are only remembered from training, so code that passes them just gets a warning.
+  bool only_warns = false;
+  /// For fitting prices: a form to take, whatever the limits.
+  std::optional<CodePlan> plan = {};
 };
 
 /// NAME.h, NAME.c, NAME_fields.c, NAME_reals.c and a page, NAME.md. Probabilities, and the numbers

@@ -15,12 +15,19 @@ hw::Design generate_verilog(const Model& model, const hw::DesignOptions& options
 std::string identifier_for(const std::string& name, const std::string& kind,
                            const std::string& format);
 
+/// The bound on a core's LUTs, if its model was trained to a number of them. It warns if the core
+/// is now over that.
+std::optional<std::uint64_t> check_luts(const Model& model, const hw::Design& design);
+
 struct Export {
   FileSet files;
   /// Of C.
   std::optional<CodeCost> cost = {};
   /// Of Verilog.
   std::optional<unsigned> latency_clocks = {};
+  hw::Coverage coverage = {};
+  /// Of a Verilog core whose model was trained to a number of LUTs, on that family.
+  std::optional<std::uint64_t> luts = {};
 };
 
 /// `format` is c, arduino, verilog or blif. The name in `options` is an identifier for it.

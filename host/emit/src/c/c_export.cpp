@@ -9,7 +9,6 @@
 #include "fields.hpp"
 #include "polycirc/stages/heads.hpp"
 #include "support/error.hpp"
-#include "support/progress.hpp"
 #include "text/description.hpp"
 #include "words.hpp"
 
@@ -38,21 +37,12 @@ void set_features(const Model& model, text::Templates& values) {
                  }));
 }
 
-void check_limits(const Model& model, const CExportOptions& options, const CodeCost& cost) {
-  const CodeLimits& limits = options.limits;
-  const std::vector<Cost> costs = limits.judge(cost);
+void check_limits(const CExportOptions& options, const Footprint& footprint, const CodeCost& cost) {
+  const std::vector<Cost> costs = options.limits.judge(cost);
   if (strain(costs) <= 1) return;
-  if (options.learner_may_exceed &&
-      strain(limits.judge(plan_code(Footprint(model, false), limits).cost)) <= 1) {
-    return warn(fmt::format(
-        "with its learner, this model is over the budget that it was trained to: it needs {}. To "
-        "fit, train with --learner.",
-        needs_text(costs)));
-  }
-  throw InputError("on {}, this model's C needs {}{}. Allow that, or train it to your budget{}.",
-                   describe(limits.processor), needs_text(costs),
-                   options.learner ? ", counting its learner's flash and RAM" : "",
-                   options.learner ? " with --learner" : "");
+  if (options.only_warns) return warn_over_budget(footprint, costs);
+  throw InputError("on {}, this model's C needs {}. Allow that, or train it to your budget{}.",
+                   describe(options.limits.processor), needs_text(costs), with_extras(footprint));
 }
 
 text::Templates describe_model(const Model& model, const CExportOptions& options,
@@ -64,8 +54,8 @@ text::Templates describe_model(const Model& model, const CExportOptions& options
   names.add_list("      ", literals);
 
   const Footprint footprint(model, options.learner);
-  const CodePlan plan = plan_code(footprint, options.limits);
-  check_limits(model, options, plan.cost);
+  const CodePlan plan = options.plan ? *options.plan : plan_code(footprint, options.limits);
+  check_limits(options, footprint, plan.cost);
   // The sketch for samples takes them from sensors, and not from a line of text.
   const bool reads_text = for_arduino && !FrontEnd::of(model);
   CSource source{model, options, footprint, plan, {embedded::emit, "host/emit/templates/c/"}};
@@ -73,6 +63,7 @@ text::Templates describe_model(const Model& model, const CExportOptions& options
   text::describe(model, options.name, text::encoded_bits(model), values);
   values.flag("learner", options.learner)
       .flag("arduino", for_arduino)
+      .flag("counts_probabilities", footprint.gives_probabilities)
       .flag("reads_text", reads_text)
       .set("PROCESSOR", describe(options.limits.processor))
       .set("FLASH_BOUND", with_commas(plan.cost.flash_bytes))

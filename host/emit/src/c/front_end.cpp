@@ -131,8 +131,10 @@ void add_front_end_to_c(CSource& source) {
       .flag("timed", framing.rate_seconds != 0)
       .set("RATE", fmt::format("{:#.9g}", text::rate_hz(framing).value_or(0)))
       .set("LONG", std::max(framing.row_bytes(), framing.hop) > 0xFFFF ? "ul" : "u")
-      .set("STORING_BOUND", with_commas(push_instructions(framing, processor, /*moves=*/false)))
-      .set("MOVING_BOUND", with_commas(push_instructions(framing, processor, /*moves=*/true)))
+      .set("STORING_BOUND",
+           with_commas(bill_for_push(framing, /*moves=*/false).on(processor).instructions))
+      .set("MOVING_BOUND",
+           with_commas(bill_for_push(framing, /*moves=*/true).on(processor).instructions))
       .set("TOTALS", totals)
       .set("RESPONSES", std::max(totals, frame));
   source.definitions += values.fill("front_end.c");

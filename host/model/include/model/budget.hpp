@@ -24,6 +24,15 @@ enum class Processor : std::uint8_t {
 /// "a Cortex-M4"
 std::string_view describe(Processor processor);
 
+/// The families of FPGA that the cost of Verilog is known for. Model files hold these numbers.
+enum class Fabric : std::uint8_t { xc7, ice40, ecp5, gowin };
+
+/// "an iCE40"
+std::string_view describe(Fabric fabric);
+constexpr unsigned lut_inputs(Fabric fabric) {
+  return fabric == Fabric::xc7 ? 6 : 4;
+}
+
 struct ProcessorBudget {
   Processor processor = Processor::thumb2;
   std::uint64_t flash_bytes = 0;
@@ -33,12 +42,8 @@ struct ProcessorBudget {
 };
 
 struct LogicBudget {
+  Fabric fabric = Fabric::xc7;
   std::uint64_t logic_cells = 0;
-  unsigned lut_inputs = 0;
-  /// A flip-flop with no logic before it still takes a whole cell, and no multiplexer joins LUTs.
-  bool plain_cells = false;
-  /// An adder's cell holds no other logic, so the logic that feeds it takes cells of its own.
-  bool bare_adders = false;
   std::uint64_t block_rams = 0;
   std::uint64_t block_ram_bits = 0;
 };
@@ -67,6 +72,12 @@ struct CodeCost {
   std::uint64_t instructions = 0;
 };
 
+/// Bounds on Verilog: the LUTs that Yosys makes of it, and the cells that nextpnr packs it into.
+struct LogicCost {
+  std::uint64_t luts = 0;
+  std::uint64_t cells = 0;
+};
+
 /// What a user allows that C.
 struct CodeLimits {
   Processor processor = Processor::thumb2;
@@ -81,6 +92,17 @@ struct CodeLimits {
   /// Those that a model was trained to, if any.
   static CodeLimits of(const Model& model);
   static constexpr std::string_view tag = "budg";
+  [[nodiscard]] std::vector<std::uint8_t> section() const;
+};
+
+/// What a user allows a model's Verilog core.
+struct LogicLimit {
+  Fabric fabric = Fabric::xc7;
+  std::uint32_t luts = 0;
+
+  /// The one that a model was trained to.
+  static std::optional<LogicLimit> of(const Model& model);
+  static constexpr std::string_view tag = "luts";
   [[nodiscard]] std::vector<std::uint8_t> section() const;
 };
 

@@ -10,6 +10,9 @@
 
 namespace polycirc::host {
 
+/// A sliding table's pins lie in a square of this side.
+inline constexpr std::uint32_t patch_side = 11;
+
 struct NetworkShape {
   /// As in `TableNetwork::Parts`: zero for plain tables.
   unsigned weight_bits = 0;
@@ -33,6 +36,9 @@ struct Footprint : NetworkShape {
     /// The codes that wide tables gather for them: one for each feature, or each equality.
     std::uint64_t codes = 0;
   };
+
+  /// How many things there are of each size. The largest come first.
+  using Tally = std::map<unsigned, std::uint64_t, std::greater<>>;
 
   /// It has no shape yet.
   Footprint(std::uint32_t row_size, std::uint32_t class_count, std::span<const EncodedBit> bits,
@@ -63,6 +69,17 @@ struct Footprint : NetworkShape {
   [[nodiscard]] std::uint64_t highest_score() const {
     return std::uint64_t{tables_per_class} * layout().highest_weight() * slide.positions();
   }
+  /// Of a score in the C.
+  [[nodiscard]] std::uint64_t score_bytes() const { return highest_score() > 0xFFFF ? 4 : 2; }
+  /// The bits of the tables' outputs, over all classes, that depend on more than so many pins.
+  [[nodiscard]] std::uint64_t votes_with_over(unsigned pins) const;
+  /// The flips of one pin that change a vote, over those of more than four pins. The more there
+  /// are, the more LUTs of four inputs it takes.
+  [[nodiscard]] std::uint64_t turns_in_large_tables() const;
+  /// Of a row as a device takes it.
+  [[nodiscard]] std::uint32_t input_bytes() const {
+    return front_end ? front_end->framing.row_bytes() : row_bytes;
+  }
 
   [[nodiscard]] bool has_head() const { return decides || classes == 1; }
 
@@ -72,8 +89,15 @@ struct Footprint : NetworkShape {
   std::optional<FrontEndCost> front_end;
   /// The widest first.
   std::vector<Kind> kinds;
-  /// How many bits depend on so many bits of their feature's code. The most come first.
-  std::map<unsigned, std::uint64_t, std::greater<>> bits_by_inputs;
+  /// The bits, by how many low bits of their feature's code they depend on. The first few of a
+  /// feature are tallied again, since later ones share their logic.
+  Tally bits_by_inputs;
+  Tally first_bits_by_inputs;
+  /// The features, by the bits above those, which all of a feature's thresholds test alike.
+  Tally features_by_high_bits;
+  /// Once it is trained, the votes by how many of their pins have an effect, and their turns.
+  Tally votes_by_pins;
+  std::uint64_t turns = 0;
   /// For sliding tables: the encoder's planes, and how many of them compare neighbours.
   std::uint32_t planes = 0;
   std::uint32_t contrast_planes = 0;
@@ -81,6 +105,16 @@ struct Footprint : NetworkShape {
   unsigned counter_bits = 0;
   /// It has a `DecisionHead`.
   bool decides = false;
+  /// Its one score is a number, and no alarm.
+  bool gives_number = false;
+  bool gives_probabilities = false;
+  /// Its learner gives the classes head starts.
+  bool is_balanced = false;
 };
+
+/// " with --learner": the flags that make a budget cover what the footprint has beside its answer.
+std::string with_extras(const Footprint& footprint);
+/// For an export that passes the budget which its model was trained to.
+void warn_over_budget(const Footprint& footprint, std::span<const Cost> costs);
 
 }  // namespace polycirc::host

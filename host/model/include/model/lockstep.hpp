@@ -23,6 +23,8 @@ class Lockstep {
   /// counters, which are compared too.
   std::vector<std::int8_t> learn(RowSpan rows, std::span<const std::uint32_t> labels,
                                  std::uint32_t epochs, std::uint64_t seed);
+  /// Call it once those are saved.
+  void mark_copied() { active().mark_copied(); }
 
   [[nodiscard]] bool is_host() const { return !target_; }
   [[nodiscard]] std::uint64_t mismatches() const { return mismatches_; }

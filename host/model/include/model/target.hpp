@@ -54,6 +54,8 @@ class Target {
   virtual Answers run(RowSpan rows, std::span<const std::uint32_t> labels) = 0;
   /// A learner's counters.
   virtual std::vector<std::int8_t> counters() = 0;
+  /// They are now safe in a file, so a device may let its own be replaced.
+  virtual void mark_copied() {}
 
   /// Saves the trace. Call it after a failure too, since that is when a trace is wanted.
   virtual void finish() {}

@@ -42,9 +42,11 @@ struct TrainOptions {
   std::optional<std::uint32_t> margin = {};
   bool keep_counters = true;
 
-  /// The board that the model has to fit, and whether it has to learn there.
+  /// The board that the model has to fit.
   std::optional<Budget> budget = {};
+  /// What the board and the limits have to cover, beside the answer.
   bool fit_learner = false;
+  bool probabilities = false;
   /// Limits on its C and its Verilog. With any of them, the shape is chosen on validation rows.
   CodeLimits code_limits = {};
   std::optional<std::uint32_t> luts = {};
@@ -72,6 +74,13 @@ struct TrainOptions {
   [[nodiscard]] bool slides() const { return slide.value_or(0) > 0; }
   [[nodiscard]] bool is_wide() const { return wide || weight_bits || task == Task::regress; }
   [[nodiscard]] bool searches() const { return code_limits.any() || luts; }
+  /// Null unless the board is an FPGA.
+  [[nodiscard]] const LogicBudget* fpga() const {
+    return budget ? std::get_if<LogicBudget>(&budget->room) : nullptr;
+  }
+  [[nodiscard]] bool is_for_logic() const { return luts || fpga() != nullptr; }
+  /// The family that `luts` refers to.
+  [[nodiscard]] Fabric fabric() const { return fpga() != nullptr ? fpga()->fabric : Fabric::xc7; }
 };
 
 /// What those may be.
@@ -140,9 +149,6 @@ struct TrainingPlan : NetworkShape {
   /// Of the rule for devices, in votes.
   std::uint32_t device_margin = 0;
 };
-
-/// A sliding table's pins lie in a square of this side.
-inline constexpr std::uint32_t patch_side = 11;
 
 Slide plan_slide(const DataShape& shape, unsigned side);
 /// For each channel.

@@ -12,14 +12,14 @@ namespace {
 constexpr unsigned usual_folds = 5;
 
 /// Windows of one recording that follow one another, and go to one side together.
-struct Piece {
+struct Stretch {
   std::uint32_t first = 0;
   std::uint32_t end = 0;
 };
 
-std::vector<Piece> cut_pieces(const Corpus& corpus, unsigned parts, Task task) {
+std::vector<Stretch> cut_pieces(const Corpus& corpus, unsigned parts, Task task) {
   const Labels& labels = corpus.examples.labels.value();
-  std::vector<Piece> recordings;
+  std::vector<Stretch> recordings;
   std::vector<std::size_t> by_class(labels.names.words().size());
   for (std::uint32_t w = 0; w < corpus.windows.size(); ++w) {
     if (w == 0 || corpus.windows[w].recording != corpus.windows[w - 1].recording) {
@@ -28,7 +28,7 @@ std::vector<Piece> cut_pieces(const Corpus& corpus, unsigned parts, Task task) {
     }
     ++recordings.back().end;
   }
-  std::vector<Piece> pieces;
+  std::vector<Stretch> pieces;
   std::vector<std::string> cut_classes;
   for (const auto [first, end] : recordings) {
     const bool is_scarce =
@@ -56,7 +56,7 @@ std::vector<Piece> cut_pieces(const Corpus& corpus, unsigned parts, Task task) {
 }
 
 /// Training loses the windows that come within a window's length of any that are held out.
-Split windows_in(const Split& split, std::span<const Piece> pieces,
+Split windows_in(const Split& split, std::span<const Stretch> pieces,
                  std::span<const Window> windows) {
   Split result;
   for (const std::uint32_t p : split.held_out) {
@@ -81,7 +81,7 @@ Split windows_in(const Split& split, std::span<const Piece> pieces,
 
 std::vector<Split> split_windows(const Corpus& corpus, const TrainOptions& options) {
   const std::optional<double> share = options.validation_share;
-  const std::vector<Piece> pieces =
+  const std::vector<Stretch> pieces =
       cut_pieces(corpus,
                  share ? static_cast<unsigned>(std::clamp(std::round(1 / *share), 2.0, 100.0))
                        : options.folds.value_or(usual_folds),

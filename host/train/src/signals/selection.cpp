@@ -127,16 +127,15 @@ double strain_of(const Footprint& footprint, const TrainOptions& options) {
 /// The part of the budget that this takes. With none, it prefers what is quick.
 double share_of(const FrontEndCost& cost, const TrainOptions& options) {
   const CodeLimits& limits = options.code_limits;
-  const CodeCost& code = cost.on(limits.processor);
+  const CodeCost code = cost.code.on(limits.processor);
+  const LogicCost logic = cost.logic.on(options.fabric());
   const auto part = [](std::uint64_t needed, std::uint64_t room) {
     return static_cast<double>(needed) / static_cast<double>(room);
   };
-  const auto* const logic =
-      options.budget ? std::get_if<LogicBudget>(&options.budget->room) : nullptr;
   return part(code.instructions, limits.instructions.value_or(10'000'000)) +
          (limits.flash_bytes ? part(code.flash_bytes, *limits.flash_bytes) : 0) +
-         (options.luts ? part(cost.luts, *options.luts) : 0) +
-         (logic != nullptr ? part(cost.luts + cost.flip_flops, logic->logic_cells) : 0);
+         (options.luts ? part(logic.luts, *options.luts) : 0) +
+         (options.fpga() != nullptr ? part(logic.cells, options.fpga()->logic_cells) : 0);
 }
 
 /// With no anomalies to go by, the measures to watch are those that chance moves least: the mean

@@ -36,11 +36,6 @@ std::string describe(const Blend& blend) {
                      blend.fitting == Fitting::repeat ? ", repeating short recordings" : "");
 }
 
-bool is_for_logic(const TrainOptions& options) {
-  return options.luts ||
-         (options.budget && std::holds_alternative<LogicBudget>(options.budget->room));
-}
-
 bool may_be_speech(const Corpus& corpus) {
   constexpr double lowest_audio_hz = 4000;
   return text::rate_hz(corpus.framing) >= lowest_audio_hz;
@@ -52,11 +47,11 @@ std::vector<Blend> possible_blends(const Corpus& corpus, FeatureKind asked,
   using enum FeatureKind;
   if (const std::string_view need = obstacle_to(asked, corpus.framing); !need.empty())
     throw InputError("--features {} needs {}. Or choose filters.", word_for(asked), need);
-  if (is_for_logic(options) && corpus.framing.open_windows() > hw::max_open_windows)
+  if (options.is_for_logic() && corpus.framing.open_windows() > hw::max_open_windows)
     throw InputError("in Verilog, at most {} windows may overlap. Use a longer --hop.",
                      hw::max_open_windows);
   if (asked == spectrum || asked == speech) {
-    if (!is_for_logic(options)) return {{.in_frequency = asked}};
+    if (!options.is_for_logic()) return {{.in_frequency = asked}};
     throw InputError(
         "--features {} needs an FFT, which the Verilog does not have. Choose filters or raw.",
         word_for(asked));
@@ -67,7 +62,7 @@ std::vector<Blend> possible_blends(const Corpus& corpus, FeatureKind asked,
   const std::size_t in_time = blends.size();
   blends.push_back({raw});
   for (const FeatureKind kind : {spectrum, speech}) {
-    if (is_for_logic(options) || !obstacle_to(kind, corpus.framing).empty() ||
+    if (options.is_for_logic() || !obstacle_to(kind, corpus.framing).empty() ||
         (kind == speech && !may_be_speech(corpus)))
       continue;
     blends.push_back({.in_frequency = kind});
@@ -77,7 +72,7 @@ std::vector<Blend> possible_blends(const Corpus& corpus, FeatureKind asked,
 }
 
 BankStyle style_for(const TrainOptions& options) {
-  return is_for_logic(options) ? BankStyle::for_logic : BankStyle::lean;
+  return options.is_for_logic() ? BankStyle::for_logic : BankStyle::lean;
 }
 
 /// Of one matrix of codes: 400 MB.
@@ -89,9 +84,9 @@ Measured measure_bank(const SignalJob& job, const Blend& blend, BankStyle style,
   constexpr std::uint64_t most_instructions = 200'000'000'000;
   constexpr std::size_t fewest = 500;
   Bank bank = draw_bank(job.corpus, blend, style, measures, job.options.seed);
-  const std::uint64_t each = cost_of(bank.view()).on(Processor::thumb2).instructions;
+  const std::uint64_t each = cost_of(bank.view()).code.on(Processor::thumb2).instructions;
   const std::size_t affordable =
-      std::min<std::size_t>(most_cells / bank.measures.size(), most_instructions / each);
+      std::min<std::size_t>(most_cells / bank.measures.size(), most_instructions / (each + 1));
   return {job, std::move(bank), std::min(wanted, std::max(affordable, fewest))};
 }
 
@@ -153,11 +148,11 @@ Measured measure_grid(const SignalJob& job, FeatureKind kind) {
 FeatureKind kind_to_slide_over(const Corpus& corpus, FeatureKind asked,
                                const TrainOptions& options) {
   using enum FeatureKind;
-  if (asked == raw || asked == filters || is_for_logic(options)) {
+  if (asked == raw || asked == filters || options.is_for_logic()) {
     throw InputError(
         "on recordings, tables slide along a spectrogram, which {}. Leave out --slide{}.",
-        is_for_logic(options) ? "the Verilog cannot make" : "those --features lack",
-        is_for_logic(options) ? "" : ", or choose spectrum or speech");
+        options.is_for_logic() ? "the Verilog cannot make" : "those --features lack",
+        options.is_for_logic() ? "" : ", or choose spectrum or speech");
   }
   if (corpus.framing.channels > most_grid_channels)
     throw InputError("--slide takes recordings of up to {} channels. Drop some with --ignore.",
@@ -174,10 +169,11 @@ Training finish_compact(const SignalJob& job, const Contest& contest, const Meas
   if (job.options.task != Task::anomaly) {
     // A search sees measures that were chosen on all the rows, so its own figure would flatter.
     const Scoring scoring = final_scoring(job.options);
-    trial = contest.run(measured, scoring, "validating", [&](const Split& rows, unsigned threads) {
-      return try_compact(job, measured, rows, result.shape, scoring == Scoring::all ? 1 : 3,
-                         threads);
-    });
+    trial = contest.run(measured, job.options.searches() ? Scoring::all : scoring, "validating",
+                        [&](const Split& rows, unsigned threads) {
+                          return try_compact(job, measured, rows, result.shape,
+                                             scoring == Scoring::all ? 1 : 3, threads);
+                        });
     result.training.validation = trial->card;
   }
   conclude(result.training, trial, job.options);

@@ -1,0 +1,147 @@
+#include "deploy/measure_code.hpp"
+
+#include <cmath>
+#include <sstream>
+
+#include "embedded/deploy.hpp"
+#include "hw/vectors.hpp"
+#include "model/host_target.hpp"
+#include "support/error.hpp"
+#include "support/process.hpp"
+#include "support/progress.hpp"
+#include "support/text.hpp"
+
+namespace polycirc::host {
+namespace {
+
+/// A compiler, and an emulated machine that has 4 MB for code and 16 MB of RAM, or more.
+struct Rig {
+  std::string toolchain;
+  Command compiler_flags;
+  Tool emulator;
+  Command emulator_flags;
+  double ticks_per_instruction = 1;
+};
+
+Rig rig_for(Processor processor) {
+  if (processor == Processor::rv32) {
+    // This compiler comes with no C library.
+    return {"riscv64-unknown-elf",
+            {"-march=rv32imac", "-mabi=ilp32", "-misa-spec=2.2", "-ffreestanding",
+             "-Wl,--defsym=FLASH=0x80000000,--defsym=RAM=0x84000000"},
+            {"qemu-system-riscv32", "qemu-system-misc"},
+            {"-M", "virt", "-bios", "none", "-icount", "shift=0"}};
+  }
+  // An instruction lasts 128 ns, and the timer runs at 25 MHz.
+  return {"arm-none-eabi",
+          {"-mthumb", processor == Processor::thumb1 ? "-mcpu=cortex-m0" : "-mcpu=cortex-m4",
+           "-Wl,--defsym=FLASH=0,--defsym=RAM=0x21000000"},
+          {"qemu-system-arm", "qemu-system-arm"},
+          {"-M", "mps2-an386", "-icount", "shift=7"},
+          3.2};
+}
+
+/// A row whose codes rise by `slope` over the row, or along both sides of an image. Each is then a
+/// new highest or lowest, and differs from its neighbours, so branches go the long way.
+std::vector<std::uint8_t> sloping_row(const Model& model, int slope) {
+  const bool has_samples = FrontEnd::of(model).has_value();
+  const PlaneEncoder line{model.row_bytes() / (has_samples ? 2 : 1),
+                          1,
+                          1,
+                          has_samples ? FeatureType::i16 : FeatureType::u8,
+                          {}};
+  const PlaneEncoder image = has_samples ? line : model.encoder().planes().value_or(line);
+  const FeatureType type = image.type;
+  std::vector<std::uint8_t> row(model.row_bytes());
+  const std::int64_t steps = image.width + image.height;
+  for (std::int64_t i = 0; i < std::ssize(row) / size_bytes(type); ++i) {
+    const std::int64_t step = i / image.channels % image.width + i / image.channels / image.width;
+    const std::int64_t rise = (highest(type) - lowest(type)) * step / steps;
+    write_feature(row, static_cast<std::size_t>(i) * size_bytes(type), type,
+                  slope > 0   ? lowest(type) + rise
+                  : slope < 0 ? highest(type) - rise
+                              : 0);
+  }
+  return row;
+}
+
+Rows slow_rows(const Model& model, std::size_t count) {
+  const std::optional<FrontEnd> front_end = FrontEnd::of(model);
+  Rows rows{.bytes = {}, .row_bytes = model.row_bytes()};
+  Random random(model.structure_id());
+  for (std::size_t r = 0; r < count; ++r) {
+    std::vector<std::uint8_t> row = r < 3       ? sloping_row(model, static_cast<int>(r) - 1)
+                                    : front_end ? hw::signal_rows(front_end->framing, 1, random)
+                                                : hw::probing_row(model.encoder(), random);
+    if (front_end && !front_end->framing.is_windowed() && r + 1 < count)
+      write_feature(row, row.size() - 4, FeatureType::u32, front_end->framing.capacity);
+    rows.bytes.insert(rows.bytes.end(), row.begin(), row.end());
+  }
+  return rows;
+}
+
+}  // namespace
+
+MeasuredCode measure_code(const Model& model, CExportOptions options) {
+  const Rig rig = rig_for(options.limits.processor);
+  const std::string compiler = rig.toolchain + "-gcc";
+  require_tools(std::vector<Tool>{{compiler, "gcc-" + rig.toolchain}, rig.emulator},
+                "Measuring the C");
+  const Footprint footprint(model, options.learner);
+  const CodeCost bound = plan_code(footprint, options.limits).cost;
+  const Rows rows = slow_rows(model, std::clamp<std::size_t>(100'000 / model.row_bytes(), 5, 32));
+  const Framing framing = footprint.front_end ? footprint.front_end->framing : Framing{};
+  const std::size_t lead_bytes = std::size_t{framing.hop} * framing.sample_bytes();
+  constexpr std::uint64_t room_bytes = 4'000'000;
+  if (std::max(bound.flash_bytes + rows.bytes.size() + lead_bytes, bound.ram_bytes) > room_bytes ||
+      bound.instructions > 1'000'000'000) {
+    throw InputError(
+        "the emulated chip has 4 MB and counts to a billion instructions, and this model may need "
+        "more. Leave out --measure, or train to a budget.");
+  }
+
+  const TemporaryFolder folder;
+  options.name = "m";
+  {
+    const Quiet quiet;
+    folder.add(export_c(model, options));
+  }
+  folder.add(embedded::deploy.under("sim/measure/"));
+  folder.add({{"rows.bin", std::string(lead_bytes, '\0').append(text_of(rows.bytes))},
+              {"subject.h",
+               fmt::format("#define ROWS {}u\n#define LEAD_BYTES {}u\n#define PAINTED_WORDS {}u\n"
+                           "#define LEARNER {:d}\n#define PROBABILITIES {:d}\n",
+                           rows.view().size(), lead_bytes, bound.ram_bytes / 2 + 1024,
+                           options.learner, footprint.gives_probabilities)}});
+  Command compile = {compiler, "-Os", "-ffunction-sections", "-fdata-sections", "-nostdlib"};
+  compile.insert(compile.end(), rig.compiler_flags.begin(), rig.compiler_flags.end());
+  if (footprint.gives_probabilities) compile.emplace_back("m_head.c");
+  compile.insert(compile.end(), {"m.c", "main.c", "-Tlink.ld", "-Wl,--gc-sections", "-lgcc"});
+  run(compile, folder.path());
+  Command emulate = {rig.emulator.program, "-display", "none",         "-monitor", "none",
+                     "-no-reboot",         "-serial",  "file:printed", "-kernel",  "a.out"};
+  emulate.insert(emulate.end(), rig.emulator_flags.begin(), rig.emulator_flags.end());
+  run(emulate, folder.path());
+
+  std::istringstream printed(read_file(folder.path() / "printed"));
+  const auto next = [&printed] {
+    std::uint64_t number = 0;
+    if (!(printed >> std::hex >> number)) throw Failure("the C stopped early in the emulator.");
+    return number;
+  };
+  const auto next_instructions = [&] {
+    return static_cast<std::uint64_t>(
+        std::llround(static_cast<double>(next()) / rig.ticks_per_instruction));
+  };
+  MeasuredCode measured{
+      {next(), next()}, rows.view().size(), next_instructions(), next_instructions()};
+  const Answers answers = open_host(model, /*learner=*/false)->run(rows.view(), {});
+  for (const std::uint32_t expected : answers.classes) {
+    if (const std::uint64_t answer = next(); answer != expected)
+      throw Failure("the compiled C answers {} where the host answers {}.", answer, expected);
+    measured.cost.instructions = std::max(measured.cost.instructions, next_instructions());
+  }
+  return measured;
+}
+
+}  // namespace polycirc::host
