@@ -26,7 +26,7 @@ bool reads_row_directly(const Footprint& footprint);
 /// All that the C could take, with no costs yet.
 std::vector<CodePlan> forms_of_code(const Footprint& footprint);
 /// The pieces of the C in that form.
-Bill bill_for_code(const Footprint& footprint, const CodePlan& plan, Processor processor);
+Bill bill_for_code(const Footprint& n, const CodePlan& plan, Processor processor);
 
 /// The fastest form within the limits, or failing that the one that passes them least. Without a
 /// limit on flash or instructions it is a loop. The cost includes all that the footprint has.

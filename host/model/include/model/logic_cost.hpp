@@ -21,7 +21,7 @@ struct Memory {
 };
 
 /// All that the design has. Those that are small enough go into LUTs, and the rest into block RAM.
-std::vector<Memory> memories_of(const Footprint& footprint, const LogicForm& form);
-Bill bill_for_logic(const Footprint& footprint, const LogicForm& form);
+std::vector<Memory> memories_of(const Footprint& n, const LogicForm& form);
+Bill bill_for_logic(const Footprint& n, const LogicForm& form);
 
 }  // namespace polycirc::host

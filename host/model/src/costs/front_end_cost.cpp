@@ -170,7 +170,8 @@ class Counter {
     const std::uint64_t registers = (framing_.length - 1) / period - youngest + 1;
     const std::uint64_t pooling =
         measure.count == 1 ? 0 : last_pooled(measure) / period - youngest + 1;
-    logic.add("pool_phase_bit", (measure.count > 1 ? 2U : 1U) * std::bit_width(period - 1));
+    logic.add("pool_phase_bit",
+              std::uint64_t{measure.count > 1 ? 2U : 1U} * std::bit_width(period - 1));
     logic.add("code_bit", bits);
     logic.add(period > 1 ? Piece("handed_on_bit") : "delayed_bit", (registers - 1) * bits);
     if (measure.pool >= Pool::above) {
