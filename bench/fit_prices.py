@@ -204,7 +204,7 @@ def main() -> None:
     parser.add_argument("--check", action="store_true", help="keep the present prices")
     parser.add_argument("--store", type=Path, help="keep the models and measurements there")
     parser.add_argument("--first-fresh", type=int, default=FIRST_FRESH_SEED, metavar="SEED")
-    for flag, count in (("c", 1300), ("logic", 125), ("fresh-c", 500), ("fresh-logic", 50)):
+    for flag, count in (("c", 1300), ("logic", 190), ("fresh-c", 500), ("fresh-logic", 50)):
         parser.add_argument(f"--{flag}", type=int, default=count, metavar=str(count))
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:

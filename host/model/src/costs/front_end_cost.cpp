@@ -172,7 +172,7 @@ class Counter {
         measure.count == 1 ? 0 : last_pooled(measure) / period - youngest + 1;
     logic.add("pool_phase_bit",
               std::uint64_t{measure.count > 1 ? 2U : 1U} * std::bit_width(period - 1));
-    logic.add("code_bit", bits);
+    logic.add(measure.count > 1 ? Piece("code_bit") : "lone_code_bit", bits);
     logic.add(period > 1 ? Piece("handed_on_bit") : "delayed_bit", (registers - 1) * bits);
     if (measure.pool >= Pool::above) {
       logic.add("cut_bit", response_bits(measure));
