@@ -67,16 +67,12 @@ void add_comparisons(const Footprint& n, Bill& bill) {
 }
 
 /// A vote is one bit of a table's output for one class.
-void add_votes(const Footprint& n, Bill& bill) {
+void add_fixed_network(const Footprint& n, Bill& bill) {
   bill.add("vote", n.votes_with_over(0));
   bill.add("vote_past_2_pins", n.votes_with_over(2));
   bill.add("vote_past_4_pins", n.votes_with_over(4));
   bill.add("vote_past_5_pins", n.votes_with_over(5));
   bill.add("turn", n.turns_in_large_tables());
-}
-
-void add_fixed_network(const Footprint& n, Bill& bill) {
-  add_votes(n, bill);
   if (n.weight_bits > 1) {
     bill.add("added_weight", std::uint64_t{n.tables_per_class - 1} * n.classes);
     bill.add("added_weight_bit", std::uint64_t{n.tables_per_class - 1} * n.classes * n.weight_bits);
@@ -91,7 +87,12 @@ void add_sliding_network(const Footprint& n, Bill& bill) {
   const Slide& slide = n.slide;
   const std::uint64_t across = slide.width / slide.columns;
   const std::uint64_t down = slide.height / slide.rows;
-  add_votes(n, bill);
+  // These read registers, so they cost otherwise than votes that merge with their comparisons.
+  bill.add("sliding_vote", n.votes_with_over(0));
+  bill.add("sliding_vote_past_2_pins", n.votes_with_over(2));
+  bill.add("sliding_vote_past_4_pins", n.votes_with_over(4));
+  bill.add("sliding_vote_past_5_pins", n.votes_with_over(5));
+  bill.add("sliding_turn", n.turns_in_large_tables());
   bill.add("scan_bit", std::bit_width(slide.width) + std::bit_width(slide.height));
   bill.add("plane", n.planes);
   bill.add("contrast_channel", std::min<std::uint64_t>(n.contrast_planes, channels_of(n)));
@@ -100,9 +101,14 @@ void add_sliding_network(const Footprint& n, Bill& bill) {
   bill.add("window_bit", window);
   // Registers beyond the last that a pin reads are left out.
   bill.add("read_window_bit", std::min(window, 4 * n.votes_with_over(0) * n.fan_in));
-  bill.add("tile", std::min(across * down, n.tables()));
+  const std::uint64_t tiles = std::min(across * down, n.tables());
+  bill.add("tile", tiles);
   bill.add("tile_edge", std::min(across, n.tables()) + std::min(down, n.tables()));
-  bill.add("sliding_vote", n.tables());
+  bill.add("sliding_table", n.tables());
+  // A class's adders have an input for each table of its fullest tile, which has about twice its
+  // share.
+  const std::uint64_t each = n.tables_per_class;
+  bill.add("sliding_adder_input", n.classes * std::min(each, 2 * each / tiles + 2));
   bill.add("class_total_bit", n.classes * score_bits(n));
 }
 
