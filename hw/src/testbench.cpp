@@ -41,8 +41,7 @@ std::string vector_file(const Generation& g, const RowList& rows, Random& random
   text::Lines out;
   out.add(
       "// Each line: a5, the label (2 bytes), whether to learn, the row, the encoder's bits, and "
-      "the "
-      "result.");
+      "the result.");
   for (const std::vector<std::uint8_t>& row : rows) {
     const std::uint32_t label = random_label(g.model, random);
     const bool learn = g.options.learner && random.below(4) != 0;

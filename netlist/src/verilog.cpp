@@ -80,8 +80,9 @@ std::string state_blocks(const Clocked& circuit, const Ports& ports) {
   for (const auto& [key, lines] : blocks) {
     const auto& [source, level] = key;
     out.add(
-        "  always @({} or {}edge {}) begin\n    if ({}{}) begin\n{}    end else begin\n{}    end\n "
-        " end",
+        "  always @({} or {}edge {}) begin\n"
+        "    if ({}{}) begin\n{}    end else begin\n{}    end\n"
+        "  end",
         edge, level ? "pos" : "neg", source, level ? "" : "!", source, lines[0].text(),
         lines[1].text());
   }

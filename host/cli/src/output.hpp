@@ -33,7 +33,7 @@ void print_columns(const std::vector<std::vector<std::string>>& rows, std::size_
 /// "On a Cortex-M4, its C classifies a row in at most ..."
 std::string bounds_text(const CodeCost& cost, Processor processor, bool learner,
                         bool probabilities);
-/// "On an iCE40, its Verilog core takes at most ..."
+/// "Its Verilog core takes at most ... on an iCE40."
 std::string luts_text(std::uint64_t luts, Fabric fabric);
 Json bounds_json(const CodeCost& cost);
 

@@ -100,7 +100,7 @@ std::optional<Trial> run_calibration_trial(const Job& job, const Dataset& data,
     }
   }
   try {
-    return run_trials(job, data, {&candidate, 1}, splits, haste, "calibrating").front();
+    return run_trials(job, data, candidate, splits, haste, "calibrating");
   } catch (const InputError&) {
     // What varies in the rows may all have been held out.
     if (rate) throw;

@@ -124,14 +124,13 @@ std::optional<Trial> validate(const Job& job, const Dataset& data, const Candida
   const bool is_asked = options.validation_share || options.folds;
   if (options.task == Task::anomaly || !(is_asked || data.groups || options.searches()))
     return std::nullopt;
-  if (!options.searches())
-    return run_trials(job, data, {&chosen, 1}, splits, 1, "validating").front();
+  if (!options.searches()) return run_trials(job, data, chosen, splits, 1, "validating");
   // A search's own figure would flatter its choice, so the rows are dealt out and learnt afresh.
   TrainOptions afresh = options;
   afresh.seed = ~options.seed;
   const Job again{afresh, job.kernel, job.shape, job.classes, job.encoder};
   const std::vector<Split> others = plan_splits(data, afresh);
-  if (is_asked) return run_trials(again, data, {&chosen, 1}, others, 1, "validating").front();
+  if (is_asked) return run_trials(again, data, chosen, others, 1, "validating");
   return Rounds(again, data, others).run({&chosen, 1}, 2, 3000).trials.front();
 }
 

@@ -66,15 +66,13 @@ Trial run_trial(const Job& job, const Dataset& data, const Candidate& candidate,
   return try_model(*model, code_examples(*model, data.select(split.held_out), LabelUse::score));
 }
 
-std::vector<Trial> run_trials(const Job& job, const Dataset& data,
-                              std::span<const Candidate> candidates, std::span<const Split> splits,
-                              unsigned haste, const std::string& title) {
-  return sum_trials(candidates.size() * splits.size(), splits.size(),
-                    job.options.threads.value_or(available_threads()), title,
-                    [&](std::size_t trial, unsigned threads) {
-                      return run_trial(job, data, candidates[trial / splits.size()],
-                                       splits[trial % splits.size()], haste, threads);
-                    });
+Trial run_trials(const Job& job, const Dataset& data, const Candidate& candidate,
+                 std::span<const Split> splits, unsigned haste, const std::string& title) {
+  const auto on_split = [&](std::size_t split, unsigned threads) {
+    return run_trial(job, data, candidate, splits[split], haste, threads);
+  };
+  const unsigned all_threads = job.options.threads.value_or(available_threads());
+  return sum_trials(splits.size(), splits.size(), all_threads, title, on_split).front();
 }
 
 }  // namespace polycirc::host

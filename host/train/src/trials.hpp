@@ -29,9 +29,8 @@ std::vector<Trial> sum_trials(std::size_t count, std::size_t parts, unsigned thr
 /// Even the thresholds are chosen without those.
 Trial run_trial(const Job& job, const Dataset& data, const Candidate& candidate, const Split& split,
                 unsigned haste, unsigned threads);
-/// The same for each candidate, summed over the splits.
-std::vector<Trial> run_trials(const Job& job, const Dataset& data,
-                              std::span<const Candidate> candidates, std::span<const Split> splits,
-                              unsigned haste, const std::string& title);
+/// The same, summed over the splits.
+Trial run_trials(const Job& job, const Dataset& data, const Candidate& candidate,
+                 std::span<const Split> splits, unsigned haste, const std::string& title);
 
 }  // namespace polycirc::host

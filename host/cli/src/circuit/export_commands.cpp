@@ -46,8 +46,7 @@ void circuit_emit_command(const CircuitEmitArguments& arguments) {
     if (format == "blif" && !circuit.resets().empty()) {
       throw InputError(
           "{} has an asynchronous reset, and BLIF's flip-flops have none. Emit verilog, or make "
-          "the "
-          "reset wait for the clock.",
+          "the reset wait for the clock.",
           in_quotes(circuit.resets()[0].flip_flop));
     }
     deliver(circuit.with_step(circuit.step().simplify_boolean()), circuit);
