@@ -2,8 +2,8 @@
 
 Usage: bench/fit_prices.py BUILD_FOLDER [--check] [--store FOLDER]
 
-It draws random models, has the tools compile and emulate or synthesise them, writes the two price
-lists, and builds the program again. Then it holds that program's bounds against other models, and
+It draws random models, has the tools compile and emulate or synthesise them, writes the price
+lists in host/stages, and builds the program again. Then it holds that program's bounds against other models, and
 fails if one is passed. With --check it does only that. docs/budgets.md has the method.
 """
 
@@ -28,13 +28,14 @@ import numpy as np
 from pricing.draws import draw_model
 from pricing.fitting import Caution, Evidence, Numbers, best_prices, safe_prices
 
-LISTS = Path(__file__).resolve().parents[1] / "host/model/src/costs"
+LISTS = sorted((Path(__file__).resolve().parents[1] / "host/stages").glob("*/prices.inc"))
 FIRST_FRESH_SEED = 1_000_000
 
 
 @dataclass(frozen=True)
 class PriceList:
-    file: Path
+    #: What each of its lines starts with, in the lists of all the kinds of stage.
+    macro: str
     for_logic: bool
     #: A board for each chip, and the resources, in the order of the list's columns.
     boards: tuple[str, ...]
@@ -42,14 +43,16 @@ class PriceList:
     #: The piece that every bill has once.
     base: str
 
+    def lines(self) -> re.Pattern[str]:
+        """Matches a piece's name, and what its line says was guessed."""
+        return re.compile(rf"^{self.macro}\((\w+).*?(?:// guessed: (.*))?$", re.MULTILINE)
+
     def pieces(self) -> dict[str, str]:
-        """Each name, with what its line says was guessed."""
-        line = r'^in_\w+\("(\w+)".*?(?:// guessed: (.*))?$'
-        return dict(re.findall(line, self.file.read_text(), re.MULTILINE))
+        return dict(self.lines().findall("".join(file.read_text() for file in LISTS)))
 
 
 C = PriceList(
-    LISTS / "code_prices.inc",
+    "POLYCIRC_PRICE_IN_C",
     for_logic=False,
     boards=("mps2-an386", "microbit", "hifive1"),
     resources={
@@ -57,10 +60,10 @@ C = PriceList(
         "ram": Caution(2, 0.1, 24),
         "instructions": Caution(1, 0.04, 12),
     },
-    base="export",
+    base="c_export",
 )
 LOGIC = PriceList(
-    LISTS / "logic_prices.inc",
+    "POLYCIRC_PRICE_IN_LOGIC",
     for_logic=True,
     boards=("arty-a7", "icebreaker", "ulx3s", "tang-nano-9k"),
     resources={"luts": Caution(0.5, 0.07, 15), "cells": Caution(0.5, 0.05, 0)},
@@ -153,13 +156,8 @@ def fit(prices: PriceList, samples: Sequence[Sample]) -> dict[tuple[str, str], N
     return columns
 
 
-def write(prices: PriceList, columns: dict[tuple[str, str], Numbers], models: int) -> None:
-    lines = [
-        f"// Fitted to {models:,} models by bench/fit_prices.py. A new piece needs a line",
-        "// with its name"
-        + (", and a guess from reading its Verilog." if prices.for_logic else "."),
-        f"// The lists are of {', '.join(prices.resources)}; each on {', '.join(prices.boards)}.",
-    ]
+def write(prices: PriceList, columns: dict[tuple[str, str], Numbers]) -> None:
+    lines = {}
     for i, (piece, guess) in enumerate(prices.pieces().items()):
         lists = (
             ", ".join(
@@ -167,10 +165,10 @@ def write(prices: PriceList, columns: dict[tuple[str, str], Numbers], models: in
             )
             for r in prices.resources
         )
-        kind = "logic" if prices.for_logic else "c"
-        lines.append(f'in_{kind}("{piece}", ' + ", ".join(f"{{{each}}}" for each in lists) + "),")
-        lines[-1] += f"  // guessed: {guess}" if guess else ""
-    prices.file.write_text("\n".join(lines) + "\n")
+        lines[piece] = f"{prices.macro}({piece}, " + ", ".join(f"{{{x}}}" for x in lists) + ")"
+        lines[piece] += f"  // guessed: {guess}" if guess else ""
+    for file in LISTS:
+        file.write_text(prices.lines().sub(lambda line: lines[line[1]], file.read_text()))
 
 
 def check(prices: PriceList, samples: Sequence[Sample]) -> bool:
@@ -211,7 +209,7 @@ def main() -> None:
         workshop = Workshop(options.build, options.store or Path(folder))
         for prices, count in ((C, options.c), (LOGIC, options.logic)):
             if count > 0 and not options.check:
-                write(prices, fit(prices, workshop.samples(prices, range(count))), count)
+                write(prices, fit(prices, workshop.samples(prices, range(count))))
         if not options.check:
             targets = ["--target", "polycirc", "polycirc_pricing"]
             subprocess.run(["cmake", "--build", options.build, *targets], check=True)

@@ -1,11 +1,11 @@
-# polycirc_library(NAME) makes polycirc_NAME from the src/ of the current folder. Those who link it
-# see only include/, so a wrong dependency fails to compile.
+# polycirc_library(NAME) makes polycirc_NAME from the src/ of the current folder, and any patterns
+# that follow. Those who link it see only include/, so a wrong dependency fails to compile.
 #
 # With POLYCIRC_UNITY its files compile as one. Most of a file's time goes on library headers, so a
 # build from clean takes a third as long. A file that lists the stages stays apart, so that a test
 # can link a longer list in its place.
 function(polycirc_library name)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp ${ARGN})
   add_library(polycirc_${name} STATIC ${sources})
   target_include_directories(polycirc_${name}
     PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")

@@ -11,7 +11,6 @@ add_library(polycirc_core STATIC
   src/models/sliding.cpp
   src/models/table_network.cpp
   src/signal/measures.cpp
-  src/signal/sample_stream.cpp
   src/signal/spectrogram.cpp
   ${stages})
 # Our firmware is built anew for each model, and would spend most of that time on these.

@@ -1,5 +1,7 @@
 #include "firmware/device.hpp"
 
+#include <algorithm>
+
 #include "firmware/identity.hpp"
 #include "firmware/platform.hpp"
 
@@ -37,32 +39,35 @@ bool Device::adopt(Bytes bytes) {
 }
 
 bool Device::has_room_for(const Pipeline& model) const {
-  const std::size_t scratch = scratch_bytes(model);
-  const std::size_t counters = built_to_learn ? LearningRunner::bytes_needed(model) : 0;
-  const std::size_t memory = counters + (built_for_samples ? stream_bytes(model) : 0) +
-                             (scratch > scratch_.size() ? scratch : 0);
+  const auto [scratch, lasting] = Workspace(model, built_to_learn);
+  const std::size_t memory = lasting + (scratch > scratch_.size() ? scratch : 0);
   return memory <= memory_.size() && model.highest_score() <= link::max_score;
+}
+
+Runner::State Device::stream() const {
+  return {reinterpret_cast<std::uint8_t*>(memory_.data()), model_->state_bytes()};
 }
 
 bool Device::use_model(Bytes bytes, Bytes counters) {
   if (!adopt(bytes)) return false;
+  open_runner(counters);
+  return true;
+}
+
+void Device::open_runner(Bytes counters) {
   Arena scratch(scratch_);
   Arena memory(memory_);
-  Arena& passing = scratch_bytes(*model_) > scratch_.size() ? memory : scratch;
-  runner_ = *Runner::create(*model_, passing);
+  if (detail::built_to_stream) static_cast<void>(memory.take<std::uint8_t>(model_->state_bytes()));
+  pushed_ = 0;
+  Arena& passing = Workspace(*model_, false).scratch_bytes > scratch_.size() ? memory : scratch;
+  runner_ = *Runner::create(*model_, memory, passing);
   frames_ = link::FrameReader(
       passing.take_for_overwrite<std::uint8_t>(link::request_buffer_bytes(model_->row_bytes())));
-  if (built_for_samples) {
-    stream_.reset();
-    if (const std::optional<FrontEnd> front_end = FrontEnd::of(*model_))
-      stream_ = {{front_end->framing, memory.take<std::uint8_t>(model_->row_bytes())}};
-  }
-  if (!built_to_learn) return true;
+  if (!built_to_learn) return;
 
   lessons_ = counters.empty() ? link::Lessons::none : link::Lessons::only_here;
   learner_.reset();
   if (const auto learner = LearningRunner::create(*runner_, memory, counters)) learner_ = *learner;
-  return true;
 }
 
 bool Device::learns() const {
@@ -84,7 +89,7 @@ Outcome Device::dispatch(Command command, FieldReader& fields, Reply& reply) {
   if (command == Command::finish_load) return finish_load(fields);
   if (!model_) return Outcome::no_model;
   if (command == Command::classify) return answer(fields.rest(), std::nullopt, reply);
-  if (built_for_samples && stream_ && command == Command::push) return push(fields, reply);
+  if (streams() && command == Command::push) return push(fields, reply);
   if (learns()) {
     if (command == Command::learn) return learn(fields, reply);
     if (command == Command::read_counters) return read_counters(fields, reply);
@@ -122,10 +127,10 @@ Outcome Device::greet(Reply& reply) {
     greeting.classes = static_cast<std::uint16_t>(model_->class_count());
     greeting.row_bytes = model_->row_bytes();
     greeting.structure_id = structure_id_;
-    if (built_with_heads && model_->result_count() > model_->class_count())
+    if (model_->result_count() > model_->class_count())
       greeting.abilities |= link::Greeting::gives_probabilities;
   }
-  if (built_for_samples && stream_) greeting.abilities |= link::Greeting::streams;
+  if (streams()) greeting.abilities |= link::Greeting::streams;
   if (learns()) {
     greeting.abilities |= link::Greeting::learns;
     greeting.next_lesson = next_lesson_;
@@ -145,35 +150,42 @@ Outcome Device::answer(Row row, std::optional<std::uint32_t> label, Reply& reply
   const auto run_learner = [&] {
     return label ? learner_->learn(row, *label) : learner_->run(row);
   };
-  const Result<Answer> result = learns() ? run_learner() : runner_->run(row);
+  return send(learns() ? run_learner() : runner_->run(row), reply);
+}
+
+Outcome Device::send(const Result<Answer>& answer, Reply& reply) {
   const std::uint32_t ticks = platform::read_timer();
-  if (!result) return Outcome::wrong_length;
+  if (!answer) return answer.status() == Status::not_yet ? Outcome::ok : Outcome::wrong_length;
 
   auto& out = reply.begin();
   out.integer(ticks, 4);
-  out.integer(result->class_index, 2);
-  for (const std::uint32_t score : result->scores) out.integer(score, 2);
+  out.integer(answer->class_index, 2);
+  for (const std::uint32_t score : answer->scores) out.integer(score, 2);
   return Outcome::ok;
 }
 
 Outcome Device::push(FieldReader& fields, Reply& reply) {
-  auto& [samples, count] = *stream_;
   const std::uint32_t head = fields.integer(4);
   const std::uint32_t position = head & ~link::ends_recording;
-  const std::size_t size = samples.sample_bytes();
+  const std::size_t size = model_->step_bytes();
   if (!fields.ok() || fields.rest().size() % size != 0) return Outcome::wrong_length;
-  if (position != 0 && position != count) return Outcome::out_of_range;
-  if (position == 0) samples.finish();
-  count = position;
+  if (position != 0 && position != pushed_) return Outcome::out_of_range;
+  if (position == 0) std::ranges::fill(stream(), 0);
+  pushed_ = position;
 
-  bool is_ready = false;
-  for (Bytes rest = fields.rest(); !rest.empty(); rest = rest.subspan(size), ++count)
-    is_ready = samples.push(rest.first(size));
+  // Only the last step's answer is sent, and only that step is timed.
+  Result<Answer> answer = Status::not_yet;
+  const auto step = [&](Row input) {
+    platform::start_timer();
+    answer = learns() ? learner_->step(stream(), input) : runner_->step(stream(), input);
+  };
+  for (Bytes rest = fields.rest(); !rest.empty(); rest = rest.subspan(size), ++pushed_)
+    step(rest.first(size));
   if (head != position) {
-    is_ready = samples.finish() || is_ready;
-    count = 0;
+    if (model_->hop() == 0) step({});
+    pushed_ = 0;
   }
-  return is_ready ? answer(samples.row(), std::nullopt, reply) : Outcome::ok;
+  return send(answer, reply);
 }
 
 Outcome Device::learn(FieldReader& fields, Reply& reply) {

@@ -5,27 +5,15 @@
 #include <optional>
 #include <span>
 
+#include "core/src/stages/list.hpp"
 #include "firmware/reply.hpp"
 #include "firmware/store.hpp"
 #include "firmware/workspace.hpp"
-#include "polycirc/signal/sample_stream.hpp"
 
 namespace polycirc::firmware {
 
 /// When it is false, the linker drops all the code that learns.
 inline constexpr bool built_to_learn = POLYCIRC_LEARNER != 0;
-/// The same for the front end.
-#ifdef POLYCIRC_ROWS_ONLY
-inline constexpr bool built_for_samples = false;
-#else
-inline constexpr bool built_for_samples = true;
-#endif
-/// And for the heads.
-#ifdef POLYCIRC_NO_HEADS
-inline constexpr bool built_with_heads = false;
-#else
-inline constexpr bool built_with_heads = true;
-#endif
 
 /// The device's end of the serial protocol. It answers through `platform::send`.
 class Device {
@@ -45,21 +33,25 @@ class Device {
 
   static std::uint32_t checksum_of(Bytes model);
 
-  // Checking a model takes more stack than all else. Nothing in `scratch_` is alive during these
+  // Opening a model takes more stack than all else. Nothing in `scratch_` is alive during these
   // two, so the stack may run on into it. The host's bound on the stack knows them by name.
   [[nodiscard, gnu::noinline]] link::Outcome judge(Bytes bytes) const;
-  /// Makes it `model_`, if `judge` would accept it.
-  [[nodiscard, gnu::noinline]] bool adopt(Bytes bytes);
-  [[nodiscard]] bool has_room_for(const Pipeline& model) const;
-
   /// Without counters, it takes the model's own. If it fails, the old model stays.
-  bool use_model(Bytes bytes, Bytes counters);
+  [[gnu::noinline]] bool use_model(Bytes bytes, Bytes counters);
+
+  // These are the steps of that, each with a frame of its own.
+  [[nodiscard, gnu::noinline]] bool adopt(Bytes bytes);
+  [[gnu::noinline]] void open_runner(Bytes counters);
+  [[nodiscard]] bool has_room_for(const Pipeline& model) const;
   bool use_stored_record();
+  /// What the model's stages remember, at the start of `memory_`.
+  [[nodiscard]] Runner::State stream() const;
 
   // Each is as `Reply::serve` asks.
   link::Outcome dispatch(link::Command command, link::FieldReader& fields, Reply& reply);
   link::Outcome greet(Reply& reply);
   link::Outcome answer(Row row, std::optional<std::uint32_t> label, Reply& reply);
+  static link::Outcome send(const Result<Answer>& answer, Reply& reply);
   link::Outcome push(link::FieldReader& fields, Reply& reply);
   link::Outcome learn(link::FieldReader& fields, Reply& reply);
   link::Outcome read_counters(link::FieldReader& fields, Reply& reply);
@@ -72,6 +64,9 @@ class Device {
   link::Outcome finish_load(link::FieldReader& fields);
 
   [[nodiscard]] bool learns() const;
+  [[nodiscard]] bool streams() const {
+    return detail::built_to_stream && model_ && !stream().empty();
+  }
   [[nodiscard]] bool has_counters(std::uint32_t first, std::size_t count) const;
 
   Bytes built_in_model_;
@@ -88,16 +83,8 @@ class Device {
   /// Takes no RAM: it goes with the code that learns, which is all that names it.
   static constinit inline std::optional<LearningRunner> learner_;
 #endif
-  struct Stream {
-    SampleStream samples;
-    /// Those that the recording has had.
-    std::uint32_t count = 0;
-  };
-#ifdef POLYCIRC_ROWS_ONLY
-  static constinit inline std::optional<Stream> stream_;
-#else
-  std::optional<Stream> stream_;
-#endif
+  /// The samples that the present recording has had.
+  std::uint32_t pushed_ = 0;
   link::FrameReader frames_{{}};
   std::uint32_t structure_id_ = 0;
   std::uint16_t next_lesson_ = 0;

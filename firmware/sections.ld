@@ -40,7 +40,7 @@ SECTIONS {
     bss_end = .;
   } > RAM
 
-  /* The built-in model's counters' share of the free RAM. It is here so that the link fails without it. */
+  /* The built-in model's share of the free RAM. It is here so that the link fails without it. */
   .counters (NOLOAD) : ALIGN(4) {
     free_start = .;
     . += counter_bytes;

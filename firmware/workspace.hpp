@@ -3,20 +3,25 @@
 #include <cstddef>
 
 #include "polycirc/link/protocol.hpp"
-#include "polycirc/signal/front_end.hpp"
 #include "polycirc/stages/runner.hpp"
 
 namespace polycirc::firmware {
 
-/// The RAM for a request and for running it, none of which outlasts the request. The host sizes
-/// images with this too.
-inline std::size_t scratch_bytes(const Pipeline& model) {
-  return Runner::bytes_needed(model) + link::request_buffer_bytes(model.row_bytes());
-}
+/// The RAM that a model needs. The host sizes images with this too.
+struct Workspace {
+  Workspace(const Pipeline& model, bool learns) {
+    Arena opened;
+    Arena work;
+    static_cast<void>(Runner::create(model, opened, work));
+    scratch_bytes = work.bytes_needed() + link::request_buffer_bytes(model.row_bytes());
+    lasting_bytes = model.state_bytes() + opened.bytes_needed() +
+                    (learns ? LearningRunner::bytes_needed(model) : 0);
+  }
 
-/// The RAM in which pushed samples gather, from one request to the next.
-inline std::size_t stream_bytes(const Pipeline& model) {
-  return FrontEnd::of(model) ? model.row_bytes() : 0;
-}
+  /// For a request and for running it, none of which outlasts the request.
+  std::size_t scratch_bytes;
+  /// For the stream, the opened stages and the counters.
+  std::size_t lasting_bytes;
+};
 
 }  // namespace polycirc::firmware

@@ -1,4 +1,4 @@
-# A model as Verilog.
+# The top levels, buses and test bench around a model's Verilog.
 polycirc_library(hw)
 polycirc_embed(polycirc_hw hw hw/rtl/*.v hw/templates/*.in)
-target_link_libraries(polycirc_hw PUBLIC polycirc::core PRIVATE polycirc_text)
+target_link_libraries(polycirc_hw PUBLIC polycirc_stages)

@@ -8,12 +8,12 @@
 
 #include "emit/export.hpp"
 #include "emit/output_folder.hpp"
-#include "model/heads.hpp"
 #include "model/lockstep.hpp"
 #include "model/signals.hpp"
+#include "stages/answers.hpp"
+#include "stages/description.hpp"
 #include "support/progress.hpp"
 #include "text/description.hpp"
-#include "text/measures.hpp"
 #include "train/signals.hpp"
 
 namespace polycirc::python {
@@ -135,8 +135,8 @@ void require_one_window_each(const host::Recordings& recordings, std::size_t len
 /// `given` is columns, or for a model that takes samples, cases.
 host::Examples to_examples(const Model& model, const py::list& given, const GivenLabels& labels,
                            host::LabelUse use) {
-  const std::optional<FrontEnd> front_end = FrontEnd::of(model);
-  if (!front_end) {
+  const std::optional<Framing> framing = framing_of(model);
+  if (!framing) {
     Dataset data = to_dataset(given);
     data.labels = to_labels(data.rows, labels);
     const Unlocked unlocked;
@@ -146,14 +146,13 @@ host::Examples to_examples(const Model& model, const py::list& given, const Give
   host::Recordings recordings = to_recordings(given);
   recordings.labels = to_labels(given.size(), labels);
   const Unlocked unlocked;
-  const Framing& framing = front_end->framing;
-  if (recordings.channels.size() != framing.channels) {
+  if (recordings.channels.size() != framing->channels) {
     throw host::InputError(
         "X has {}, and the model takes {}. Its shape is (cases, channels, time).",
-        host::counted(recordings.channels.size(), "channel"), text::framing_text(framing));
+        host::counted(recordings.channels.size(), "channel"), host::framing_text(*framing));
   }
-  if (framing.is_windowed()) require_one_window_each(recordings, framing.length);
-  return host::code_examples(model, recordings, host::windows_of(framing, recordings), use);
+  if (framing->is_windowed()) require_one_window_each(recordings, framing->length);
+  return host::code_examples(model, recordings, host::windows_of(*framing, recordings), use);
 }
 
 template <class T>
@@ -330,19 +329,14 @@ PYBIND11_MODULE(_native, module) {
            [](const StoredModel& model) { return host::giving_probabilities(*model); })
       .def_property_readonly(
           "task", [](const StoredModel& model) { return text::task_name(model->task()); })
-      .def_property_readonly(
-          "declines",
-          [](const StoredModel& model) {
-            return head_of<DecisionHead>(*model).value_or(DecisionHead{}).least_score > 0;
-          })
+      .def_property_readonly("declines",
+                             [](const StoredModel& model) { return host::declines(*model); })
       .def_property_readonly("threshold",
-                             [](const StoredModel& model) {
-                               return head_of<AlarmHead>(*model).value().state.threshold();
-                             })
+                             [](const StoredModel& model) { return host::alarm_threshold(*model); })
       .def_property_readonly("scale",
                              [](const StoredModel& model) {
-                               const NumberHead head = head_of<NumberHead>(*model).value();
-                               return std::pair(head.offset, head.exponent);
+                               const auto [offset, exponent] = host::scale_of(*model).value();
+                               return std::pair(offset, exponent);
                              })
       .def("classify",
            [](const StoredModel& model, const py::list& columns) {
@@ -354,8 +348,7 @@ PYBIND11_MODULE(_native, module) {
       .def_property_readonly("feature_names",
                              [](const StoredModel& model) { return text::feature_names(*model); })
       .def_property_readonly(
-          "takes_samples",
-          [](const StoredModel& model) { return FrontEnd::of(*model).has_value(); })
+          "takes_samples", [](const StoredModel& model) { return framing_of(*model).has_value(); })
       .def_property_readonly("dropped_columns",
                              [](const StoredModel& model) {
                                const IndexSpan dropped = model->dropped_columns();

@@ -12,8 +12,8 @@
 #include "deploy/bitstream.hpp"
 #include "deploy/measure_code.hpp"
 #include "deploy/verilog.hpp"
-#include "model/heads.hpp"
-#include "model/logic_cost.hpp"
+#include "stages/answers.hpp"
+#include "stages/front_end.hpp"
 
 namespace polycirc::host {
 namespace {
@@ -22,10 +22,10 @@ using Json = nlohmann::json;
 using Words = std::set<std::string>;
 
 Json bill_json(const Bill& bill) {
-  Json json = {{"flash", bill.constant_bytes}, {"ram", bill.variable_bytes}};
-  for (const auto& [piece, written, run] : bill.lines()) {
-    json["written"][std::string(piece)] = written;
-    json["run"][std::string(piece)] = run;
+  Json json = {{"flash", bill.constant_bytes}, {"ram", bill.ram.lasting + bill.ram.stack()}};
+  for (const auto& [price, written, run] : bill.lines()) {
+    json["written"][std::string(price->piece)] = written;
+    json["run"][std::string(price->piece)] = run;
   }
   return json;
 }
@@ -47,8 +47,8 @@ Json price_code(const Model& model, Processor processor, const Words& words) {
   json["bills"]["whole"] = bill_json(bill_for_code(footprint, plan, processor));
   json["bounds"]["whole"] = cost_json(plan.cost);
   for (const bool moves : {false, true}) {
-    if (!footprint.front_end) break;
-    const Bill push = bill_for_push(footprint.front_end->framing, moves);
+    if (!footprint.before.framing) break;
+    const Bill push = bill_for_push(*footprint.before.framing, moves);
     json["bills"][moves ? "moving" : "storing"] = bill_json(push);
     json["bounds"][moves ? "moving" : "storing"] = cost_json(push.on(processor));
   }

@@ -16,6 +16,7 @@ const char* describe(Status status) {
     case Status::bad_checksum: return "its checksum is wrong, so it was altered or damaged";
     case Status::malformed: return "its contents contradict each other";
     case Status::misaligned: return "its address is not a multiple of 4";
+    case Status::not_yet: return "there is no answer yet";
   }
   return "unknown error";
 }

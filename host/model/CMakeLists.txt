@@ -1,3 +1,3 @@
-# A model in memory: its file, its rows, running it, and scoring and explaining its answers.
+# A model at work: its rows, running it, and scoring and explaining its answers.
 polycirc_library(model)
-target_link_libraries(polycirc_model PUBLIC polycirc_data polycirc_text)
+target_link_libraries(polycirc_model PUBLIC polycirc_data polycirc_stages)

@@ -4,17 +4,37 @@
 
 #include <bit>
 
-#include "generator.hpp"
+#include "embedded/hw.hpp"
 #include "polycirc/link/protocol.hpp"
-#include "polycirc/signal/front_end.hpp"
+#include "stages/stored_model.hpp"
+#include "support/error.hpp"
+#include "testbench.hpp"
 
 namespace polycirc::hw {
 namespace {
 
+void check(const Model& model, const DesignOptions& options) {
+  using host::InputError;
+  if (options.learner) host::require_learning_state(model);
+  const std::string_view obstacle =
+      host::Footprint(model, options.learner).obstacle(host::Language::verilog);
+  if (!obstacle.empty()) throw InputError("{}", obstacle);
+  if (options.pipeline && options.learner)
+    throw InputError("--pipeline is not for a learner. Use --lanes.");
+  if (!options.lanes) return;
+  if (!options.learner) throw InputError("--lanes is for a learner. Use --pipeline.");
+  if (*options.lanes < 2 || *options.lanes > max_lanes || !std::has_single_bit(*options.lanes))
+    throw InputError("--lanes must be a power of two from 2 to {}.", max_lanes);
+}
+
+void add_module(Generation& g, std::string_view suffix) {
+  g.add_source(suffix, embedded::hw.module(g.options.name, suffix));
+}
+
 void add_stream_tops(Generation& g) {
-  const bool takes_samples = FrontEnd::of(g.model).has_value();
+  const bool takes_samples = g.design.beat == Beat::sample;
   g.add_source(
-      "", g.values.with("PORTS", g.stream_ports(std::uint64_t{8} * g.beat_bytes(), takes_samples))
+      "", g.values.with("PORTS", g.stream_ports(std::uint64_t{8} * g.beat_bytes, takes_samples))
               .set("STAGES", g.row_top.body)
               .fill("row_top.v"));
   g.add_source(
@@ -23,18 +43,18 @@ void add_stream_tops(Generation& g) {
 }
 
 void add_tagged_top(Generation& g) {
-  const std::optional<FrontEnd> front_end = FrontEnd::of(g.model);
-  std::uint32_t first = g.model.row_bytes() / g.beat_bytes();
+  const std::optional<Framing> framing = framing_of(g.model);
+  std::uint32_t first = g.model.row_bytes() / g.beat_bytes;
   std::uint32_t next = first;
-  if (front_end) {
-    next = front_end->framing.hop;
+  if (framing) {
+    next = framing->hop;
     if (next == 0) first = 0;
   }
   // Enough that the ids never hold the core up while its results are being taken.
   const unsigned most_rows = g.design.latency_clocks / std::max(g.design.clocks_per_row, next) + 1;
-  std::string ports = g.stream_ports(std::uint64_t{8} * g.beat_bytes(), front_end.has_value());
+  std::string ports = g.stream_ports(std::uint64_t{8} * g.beat_bytes, framing.has_value());
   ports.erase(ports.find_last_not_of('\n') + 1);
-  g.add_library_module("_ids");
+  add_module(g, "_ids");
   g.add_source("_tagged", g.values.with("PORTS", ports)
                               .set("FIRST", first)
                               .set("NEXT", next)
@@ -45,20 +65,20 @@ void add_tagged_top(Generation& g) {
 /// The top levels that put a bus or a line in front of the byte-stream core.
 void add_wrappers(Generation& g) {
   const std::uint32_t most_rows = g.design.latency_clocks / g.model.row_bytes() + 2;
-  g.add_library_module("_packets");
+  add_module(g, "_packets");
   g.add_source("_dma", g.values.with("PLACE_BITS", std::bit_width(most_rows)).fill("dma_top.v"));
 
-  g.add_library_module("_stopwatch");
-  g.add_library_module("_registers");
+  add_module(g, "_stopwatch");
+  add_module(g, "_registers");
   g.add_source("_axil", g.values.with("RESET", "core_resetn").fill("axil_top.v"));
 
   if (g.network.highest_score() > link::max_score) return;
   g.values.flag("serial");
-  for (const char* part : {"_serial", "_framer", "_link"}) g.add_library_module(part);
+  for (const char* part : {"_serial", "_framer", "_link"}) add_module(g, part);
   g.design.quiet_clocks +=
       std::uint64_t{4} * g.model.row_bytes() + g.logic.bits.size() + g.design.latency_clocks;
   g.add_source("_uart_reset", g.values.with("RESET", "aresetn").fill("uart_reset_top.v"));
-  g.add_library_module("_uart");
+  add_module(g, "_uart");
 }
 
 /// Before the files that no tool reads are added.
@@ -84,8 +104,8 @@ void add_fusesoc_core(Generation& g) {
 
 void add_documents(Generation& g) {
   g.values.set("LATENCY", g.design.latency_clocks).set("ROW_CLOCKS", g.design.clocks_per_row);
-  if (const std::optional<FrontEnd> front_end = FrontEnd::of(g.model)) {
-    const std::uint32_t hop = front_end->framing.hop;
+  if (const std::optional<Framing> framing = framing_of(g.model)) {
+    const std::uint32_t hop = framing->hop;
     g.values.flag("stalls", g.design.clocks_per_row > hop).set("HOP", hop);
   }
   // Not README.md, since the folder may be the user's own project.
@@ -97,16 +117,15 @@ void add_documents(Generation& g) {
 }  // namespace
 
 Design generate(const Model& model, const DesignOptions& options) {
+  check(model, options);
   Generation generation(model, options);
-  add_stages(generation);
-  Design& design = generation.design;
-  design.latency_clocks += generation.front_end_latency;
-  design.clocks_per_row = std::max(design.clocks_per_row, generation.front_end_period);
+  generation.add_stages();
+  generation.values = generation.values.in(embedded::hw, "hw/templates/");
   add_stream_tops(generation);
   add_tagged_top(generation);
   add_wrappers(generation);
   add_testbench(generation);
-  design.files[options.name + "_layout.vh"] = generation.values.fill("layout.vh");
+  generation.design.files[options.name + "_layout.vh"] = generation.values.fill("layout.vh");
   add_fusesoc_core(generation);
   add_documents(generation);
   return std::move(generation.design);

@@ -1,9 +1,9 @@
+#include "testbench.hpp"
+
 #include <fmt/ranges.h>
 
 #include <algorithm>
 
-#include "generator.hpp"
-#include "hw/vectors.hpp"
 #include "polycirc/stages/runner.hpp"
 
 namespace polycirc::hw {
@@ -22,11 +22,7 @@ RowList bench_rows(const Generation& g, std::size_t wanted, Random& random) {
   RowList rows = aimed.rows;
   rows.resize(std::min(rows.size(), std::max(needed, wanted / 2)));
   rows.insert(rows.end(), g.options.vectors.begin(), g.options.vectors.end());
-  const std::optional<FrontEnd> front_end = FrontEnd::of(g.model);
-  while (rows.size() < wanted) {
-    rows.push_back(front_end ? signal_rows(front_end->framing, 1, random)
-                             : probing_row(g.model.encoder(), random));
-  }
+  while (rows.size() < wanted) rows.push_back(random_row(g.model, random));
   return rows;
 }
 
@@ -67,11 +63,11 @@ std::string vector_file(const Generation& g, const RowList& rows, Random& random
 
 void add_testbench(Generation& g) {
   g.design.aimed = aimed_rows(g.model, g.options.learner, g.options.vectors);
-  // Fewer rows when they are long, or have a front end, so that Icarus still finishes in seconds.
-  const std::optional<FrontEnd> front_end = FrontEnd::of(g.model);
+  // Fewer rows when they are long, or are samples, so that Icarus still finishes in seconds.
+  const std::optional<Framing> framing = framing_of(g.model);
   const std::size_t row_clocks =
       g.model.row_bytes() + g.logic.bits.size() + g.design.latency_clocks;
-  const std::size_t clocks = front_end ? 2000 : 16'000;
+  const std::size_t clocks = framing ? 2000 : 16'000;
   Random random(g.model.structure_id());
   const RowList rows = bench_rows(g, std::clamp<std::size_t>(clocks / row_clocks, 4, 64), random);
   const Coverage& coverage = g.design.aimed.coverage;
@@ -83,9 +79,8 @@ void add_testbench(Generation& g) {
   g.design.files[name + "_tb.v"] =
       g.values.with("VECTORS", rows.size())
           .set("BYTE_VECTORS", std::clamp<std::size_t>(6 * clocks / row_clocks, 2, rows.size()))
-          .set("BEAT_BYTES", g.beat_bytes())
-          .set("BEATS",
-               front_end ? front_end->framing.capacity : g.model.row_bytes() / g.beat_bytes())
+          .set("BEAT_BYTES", g.beat_bytes)
+          .set("BEATS", framing ? framing->capacity : g.model.row_bytes() / g.beat_bytes)
           .set("CLOCK_LIMIT", 1000 + 4 * (row_clocks + 10) * rows.size())
           .fill("testbench.v");
 }

@@ -4,7 +4,6 @@
 
 #include "counter_source.hpp"
 #include "expressions.hpp"
-#include "hw/design.hpp"
 #include "polycirc/netlist/source.hpp"
 #include "polycirc/netlist/vectors.hpp"
 #include "support.hpp"
@@ -215,7 +214,7 @@ Files to_verilog(const Trainable& learner, std::string_view name) {
   files[prefix + ".v"] = source.fill("learner.v");
   files[prefix + "_uart_reset.v"] = source.fill("uart_reset.v");
   for (const char* const suffix : {"_uart", "_circuit_link", "_framer", "_serial"}) {
-    files[prefix + suffix + ".v"] = hw::library_module(prefix, suffix);
+    files[prefix + suffix + ".v"] = embedded::netlist.module(prefix, suffix);
   }
   text::Lines list;
   for (const auto& file : files) list.add("{}", file.first);

@@ -83,7 +83,7 @@ static m_stream_t stream;
 #define ANSWER(row) \
   const int16_t *sample = (const int16_t *)(row) - M_HOP * M_CHANNELS; \
   m_begin(&stream); \
-  for (uint32_t i = 0; i < M_SAMPLES; ++i, sample += M_CHANNELS) m_gather(&stream, sample); \
+  for (uint32_t i = 0; i < M_SAMPLES; ++i, sample += M_CHANNELS) FILL(&stream, sample); \
   TIME(ticks, PUSH_ALL(M_HOP))
 #else
 #define PUSH(sample) (m_push(&stream, sample), 0)

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "model/heads.hpp"
+#include "stages/answers.hpp"
 #include "tests/support/checks.hpp"
 
 namespace polycirc::test {

@@ -355,7 +355,7 @@ TEST_CASE("counters saturate at each width, and leave their neighbours alone") {
   const StoredModel model = random_model({.fan_in = GENERATE(2U, 4U)});
   const TableNetwork& network = model->network();
   const CounterFormat format(bits);
-  HeapArena arena(CounterOptimiser::bytes_needed(network.table_count(), network.fan_in(), format));
+  HeapArena arena(CounterOptimiser::bytes_needed(network, format));
   CounterOptimiser optimiser = expect(CounterOptimiser::create(network, format, {}, arena));
   for (std::uint32_t t = 0; t < 3; ++t)
     CHECK(optimiser.get().truth_table(t) == network.truth_table(t));

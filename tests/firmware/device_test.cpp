@@ -14,8 +14,9 @@ using host::DeviceClient;
 
 TEST_CASE("the firmware speaks the serial protocol, in exactly the RAM that it asks for") {
   const StoredModel model = random_model({.fan_in = 4, .counter_bits = GENERATE(3U, 8U)});
-  SimulatedBoard board(host::device_model(*model, true)->bytes(), firmware::scratch_bytes(*model),
-                       LearningRunner::bytes_needed(*model));
+  const firmware::Workspace room(*model, true);
+  SimulatedBoard board(host::device_model(*model, true)->bytes(), room.scratch_bytes,
+                       room.lasting_bytes);
   check_speaks_protocol(*model, board, {});
 }
 
@@ -23,8 +24,9 @@ TEST_CASE(
     "the firmware answers and learns with every head and slide, and keeps it through a power cut") {
   const StoredModel model =
       random_model(GENERATE(from_range(heads_to_test()), from_range(slides_to_test())));
-  SimulatedBoard board(host::device_model(*model, true)->bytes(), firmware::scratch_bytes(*model),
-                       LearningRunner::bytes_needed(*model));
+  const firmware::Workspace room(*model, true);
+  SimulatedBoard board(host::device_model(*model, true)->bytes(), room.scratch_bytes,
+                       room.lasting_bytes);
   const host::Rows rows = probing_rows(*model, 40);
   const Numbers labels = random_labels(*model, 40);
   const auto reference = host::open_host(*model, true);
@@ -102,7 +104,8 @@ TEST_CASE("a device whose model is damaged or too large says that it has none") 
   Bytes bytes = to_vector(model->bytes());
   const bool damaged = GENERATE(false, true);
   if (damaged) bytes[100] ^= 1U;
-  SimulatedBoard board(bytes, 80, damaged ? 4096 : 200);
+  const firmware::Workspace room(*model, /*learns=*/false);
+  SimulatedBoard board(bytes, 80, damaged ? 4096 : room.scratch_bytes + room.lasting_bytes);
   DeviceClient device(board, {});
   CHECK(device.greeting().classes == 0);
   CHECK_THROWS_WITH(device.classify({}), Contains("no sound model"));

@@ -220,6 +220,11 @@ TEST_CASE("the stack's bound is the deepest chain of calls, and is refused when 
   const std::string weak = edge("c", "f.cpp:_Z1w") + node("f.cpp:_Z1w", "8 bytes (static)");
   CHECK(bound_with(weak) == 132);
   CHECK(bound_with(weak + node("_Z1w", "40 bytes (static)")) == 164);
+  // Room for an argument that came partly in registers. The same after a push is in the frame.
+  const std::string code =
+      "00 <b>:\n 0:\tb082\tsub\tsp, #8\n 2:\tb510\tpush\t{r4, lr}\n\n"
+      "04 <c>:\n 4:\tb510\tpush\t{r4, lr}\n 6:\tb082\tsub\tsp, #8\n";
+  CHECK(host::stack_bound(std::vector{graph}, "a", {}, code) == 132);
   CHECK_THROWS(bound_with(edge("c", "a")));
   CHECK_THROWS(bound_with(edge("c", "__indirect_call")));
   CHECK_THROWS(bound_with(edge("c", "d") + node("d", "8 bytes (dynamic)")));

@@ -12,6 +12,7 @@
 #include "model/examples.hpp"
 #include "model/host_target.hpp"
 #include "polycirc/netlist/blif.hpp"
+#include "stages/description.hpp"
 #include "support/error.hpp"
 #include "support/progress.hpp"
 #include "support/text.hpp"
@@ -19,7 +20,6 @@
 #include "tests/support/arrays.hpp"
 #include "tests/support/signal_models.hpp"
 #include "text/description.hpp"
-#include "text/measures.hpp"
 #include "train/fit.hpp"
 
 namespace polycirc::test {
@@ -88,10 +88,8 @@ void use_model(const Model& model) {
   }
   for (const host::NamedFeature& feature : host::features_of(model)) code_of(feature.coding, 1.5);
   host::feature_columns(model, model.feature_count() + model.dropped_columns().size());
-  const text::EmbeddedFiles none;
-  text::Templates values(none, "");
-  text::describe(model, "model", {}, values);
-  text::code_names(model);
+  host::values_for(model, "model", {});
+  host::codes_of(model);
   const host::StoredModel stripped(model, {.strip = true});
 }
 

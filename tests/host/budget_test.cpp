@@ -6,8 +6,8 @@
 #include <regex>
 #include <set>
 
-#include "model/budget.hpp"
-#include "model/heads.hpp"
+#include "stages/answers.hpp"
+#include "stages/budget.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/with_model.hpp"
 #include "train/splits.hpp"
@@ -159,7 +159,7 @@ TEST_CASE("flags of budgets, validation and layout that cannot be followed say w
       {{"--flash", "8KB"}, "such as 8192 or 8K"},
       {{"--flash", "8K", "--fit", "icebreaker"}, "its budget is --luts"},
       {{"--luts", "500", "--fit", "microbit"}, "its budget is --flash"},
-      {{"--wide", "--fit", "icebreaker", "--learner"}, "learns with plain tables"},
+      {{"--wide", "--fit", "icebreaker", "--learner"}, "a wide table feeds them all"},
       {{"--probabilities"}, "what a budget has to cover"},
       {{"--weight-bits", "5", "--counter-bits", "4"}, "raise --counter-bits to 5"},
       {{"--validate", "20"}, "between 0 and 1"},

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "model/heads.hpp"
+#include "stages/answers.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/with_model.hpp"
 

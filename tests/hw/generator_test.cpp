@@ -1,7 +1,7 @@
 #include <set>
 
+#include "host/stages/tables/tables.hpp"
 #include "hw/design.hpp"
-#include "hw/src/logic.hpp"
 #include "tests/support/checks.hpp"
 #include "text/templates.hpp"
 
@@ -20,8 +20,8 @@ bool vote(const hw::Logic& logic, std::size_t index, Row row) {
 TEST_CASE("folding keeps each table's function, and leaves no constant, repeated or idle pin") {
   const unsigned fan_in = GENERATE(range(2U, 7U));
   const StoredModel model = random_model({.bits = 20, .class_sizes = {30, 30}, .fan_in = fan_in});
-  const hw::Logic whole = hw::whole_logic(*model);
-  const hw::Logic folded = hw::folded_logic(*model);
+  const hw::Logic whole = hw::logic_of(*model, /*learner=*/true);
+  const hw::Logic folded = hw::logic_of(*model, /*learner=*/false);
   const host::Rows rows = probing_rows(*model, 50);
 
   std::size_t pins = 0;

@@ -6,7 +6,7 @@
 
 #include "deploy/netlist_check.hpp"
 #include "emit/export.hpp"
-#include "hw/src/logic.hpp"
+#include "host/stages/tables/tables.hpp"
 #include "model/host_target.hpp"
 #include "polycirc/stages/runner.hpp"
 #include "support/error.hpp"
@@ -110,7 +110,7 @@ TEST_CASE("the check of a netlist fails for just the stuck comparisons that it c
   };
   const auto caught_with = [&](std::size_t rows) {
     return static_cast<std::size_t>(std::ranges::count_if(
-        hw::folded_logic(*model).bits,
+        hw::logic_of(*model, /*learner=*/false).bits,
         [&](const EncodedBit& bit) { return is_caught(bit, 0, rows) && is_caught(bit, 1, rows); }));
   };
   CHECK(caught_with(0) == aimed.coverage.shown);

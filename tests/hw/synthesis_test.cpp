@@ -9,10 +9,10 @@
 #include "deploy/netlist_check.hpp"
 #include "deploy/verilog.hpp"
 #include "host/deploy/src/targets/gate_targets.hpp"
-#include "hw/src/logic.hpp"
-#include "hw/vectors.hpp"
+#include "host/stages/tables/tables.hpp"
 #include "model/lockstep.hpp"
 #include "sim/session.hpp"
+#include "stages/test_rows.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/sandbox.hpp"
 #include "tests/support/signal_models.hpp"
@@ -117,7 +117,7 @@ void check_comparisons(const std::string& family) {
                     FeatureType::u16, FeatureType::i32, FeatureType::u32},
        .bits = 150,
        .class_sizes = {40, 40}});
-  const hw::Logic logic = hw::folded_logic(*model);
+  const hw::Logic logic = hw::logic_of(*model, /*learner=*/false);
   const host::Synthesised encoder =
       synthesise(host::generate_verilog(*model, {}), family, "classifier_encoder");
   host::Gates gates = encoder.gates();

@@ -78,7 +78,7 @@ TEST_CASE("the core that learns refuses wide tables, with the reason") {
 
 TEST_CASE("every depth of pipeline passes", "[slow]") {
   const ModelRecipe recipe{.class_sizes = {20, 19, 18, 20, 20}, .fan_in = 3};
-  REQUIRE(hw::deepest_pipeline(random_model(recipe)->network()) == 7);
+  REQUIRE(hw::generate(*random_model(recipe), {}).latency_clocks == 7);
   const unsigned depth = GENERATE(range(1U, 8U));
   CAPTURE(depth);
   Folder(recipe, {.pipeline = depth}).check_sound();

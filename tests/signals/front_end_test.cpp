@@ -6,11 +6,11 @@
 #include <numbers>
 #include <numeric>
 
+#include "host/stages/front_end/front_end.hpp"
 #include "model/signals.hpp"
 #include "polycirc/signal/sample_stream.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/signal_models.hpp"
-#include "text/measures.hpp"
 
 namespace polycirc::test {
 namespace {
@@ -241,7 +241,7 @@ TEST_CASE("measures are named, and their values given, in the user's terms") {
                                                       .rate_samples = 800,
                                                       .rate_seconds = 1},
                                           .frames = 3});
-  const text::MeasureNamer namer(*model);
+  const host::MeasureNamer namer(*model);
   const Filter slope{.width = 8, .shift = 1, .taps = {-1, 1}};
   const Measure whole{{15}, slope, Pool::absolute_sum, 0, 49};
   CHECK(namer.name(whole) == "input: mean absolute slope over 8 samples");

@@ -8,6 +8,7 @@
 #include "model/host_target.hpp"
 #include "model/lockstep.hpp"
 #include "polycirc/signal/running_totals.hpp"
+#include "stages/front_end.hpp"
 #include "tests/firmware/simulated_board.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/signal_models.hpp"
@@ -18,8 +19,9 @@ namespace {
 
 TEST_CASE("the firmware takes samples as they come, in exactly the RAM that it asks for") {
   const StoredModel model = signal_model({.frames = 3});
-  SimulatedBoard board(host::device_model(*model, true)->bytes(), firmware::scratch_bytes(*model),
-                       LearningRunner::bytes_needed(*model) + firmware::stream_bytes(*model));
+  const firmware::Workspace room(*model, true);
+  SimulatedBoard board(host::device_model(*model, true)->bytes(), room.scratch_bytes,
+                       room.lasting_bytes);
   check_speaks_protocol(*model, board, {});
   board.restart();
   host::DeviceClient device(board, {});
@@ -137,7 +139,7 @@ TEST_CASE("a board with no room for the recordings gives advice that suits them"
   host::Footprint footprint(*signal_model({.framing = {.capacity = 90, .length = 60}}), false);
   const host::Budget board = host::board_named("icebreaker").budget();
   CHECK_THROWS_WITH(host::refuse_board(board, footprint), Contains("into windows with --window"));
-  footprint.front_end.value().framing.hop = 30;
+  footprint.before.framing.value().hop = 30;
   CHECK_THROWS_WITH(host::refuse_board(board, footprint), Contains("a shorter --window"));
 }
 

@@ -102,19 +102,19 @@ TEST_CASE("raw samples tell apart what only a place in time shows") {
 
 TEST_CASE("a committee learns from a few recordings, and the same with any number of threads") {
   const host::Quiet quiet;
-  const host::TrainOptions options{.epochs = 4};
-  const host::Corpus corpus(tones(8, 20, 30), {}, options);
-  const host::SignalJob job{
-      corpus, options, Kernel::best(), {"low", "high"}, corpus.examples.labels.value().rows};
-  const host::Measured measured(
-      job, host::draw_bank(corpus, {FeatureKind::filters}, host::BankStyle::rich, 200, 1), 40);
   const auto trained = [&](unsigned threads) {
-    return host::with_front_end(
-        job, measured.bank,
-        *host::train_committee(job, measured, measured.all_rows(), 20, threads).model);
+    const host::TrainOptions options{.epochs = 2, .threads = threads};
+    const host::Corpus corpus(tones(8, 20, 30), {}, options);
+    const host::SignalJob job{
+        corpus, options, Kernel::best(), {"low", "high"}, corpus.examples.labels.value().rows};
+    host::Committee committee(
+        job,
+        {job, host::draw_bank(corpus, {FeatureKind::filters}, host::BankStyle::rich, 200, 1), 40});
+    CHECK(committee.measured.codes.rows() == 40);
+    CHECK(to_vector(committee.measured.codes[0]) != to_vector(committee.measured.codes[8]));
+    const host::Contest contest(job);
+    return committee.train(contest, contest.run(committee, host::Scoring::enough, 20, "")).model;
   };
-  CHECK(measured.codes.rows() == 40);
-  CHECK(to_vector(measured.codes[0]) != to_vector(measured.codes[8]));
   CHECK(to_vector(trained(1)->bytes()) == to_vector(trained(2)->bytes()));
   CHECK(accuracy_on(*trained(1), tones(20, 20, 30, 2)) >= 0.95);
 }

@@ -5,8 +5,8 @@
 #include <numeric>
 #include <tuple>
 
-#include "hw/vectors.hpp"
 #include "polycirc/stages/heads.hpp"
+#include "stages/test_rows.hpp"
 #include "support/error.hpp"
 
 namespace polycirc::test {

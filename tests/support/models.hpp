@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "model/rows.hpp"
-#include "model/stored_model.hpp"
 #include "polycirc/bits/kernel.hpp"
 #include "polycirc/random.hpp"
+#include "stages/stored_model.hpp"
 
 namespace polycirc::test {
 

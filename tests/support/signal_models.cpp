@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "hw/vectors.hpp"
+#include "stages/test_rows.hpp"
 #include "support/error.hpp"
 
 namespace polycirc::test {

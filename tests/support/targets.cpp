@@ -2,8 +2,8 @@
 
 #include "model/host_target.hpp"
 #include "model/lockstep.hpp"
+#include "stages/answers.hpp"
 #include "tests/support/checks.hpp"
-#include "text/description.hpp"
 
 namespace polycirc::test {
 namespace {
@@ -132,7 +132,7 @@ void check_speaks_protocol(const Model& model, host::Channel& line,
     CHECK((reply.outcome == link::Outcome::ok && !reply.after_repeat));
   }
 
-  CHECK(device.lesson_status().meaning_id == text::meaning_id(model));
+  CHECK(device.lesson_status().meaning_id == host::meaning_id(model));
   CHECK(device.lesson_status().lessons == link::Lessons::none);
   CHECK(device.learn(row, wrong).value().scores ==
         reference->run(rows.view(), Numbers{wrong}).scores);

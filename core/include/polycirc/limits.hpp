@@ -11,6 +11,9 @@ inline constexpr std::uint32_t classes = 1U << 12;
 inline constexpr std::uint32_t tables = 1U << 20;
 /// Of a whole network. No score passes `tables` either, whatever the weights.
 inline constexpr std::uint32_t weights = 1U << 26;
+inline constexpr std::uint32_t stages = 64;
+/// The state of a model's stages has under 2^this bytes, and so has its row.
+inline constexpr unsigned state_size_bits = 24;
 inline constexpr std::uint32_t rows = 1U << 24;
 /// Inputs and gates of one circuit, together.
 inline constexpr std::uint32_t wires = 1U << 28;

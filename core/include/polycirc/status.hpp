@@ -12,8 +12,9 @@ namespace polycirc {
 // clang-format off
 enum class [[nodiscard]] Status : std::uint8_t {
     // clang-format on
-    ok,           out_of_memory, size_mismatch,  invalid_argument, past_limit, not_a_model,
-    newer_format, truncated,     trailing_bytes, bad_checksum,     malformed,  misaligned,
+    ok,          out_of_memory, size_mismatch, invalid_argument, past_limit,
+    not_a_model, newer_format,  truncated,     trailing_bytes,   bad_checksum,
+    malformed,   misaligned,    not_yet,
 };
 
 /// A short phrase for a message, with static lifetime.
@@ -23,9 +24,16 @@ enum class [[nodiscard]] Status : std::uint8_t {
 template <class T>
 class [[nodiscard]] Result {
  public:
-  constexpr Result(T value) : value_(std::move(value)) {}
+  constexpr Result(const T& value) : value_(value) {}
+  constexpr Result(T&& value) : value_(std::move(value)) {}
   /// `failure` must not be `Status::ok`.
   constexpr Result(Status failure) : status_(failure) {}
+
+  /// Drops the value. Unlike assigning a failure, it takes no room on the stack.
+  constexpr void fail(Status failure) {
+    value_.reset();
+    status_ = failure;
+  }
 
   constexpr explicit operator bool() const { return value_.has_value(); }
   constexpr Status status() const { return status_; }

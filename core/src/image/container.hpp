@@ -10,7 +10,6 @@
 
 #include "bytes.hpp"
 #include "polycirc/status.hpp"
-#include "stages/built_in.hpp"
 
 namespace polycirc::detail {
 
@@ -46,19 +45,20 @@ enum class Tag : std::uint32_t {
   return Tag{number_of(letters)};
 }
 
+/// Those that any model may have, whatever its kinds of stage.
 constexpr bool is_named(Tag tag) {
   switch (tag) {
     case Tag::encoder:
     case Tag::wiring:
     case Tag::tables:
-    case Tag::wide:
     case Tag::learning:
     case Tag::balance:
     case Tag::features:
     case Tag::column_names:
     case Tag::class_names:
     case Tag::dropped_columns: return true;
-    case Tag::slide: return has_sliding;
+    case Tag::wide:
+    case Tag::slide: break;
   }
   return false;
 }

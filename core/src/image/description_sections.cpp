@@ -117,7 +117,7 @@ Result<std::uint64_t> FeaturesSection::check(const Pipeline& model) const {
   }
 
   // Those of a model that takes samples are the channels of one.
-  const std::optional<FrontEnd> front_end = FrontEnd::of(model);
+  const bool takes_samples = model.state_bytes() > 0;
   std::uint32_t row_bytes = 0;
   std::uint64_t names = size();
   for (std::uint32_t i = 0; i < size(); ++i) {
@@ -127,14 +127,14 @@ Result<std::uint64_t> FeaturesSection::check(const Pipeline& model) const {
     const Feature feature = (*this)[i];
     if (position(i) != row_bytes || first_category(i) != names ||
         feature.category_count > feature.highest_code() ||
-        (front_end && (feature.type != FeatureType::i16 || feature.category_count > 0))) {
+        (takes_samples && (feature.type != FeatureType::i16 || feature.category_count > 0))) {
       return Status::malformed;
     }
     row_bytes += size_bytes(feature.type);
     names += feature.category_count;
   }
-  if (front_end) {
-    const bool matches = size() == front_end->framing.channels && shape == ImageShape{};
+  if (takes_samples) {
+    const bool matches = row_bytes == model.step_bytes() && shape == ImageShape{};
     return matches ? Result(names) : Status::malformed;
   }
   const Encoder& encoder = model.encoder();

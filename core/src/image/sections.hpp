@@ -12,17 +12,20 @@ namespace polycirc::detail {
 
 struct EncoderSection {
   static Result<Encoder> read(Bytes section);
+  static Bytes groups_of(const Encoder& encoder) { return encoder.groups_; }
   static Status write(std::uint32_t row_bytes, std::span<const EncodedBit> bits, Writer& out);
   static void write(const PlaneEncoder& image, Writer& out);
 };
 
 inline constexpr Tag front_end_tag = tag_of("FRNT");
+std::optional<FrontEnd> read_front_end(Bytes section);
 void write_front_end(const FrontEnd& front_end, Writer& out);
 
+Result<TableNetwork> read_tables(Bytes file, const Encoder& encoder);
 void write_wiring(const TableNetwork& network, Writer& out);
 
-Result<LearningState> read_learning_state(Bytes section, Bytes balance,
-                                          const TableNetwork& network);
+Status read_learning_state(Bytes section, Bytes balance, const TableNetwork& network,
+                           LearningState& state);
 /// Writes whole sections, since it may take two.
 void write_learning_state(const LearningState& state, Writer& out);
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "polycirc/models/sliding.hpp"
-#include "stages/built_in.hpp"
 
 namespace polycirc {
 
@@ -21,12 +20,6 @@ std::size_t CounterOptimiser::bytes_needed(const TableNetwork& network, CounterF
          (network.is_wide() ? Arena::bytes_for<std::uint32_t>(entries / 4) : entries);
 }
 
-std::size_t CounterOptimiser::bytes_needed(std::uint32_t tables, unsigned fan_in,
-                                           CounterFormat format) {
-  return format.bytes_for(std::size_t{tables} << fan_in) +
-         tables * TableNetwork::table_bytes(fan_in);
-}
-
 Result<CounterOptimiser> CounterOptimiser::create(const TableNetwork& start, CounterFormat format,
                                                   std::span<const std::uint8_t> counters,
                                                   Arena& arena) {
@@ -42,12 +35,7 @@ Result<CounterOptimiser> CounterOptimiser::create(const TableNetwork& start, Cou
                       size)
           : arena.take<std::uint8_t>(size);
   if (arena.exhausted()) return Status::out_of_memory;
-  TableNetwork::Parts parts = start.parts();
-  parts.entries = own_entries;
-  const Result<TableNetwork> network = TableNetwork::create(parts);
-  if (!network) return network.status();
-
-  CounterOptimiser optimiser(*network, format, own_counters, own_entries);
+  CounterOptimiser optimiser(start, format, own_counters, own_entries);
   for (std::size_t index = 0; index < count; ++index) {
     optimiser.set_counter(index, first_counter(start, format, counters, index));
   }
@@ -55,7 +43,7 @@ Result<CounterOptimiser> CounterOptimiser::create(const TableNetwork& start, Cou
 }
 
 void CounterOptimiser::put(const NetworkChange& change) {
-  if (detail::has_sliding && network_.slide().slides()) {
+  if (network_.slide().slides()) {
     if (change.votes().is_zero()) return;
     put_sliding(change.votes().raised, 1, change.input());
     return put_sliding(change.votes().lowered, -1, change.input());

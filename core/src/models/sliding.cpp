@@ -74,6 +74,13 @@ std::uint32_t classify_stacked(const TableNetwork& network, std::span<const std:
   return winner(scores);
 }
 
+std::uint32_t classify_in_place(const TableNetwork& network, std::span<std::uint8_t> bits,
+                                std::span<std::uint32_t> scores) {
+  if (!network.slide().slides()) return *network.classify(bits, scores);
+  stack_rows(network.slide(), bits);
+  return classify_stacked(network, bits, scores);
+}
+
 std::uint64_t addresses_met(const TableNetwork& network, std::uint32_t table,
                             std::span<const std::uint8_t> bits) {
   std::array<const std::uint8_t*, limits::max_fan_in> pins = {};

@@ -9,7 +9,6 @@
 #include "polycirc/learn/vote_losses.hpp"
 #include "polycirc/limits.hpp"
 #include "polycirc/require.hpp"
-#include "stages/built_in.hpp"
 
 namespace polycirc {
 namespace {
@@ -217,7 +216,7 @@ Result<TableNetwork> TableNetwork::create(const Parts& parts) {
   for (std::size_t i = 0; i < parts.pins.size(); ++i) {
     if (parts.pins[i] >= parts.input_bits) return Status::invalid_argument;
   }
-  const Status status = detail::has_sliding ? check_slide(network) : Status::ok;
+  const Status status = detail::built_in("sliding_tables") ? check_slide(network) : Status::ok;
   return status == Status::ok ? Result(network) : status;
 }
 
@@ -303,14 +302,18 @@ unsigned TableNetwork::address(std::uint32_t table, InputBits input) const {
 Result<std::uint32_t> TableNetwork::classify(InputBits input,
                                              std::span<std::uint32_t> scores) const {
   if (input.size() != input_bits() || scores.size() != class_count()) return Status::size_mismatch;
+  return vote(input.data(), scores.data());
+}
+
+std::uint32_t TableNetwork::vote(const std::uint8_t* input, std::uint32_t* scores) const {
   if (is_wide()) {
-    add_weights(*this, input.data(), scores.data());
-  } else if (detail::has_sliding && slide().slides()) {
-    add_sliding_votes(*this, input, scores.data());
-  } else {
-    add_votes(parts_, input.data(), scores.data());
+    add_weights(*this, input, scores);
+  } else if (slide().slides()) {
+    add_sliding_votes(*this, {input, input_bits()}, scores);
+  } else if (detail::built_in("plain_tables")) {
+    add_votes(parts_, input, scores);
   }
-  return winner(scores);
+  return winner({scores, class_count()});
 }
 
 }  // namespace polycirc

@@ -30,13 +30,15 @@ bool AlarmHead::suits(const TableNetwork& network) const {
 
 namespace detail {
 
-Status open_alarm(Bytes section, Opening& opening) {
-  return open_head<AlarmHead>(section, opening, /*explains=*/true);
+Status open_alarm(Opening& opening) {
+  return open_head<AlarmHead>(opening, Task::anomaly);
 }
 
-void run_alarm(Signals& signals) {
-  const AlarmHead::State state = opened<AlarmHead>(signals.model).state;
+bool step_alarm(Signals& signals) {
+  const auto state = signals.learnt != nullptr ? load<AlarmHead::State>(signals.learnt)
+                                               : head_at<AlarmHead>(signals.opened).state;
   signals.class_index = signals.scores[0] > state.threshold() ? 1 : 0;
+  return true;
 }
 
 }  // namespace detail

@@ -18,12 +18,13 @@ bool DecisionHead::suits(const TableNetwork& network) const {
 
 namespace detail {
 
-Status open_decision(Bytes section, Opening& opening) {
-  return open_head<DecisionHead>(section, opening);
+Status open_decision(Opening& opening) {
+  return open_head<DecisionHead>(opening);
 }
 
-void run_decision(Signals& signals) {
-  signals.class_index = opened<DecisionHead>(signals.model).answer(signals.scores);
+bool step_decision(Signals& signals) {
+  signals.class_index = head_at<DecisionHead>(signals.opened).answer(signals.scores);
+  return true;
 }
 
 }  // namespace detail

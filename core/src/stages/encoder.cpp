@@ -41,30 +41,57 @@ static_assert(sizeof(BitPlane) == 8);
 
 /// A run of bits with one type and one comparison.
 struct Group {
-  Group(Reader& groups, std::uint32_t row_bytes) : kind(groups.word()), size(groups.word()) {
-    const unsigned width = IndexSpan::width_for(row_bytes);
-    positions = IndexSpan(groups.array(size, width).data(), size, width);
-    thresholds = groups.array(size, size_bytes(type()));
-  }
+  Group(Reader& groups, std::uint32_t row_bytes)
+      : kind(static_cast<std::uint8_t>(std::min(groups.word(), kinds))),
+        position_bytes(static_cast<std::uint8_t>(IndexSpan::width_for(row_bytes))),
+        size(groups.word()),
+        positions(groups.array(size, position_bytes).data()),
+        thresholds(groups.array(size, size_bytes(type())).data()) {}
 
   [[nodiscard]] FeatureType type() const { return static_cast<FeatureType>(kind % kinds / 2); }
   [[nodiscard]] Comparison comparison() const { return static_cast<Comparison>(kind % 2); }
+  [[nodiscard]] std::uint32_t position(std::uint32_t index) const {
+    return IndexSpan(positions, size, position_bytes)[index];
+  }
 
-  std::uint32_t kind;
+  /// It is `kinds` for any that this release does not know.
+  std::uint8_t kind;
+  std::uint8_t position_bytes;
   std::uint32_t size;
-  IndexSpan positions;
-  Bytes thresholds;
+  const std::uint8_t* positions;
+  const std::uint8_t* thresholds;
 };
 
 template <class Code, class Position, class Compare>
 void compare_all(const Group& group, const std::uint8_t* row, std::uint8_t* bits, Compare compare) {
   // Copied, because the compiler must assume that a store to `bits` changes anything in memory.
-  const void* const positions = group.positions.data();
-  const void* const thresholds = group.thresholds.data();
+  const void* const positions = group.positions;
+  const void* const thresholds = group.thresholds;
   // Counting down saves an instruction for each bit on a Cortex-M.
   for (std::size_t i = group.size; i-- > 0;)
     bits[i] =
         compare(load<Code>(row + element<Position>(positions, i)), element<Code>(thresholds, i));
+}
+
+void encode_group(const Group& group, const std::uint8_t* row, std::uint8_t* bits) {
+  detail::with_unsigned(group.position_bytes, [&]<class Position>(Position) {
+    // Equality does not depend on the sign, so it needs half as many loops.
+    if (group.comparison() == Comparison::equal) {
+      detail::with_unsigned(size_bytes(group.type()), [&]<class Code>(Code) {
+        compare_all<Code, Position>(group, row, bits, [](Code a, Code b) { return a == b; });
+      });
+    } else {
+      with_type(group.type(), [&]<class Code>(Code) {
+        compare_all<Code, Position>(group, row, bits, [](Code a, Code b) { return a > b; });
+      });
+    }
+  });
+}
+
+Status open_any_encoder(detail::Opening& opening) {
+  opening.stage.input_bytes = opening.model.encoder().row_bytes();
+  opening.stage.output_bytes = opening.model.encoder().bit_count();
+  return Status::ok;
 }
 
 }  // namespace
@@ -83,7 +110,7 @@ void write_feature(std::span<std::uint8_t> row, std::size_t position, FeatureTyp
 }
 
 std::optional<PlaneEncoder> Encoder::planes() const {
-  if (!detail::has_sliding) return std::nullopt;
+  if (!detail::built_in("planes")) return std::nullopt;
   Reader in(groups_);
   if (in.word() != kind_of_planes) return std::nullopt;
   PlaneEncoder image{in.word(), in.word(), in.word(),
@@ -102,9 +129,9 @@ EncodedBit Encoder::bit(std::uint32_t index) const {
   for (Reader groups(groups_);;) {
     const Group group(groups, row_bytes_);
     if (index < group.size) {
-      const std::size_t at = std::size_t{index} * size_bytes(group.type());
-      return {group.positions[index], group.type(), group.comparison(),
-              read_feature(group.thresholds, at, group.type())};
+      const std::size_t size = size_bytes(group.type());
+      return {group.position(index), group.type(), group.comparison(),
+              read_feature({group.thresholds + index * size, size}, 0, group.type())};
     }
     index -= group.size;
   }
@@ -112,29 +139,14 @@ EncodedBit Encoder::bit(std::uint32_t index) const {
 
 Status Encoder::encode(Row row, std::span<std::uint8_t> bits) const {
   if (row.size() != row_bytes_ || bits.size() != bit_count_) return Status::size_mismatch;
-  if constexpr (detail::has_sliding) {
-    if (const std::optional<PlaneEncoder> image = planes()) {
-      image->encode(row, bits);
-      return Status::ok;
-    }
+  if (const std::optional<PlaneEncoder> image = planes()) {
+    image->encode(row, bits);
+    return Status::ok;
   }
   std::uint8_t* next = bits.data();
   for (Reader groups(groups_); !groups.finished();) {
     const Group group(groups, row_bytes_);
-    detail::with_unsigned(group.positions.width_bytes(), [&]<class Position>(Position) {
-      // Equality does not depend on the sign, so it needs half as many loops.
-      if (group.comparison() == Comparison::equal) {
-        detail::with_unsigned(size_bytes(group.type()), [&]<class Code>(Code) {
-          compare_all<Code, Position>(group, row.data(), next,
-                                      [](Code a, Code b) { return a == b; });
-        });
-      } else {
-        with_type(group.type(), [&]<class Code>(Code) {
-          compare_all<Code, Position>(group, row.data(), next,
-                                      [](Code a, Code b) { return a > b; });
-        });
-      }
-    });
+    encode_group(group, row.data(), next);
     next += group.size;
   }
   return Status::ok;
@@ -146,7 +158,7 @@ Result<Encoder> detail::EncoderSection::read(Bytes section) {
   encoder.row_bytes_ = in.word();
   encoder.groups_ = in.rest();
   if (encoder.row_bytes_ > max_row_bytes) return Status::past_limit;
-  if constexpr (has_sliding) {
+  if constexpr (built_in("planes")) {
     if (const std::optional<PlaneEncoder> image = encoder.planes()) {
       if (const Status status = image->check(); status != Status::ok) return status;
       encoder.bit_count_ = image->bit_count();
@@ -160,7 +172,7 @@ Result<Encoder> detail::EncoderSection::read(Bytes section) {
     if (group.kind >= kinds) return Status::newer_format;
     if (group.size > limits::input_bits - encoder.bit_count_) return Status::past_limit;
     for (std::uint32_t i = 0; i < group.size; ++i) {
-      const std::uint64_t end = std::uint64_t{group.positions[i]} + size_bytes(group.type());
+      const std::uint64_t end = std::uint64_t{group.position(i)} + size_bytes(group.type());
       if (end > encoder.row_bytes_) return Status::malformed;
     }
     encoder.bit_count_ += group.size;
@@ -208,16 +220,35 @@ void EncoderSection::write(const PlaneEncoder& image, Writer& out) {
       {reinterpret_cast<const std::uint8_t*>(image.planes.data()), image.planes.size_bytes()});
 }
 
-Status open_encoder(Bytes section, Opening& opening) {
-  const Result<Encoder> encoder = EncoderSection::read(section);
-  if (!encoder) return encoder.status();
-  if (opening.row_bytes == 0) opening.row_bytes = opening.code_bytes = encoder->row_bytes();
-  opening.encoder = *encoder;
-  return opening.code_bytes == encoder->row_bytes() ? Status::ok : Status::malformed;
+Status open_encoder(Opening& opening) {
+  const Encoder& encoder = opening.model.encoder();
+  std::size_t count = 0;
+  for (Reader in(EncoderSection::groups_of(encoder)); !in.rest().empty(); ++count)
+    static_cast<void>(Group(in, encoder.row_bytes()));
+  const std::span groups = opening.lasting.take_for_overwrite<Group>(count);
+  for (Reader in(EncoderSection::groups_of(encoder)); Group & group : groups)
+    ::new (&group) Group(in, encoder.row_bytes());
+  opening.opened = groups.data();
+  return open_any_encoder(opening);
 }
 
-void run_encoder(Signals& signals) {
-  require(signals.model.encoder().encode(signals.codes, signals.bits) == Status::ok);
+bool step_encoder(Signals& signals) {
+  const auto* group = static_cast<const Group*>(signals.opened);
+  for (std::size_t done = 0; done < signals.tables.input_bits(); done += group++->size)
+    encode_group(*group, signals.codes.data(), signals.bits + done);
+  return true;
+}
+
+Status open_planes(Opening& opening) {
+  // The tables slide, so they were read with planes.
+  opening.keep(opening.model.encoder().planes().value_or(PlaneEncoder{}));
+  return open_any_encoder(opening);
+}
+
+bool step_planes(Signals& signals) {
+  static_cast<const PlaneEncoder*>(signals.opened)
+      ->encode(signals.codes, {signals.bits, signals.tables.input_bits()});
+  return true;
 }
 
 }  // namespace detail

@@ -25,20 +25,6 @@ void write_records(std::span<const T> records, detail::Writer& out) {
   out.align();
 }
 
-std::optional<FrontEnd> read_front_end(detail::Bytes section) {
-  detail::Reader in(section);
-  const std::span<const Framing> framing = read_records<Framing>(in, 1);
-  Spectrogram shape{.frame_bits = in.word(), .frames = in.word(), .band_bits = in.word()};
-  if (std::max(shape.frame_bits, shape.band_bits) > FrontEnd::max_frame_bits) return std::nullopt;
-  if (shape.frame_bits != 0) {
-    shape.edges = read_records<std::uint16_t>(in, shape.bands() + 2);
-    shape.sines = read_records<std::uint16_t>(in, shape.frame_size() / 4 + 1);
-  }
-  const std::span<const Measure> measures = read_records<Measure>(in, in.word());
-  if (!in.finished()) return std::nullopt;
-  return FrontEnd{framing[0], shape, measures};
-}
-
 bool is_sound(const Framing& framing) {
   return framing.channels > 0 && framing.capacity > 0 && framing.length > 0 &&
          (!framing.is_windowed() || framing.length == framing.capacity) &&
@@ -74,10 +60,26 @@ bool is_sound(const Measure& measure, const FrontEnd& front_end) {
          std::uint32_t{measure.first} + measure.count <= filter.responses(length);
 }
 
+struct Measuring {
+  FrontEnd front_end;
+  std::uint32_t work_words;
+  std::uint32_t* codes;
+};
+
 }  // namespace
 
 std::optional<FrontEnd> FrontEnd::of(const Pipeline& model) {
-  return read_front_end(detail::find_section(model.bytes(), detail::front_end_tag));
+  return detail::read_front_end(detail::find_section(model.bytes(), detail::front_end_tag));
+}
+
+std::optional<Framing> framing_of(const Pipeline& model) {
+  if (model.state_bytes() == 0) return std::nullopt;
+  Framing framing = FrontEnd::of(model).value_or(FrontEnd{}).framing;
+  if (model.hop() == 0) return framing;
+  framing.channels = model.step_bytes() / 2;
+  framing.capacity = framing.length = model.row_bytes() / model.step_bytes();
+  framing.hop = model.hop();
+  return framing;
 }
 
 Status FrontEnd::check() const {
@@ -97,6 +99,20 @@ Status FrontEnd::check() const {
 
 namespace detail {
 
+std::optional<FrontEnd> read_front_end(Bytes section) {
+  Reader in(section);
+  const std::span<const Framing> framing = read_records<Framing>(in, 1);
+  Spectrogram shape{.frame_bits = in.word(), .frames = in.word(), .band_bits = in.word()};
+  if (std::max(shape.frame_bits, shape.band_bits) > FrontEnd::max_frame_bits) return std::nullopt;
+  if (shape.frame_bits != 0) {
+    shape.edges = read_records<std::uint16_t>(in, shape.bands() + 2);
+    shape.sines = read_records<std::uint16_t>(in, shape.frame_size() / 4 + 1);
+  }
+  const std::span<const Measure> measures = read_records<Measure>(in, in.word());
+  if (!in.finished()) return std::nullopt;
+  return FrontEnd{framing[0], shape, measures};
+}
+
 void write_front_end(const FrontEnd& front_end, Writer& out) {
   const Spectrogram& shape = front_end.spectrogram;
   write_records<Framing>({&front_end.framing, 1}, out);
@@ -108,24 +124,25 @@ void write_front_end(const FrontEnd& front_end, Writer& out) {
   write_records(front_end.measures, out);
 }
 
-Status open_front_end(Bytes section, Opening& opening) {
-  const std::optional<FrontEnd> front_end = read_front_end(section);
-  if (!front_end) return Status::malformed;
-  if (const Status status = front_end->check(); status != Status::ok) return status;
-  opening.row_bytes = front_end->framing.row_bytes();
-  opening.code_bytes = 4 * static_cast<std::uint32_t>(front_end->measures.size());
-  opening.scratch_bytes += opening.code_bytes + 4 * front_end->work_words();
+/// The window before it has checked the section.
+Status open_front_end(Opening& opening) {
+  const std::optional<FrontEnd> front_end = read_front_end(opening.stage.section);
+  const std::size_t codes = front_end->measures.size();
+  opening.stage.input_bytes = front_end->framing.row_bytes();
+  opening.stage.output_bytes = 4 * static_cast<std::uint32_t>(codes);
+  const std::uint32_t words = front_end->work_words();
+  opening.work_bytes = std::max(opening.work_bytes, 4 * words);
+  opening.keep(Measuring{*front_end, words,
+                         opening.scratch.take_for_overwrite<std::uint32_t>(codes).data()});
   return Status::ok;
 }
 
-void run_front_end(Signals& signals) {
-  const FrontEnd front_end = *FrontEnd::of(signals.model);
-  const std::span codes(reinterpret_cast<std::int32_t*>(signals.scratch),
-                        front_end.measures.size());
-  const std::span work(codes.data() + codes.size(), front_end.work_words());
-  front_end.run(signals.codes, work, codes);
-  signals.codes = {signals.scratch, codes.size_bytes()};
-  signals.scratch += codes.size_bytes() + work.size_bytes();
+bool step_front_end(Signals& signals) {
+  const auto& [front_end, words, output] = *static_cast<const Measuring*>(signals.opened);
+  const std::span codes(reinterpret_cast<std::int32_t*>(output), front_end.measures.size());
+  front_end.run(signals.codes, {reinterpret_cast<std::int32_t*>(signals.bits), words}, codes);
+  signals.codes = {reinterpret_cast<const std::uint8_t*>(codes.data()), codes.size_bytes()};
+  return true;
 }
 
 }  // namespace detail

@@ -5,19 +5,24 @@
 
 namespace polycirc::detail {
 
-/// A model with one score has exactly one head, and that head `explains` it.
+/// A head is its section, so it is used where it lies. A model with one score has exactly one head,
+/// which gives it a `task`.
 template <class Head>
-Status open_head(Bytes section, Opening& opening, bool explains = false) {
-  if (!opening.tables || opening.explains_score || !read_head<Head>(section, *opening.tables))
+Status open_head(Opening& opening, Task task = Task::classify) {
+  Stage& stage = opening.stage;
+  if (stage.section.size() != sizeof(Head) || opening.task != Task::classify ||
+      !load<Head>(stage.section.data()).suits(opening.model.network()))
     return Status::malformed;
-  opening.explains_score = explains;
+  stage.input_bytes = stage.output_bytes = 4 * opening.model.class_count();
+  opening.task = task;
+  opening.opened = stage.section.data();
   return Status::ok;
 }
 
-/// A head that opening the model has checked.
+/// A section is aligned to 4 bytes, as its file is.
 template <class Head>
-Head opened(const Pipeline& model, std::string_view tag = Head::tag) {
-  return load<Head>(model.section(tag).data());
+Head head_at(const void* section) {
+  return load<Head>(__builtin_assume_aligned(section, 4));
 }
 
 /// The one score travels, and is taught, in 16 bits.

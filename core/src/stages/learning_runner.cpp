@@ -7,7 +7,7 @@ namespace polycirc {
 namespace {
 
 std::size_t alarm_bytes(const Pipeline& model) {
-  return model.counter_count() - model.network().weight_count();
+  return model.task() == Task::anomaly ? sizeof(AlarmHead::State) : 0;
 }
 
 }  // namespace
@@ -29,20 +29,11 @@ Result<LearningRunner> LearningRunner::create(const Runner& runner, Arena& arena
   const Result<CounterOptimiser> optimiser = CounterOptimiser::create(
       model.network(), state->format, saved.empty() ? state->counters : saved.subspan(size), arena);
   if (!optimiser) return optimiser.status();
-  if (size > 0) {
-    std::ranges::copy(saved.empty() ? model.section(AlarmHead::tag).last(size) : saved.first(size),
-                      alarm_state.begin());
-  }
-  return LearningRunner(runner, *optimiser, alarm_state);
-}
-
-Result<Answer> LearningRunner::run(Row row) {
-  Result<Answer> answer = runner_.run(row, network());
-  if (detail::has_heads && answer && !alarm_state_.empty()) {
-    const auto state = detail::load<AlarmHead::State>(alarm_state_.data());
-    answer->class_index = answer->scores[0] > state.threshold() ? 1 : 0;
-  }
-  return answer;
+  const detail::Bytes head = model.task() == Task::classify
+                                 ? detail::Bytes()
+                                 : model.section(size > 0 ? AlarmHead::tag : NumberHead::tag);
+  std::ranges::copy(saved.empty() ? head.last(size) : saved.first(size), alarm_state.begin());
+  return LearningRunner(runner, *optimiser, alarm_state, head.data());
 }
 
 Result<Answer> LearningRunner::learn(Row row, std::uint32_t label) {
@@ -51,35 +42,35 @@ Result<Answer> LearningRunner::learn(Row row, std::uint32_t label) {
   const Result<Answer> answer = run(row);
   if (!answer) return answer;
   const Scores scores = answer->scores.first(model.class_count());
-  switch (model.task()) {
-    case Task::classify:
-      optimiser_.put(NetworkChange(network(), runner_.bits_,
-                                   model.learning_state()->loss().put(scores, label)));
-      break;
-    case Task::anomaly: learn_normal(scores[0]); break;
-    case Task::regress: learn_number(scores[0], label); break;
+  if (detail::built_in("alarm") && model.task() == Task::anomaly) {
+    learn_normal(scores[0]);
+  } else if (detail::built_in("number") && model.task() == Task::regress) {
+    learn_number(scores[0], label);
+  } else {
+    optimiser_.put(NetworkChange(network(), runner_.bits(),
+                                 model.learning_state()->loss().put(scores, label)));
   }
   return answer;
 }
 
 void LearningRunner::learn_normal(std::uint32_t score) {
-  auto alarm = detail::opened<AlarmHead>(*runner_.model_);
+  auto alarm = detail::head_at<AlarmHead>(head_);
   alarm.state = detail::load<AlarmHead::State>(alarm_state_.data());
   if (const std::optional<unsigned> entry = alarm.forgotten_entry(network().fan_in())) {
     for (std::uint32_t table = 0; table < network().table_count(); ++table)
       optimiser_.put(TableChange{.table = table, .address = *entry, .delta = 1});
   }
-  optimiser_.put(NetworkChange(network(), runner_.bits_, VoteChange::of_one_score(-1)));
+  optimiser_.put(NetworkChange(network(), runner_.bits(), VoteChange::of_one_score(-1)));
   alarm.learn(score);
   detail::store(alarm_state_.data(), alarm.state);
 }
 
 void LearningRunner::learn_number(std::uint32_t score, std::uint32_t target) {
-  const auto number = detail::opened<NumberHead>(*runner_.model_);
+  const auto number = detail::head_at<NumberHead>(head_);
   for (std::uint32_t table = 0, tables = network().table_count(); table < tables; ++table) {
     if (!number.moves(table, tables, score, target)) continue;
     optimiser_.put(TableChange{.table = table,
-                               .address = network().address(table, runner_.bits_),
+                               .address = network().address(table, runner_.bits()),
                                .delta = target > score ? 1 : -1});
   }
 }

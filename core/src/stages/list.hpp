@@ -1,31 +1,29 @@
 #pragma once
 
-// Every kind of stage, in the order in which a row meets them, with the tag of the section that
-// says that a model has it. docs/architecture.md says how to add one.
+#include "polycirc/stages/pipeline.hpp"
+
+// Every kind of stage, with the tag of the section that gives a model one, and its `Place`.
+// docs/architecture.md says how to add a kind.
 // clang-format off
-#define POLYCIRC_STAGES(STAGE)  \
-  POLYCIRC_SIGNAL_STAGES(STAGE) \
-  STAGE(encoder, "ENCO")        \
-  STAGE(tables, "WIRE")         \
-  POLYCIRC_HEADS(STAGE)
+#define POLYCIRC_STAGES(STAGE)          \
+  STAGE(window, "FRNT", features)       \
+  STAGE(front_end, "FRNT", features)    \
+  STAGE(encoder, "ENCO", encoding)      \
+  STAGE(planes, "SLID", encoding)       \
+  STAGE(plain_tables, "WIRE", tables)   \
+  STAGE(wide_tables, "WIDE", tables)    \
+  STAGE(sliding_tables, "SLID", tables) \
+  STAGE(decision, "DECI", head)         \
+  STAGE(alarm, "ALRM", head)            \
+  STAGE(number, "NUMB", head)           \
+  STAGE(probabilities, "PROB", last)
 // clang-format on
 
-// Firmware for rows does without these, and their flash.
-#ifdef POLYCIRC_ROWS_ONLY
-#define POLYCIRC_SIGNAL_STAGES(STAGE)
-#else
-#define POLYCIRC_SIGNAL_STAGES(STAGE) STAGE(front_end, "FRNT")
-#endif
+namespace polycirc::detail {
 
-// And so does firmware for a model that has no head.
-#ifdef POLYCIRC_NO_HEADS
-#define POLYCIRC_HEADS(STAGE)
-#else
-// clang-format off
-#define POLYCIRC_HEADS(STAGE)  \
-  STAGE(decision, "DECI")      \
-  STAGE(probabilities, "PROB") \
-  STAGE(alarm, "ALRM")         \
-  STAGE(number, "NUMB")
-// clang-format on
-#endif
+/// Only a program with a kind that makes features takes streams, and has stages with state.
+#define POLYCIRC_MAY_STREAM(kind, tag, place) \
+  (built_in(#kind) && Place::place == Place::features) ||
+inline constexpr bool built_to_stream = POLYCIRC_STAGES(POLYCIRC_MAY_STREAM) false;
+
+}  // namespace polycirc::detail

@@ -20,12 +20,13 @@ bool NumberHead::suits(const TableNetwork& network) const {
 
 namespace detail {
 
-Status open_number(Bytes section, Opening& opening) {
-  return open_head<NumberHead>(section, opening, /*explains=*/true);
+Status open_number(Opening& opening) {
+  return open_head<NumberHead>(opening, Task::regress);
 }
 
-void run_number(Signals& signals) {
+bool step_number(Signals& signals) {
   signals.class_index = signals.scores[0];
+  return true;
 }
 
 }  // namespace detail

@@ -3,6 +3,7 @@
 #include "image/sections.hpp"
 #include "polycirc/bits/crc32.hpp"
 #include "polycirc/stages/heads.hpp"
+#include "stages/list.hpp"
 #include "stages/stage.hpp"
 
 namespace polycirc {
@@ -12,14 +13,15 @@ using detail::Bytes;
 using detail::find_section;
 using detail::Tag;
 
-Status check_sections(Bytes file) {
+[[gnu::noinline]] Status check_sections(Bytes file) {
   const Result<Bytes> sections = detail::open_container(file);
   if (!sections) return sections.status();
   for (detail::Reader in(*sections); !in.finished();) {
     const auto [tag, contents] = detail::next_section(in);
     if (!in.ok()) return Status::malformed;
-    if (detail::is_named(tag) || detail::is_stage(tag)) {
-      const bool repeats = find_section(file, tag).data() != contents.data();
+    if (const std::optional<Place> place = detail::place_of(tag); place || detail::is_named(tag)) {
+      const bool repeats =
+          place != Place::features && find_section(file, tag).data() != contents.data();
       if (repeats || contents.empty()) return Status::malformed;
     } else if (detail::is_required(tag)) {
       return Status::newer_format;
@@ -34,40 +36,87 @@ Result<std::size_t> Pipeline::stored_size(std::span<const std::uint8_t> first_by
   return detail::declared_size(first_bytes);
 }
 
-Result<Pipeline> Pipeline::open(std::span<const std::uint8_t> bytes) {
+Result<Pipeline> Pipeline::with_tables(std::span<const std::uint8_t> bytes) {
   if (reinterpret_cast<std::uintptr_t>(bytes.data()) % alignment != 0) return Status::misaligned;
   if (const Status status = check_sections(bytes); status != Status::ok) return status;
-  detail::Opening opening{.file = bytes};
-  std::uint32_t kinds = 0;
-  if (const Status status = open_stages(opening, kinds); status != Status::ok) return status;
+  const Result<Encoder> encoder = detail::EncoderSection::read(find_section(bytes, Tag::encoder));
+  if (!encoder) return encoder.status();
+  const Result<TableNetwork> tables = detail::read_tables(bytes, *encoder);
+  if (!tables) return tables.status();
+  return Pipeline(bytes, *encoder, *tables);
+}
 
-  Pipeline model(bytes, *opening.encoder, *opening.tables);
-  model.row_bytes_ = opening.row_bytes;
-  model.scratch_bytes_ = opening.scratch_bytes;
-  model.kinds_ = kinds;
-#ifndef POLYCIRC_NEVER_LEARNS  // such firmware skips the section, and saves the flash
-  if (const Bytes learning = find_section(bytes, Tag::learning); !learning.empty()) {
-    const Result<LearningState> state =
-        detail::read_learning_state(learning, find_section(bytes, Tag::balance), model.network_);
-    if (!state) return state.status();
-    model.learning_ = *state;
+Result<Pipeline> Pipeline::open(std::span<const std::uint8_t> bytes) {
+  Result<Pipeline> model = with_tables(bytes);
+  Status status = model ? model->join_stages() : model.status();
+  if constexpr (detail::built_in("learning")) {
+    if (const Bytes learning = status == Status::ok ? find_section(bytes, Tag::learning) : Bytes();
+        !learning.empty()) {
+      status = detail::read_learning_state(
+          learning, find_section(bytes, Tag::balance), model->network_,
+          model->learning_.emplace(LearningState{CounterFormat(0), 0, {}}));
+    }
   }
-#endif
+  if (status != Status::ok) model.fail(status);
   return model;
+}
+
+Status Pipeline::add_pace(const Stage& stage) {
+  if (!detail::built_to_stream || hop_ == 0) return Status::malformed;
+  row_skips_first_ = stage.only_gathers;
+  if (stage_count_ > 0 && (stage.only_gathers || stage.hop == 0)) return Status::malformed;
+  constexpr std::uint32_t most = (1U << limits::state_size_bits) - 4;
+  if (stage.state_bytes > most - state_bytes_ || stage.hop > most / hop_ ||
+      stage.window - 1 > (most - row_bytes_) / step_bytes_ / hop_)
+    return Status::past_limit;
+  row_bytes_ += (stage.window - 1) * hop_ * step_bytes_;
+  state_bytes_ += (stage.state_bytes + 3) / 4 * 4;
+  hop_ *= stage.hop;
+  return Status::ok;
+}
+
+Status Pipeline::join_stages() {
+  Arena none;
+  detail::Opening opening{*this, none, none};
+  const Stage& stage = opening.stage;
+  std::uint32_t flowing = 0;
+  unsigned encoders_and_tables = 0;
+  for (Status status{}; (status = open_stage(stage_count_, opening)) != Status::not_yet;
+       ++stage_count_) {
+    if (stage_count_ == 0) row_bytes_ = step_bytes_ = flowing = stage.input_bytes;
+    if (status == Status::ok && stage.state_bytes > 0) status = add_pace(stage);
+    if (status != Status::ok) return status;
+    if (stage_count_ == limits::stages) return Status::past_limit;
+    if (stage.input_bytes != std::exchange(flowing, stage.output_bytes)) return Status::malformed;
+    if (stage.place == Place::features) ++encoder_index_;
+    if (stage.place == Place::encoding || stage.place == Place::tables) ++encoders_and_tables;
+  }
+  if (hop_ == 0) row_bytes_ += 4;  // for the count of the samples
+  result_count_ = static_cast<std::uint16_t>(flowing / 4);
+  task_ = opening.task;
+  return encoders_and_tables == 2 && (class_count() > 1) == (task_ == Task::classify)
+             ? Status::ok
+             : Status::malformed;
+}
+
+Stage Pipeline::stage(std::uint32_t index) const {
+  Arena none;
+  detail::Opening opening{*this, none, none};
+  require(open_stage(index, opening) == Status::ok);
+  return opening.stage;
+}
+
+std::string_view Pipeline::other_stage() const {
+  for (std::uint32_t i = 0; i < stage_count_ && stage_count_ > 2; ++i) {
+    const Stage each = stage(i);
+    if (each.place != Place::encoding && each.place != Place::tables && !each.only_gathers)
+      return each.name();
+  }
+  return {};
 }
 
 std::span<const std::uint8_t> Pipeline::section(std::string_view tag) const {
   return tag.size() == 4 ? find_section(bytes_, detail::tag_of(tag.data())) : Bytes{};
-}
-
-Task Pipeline::task() const {
-  if (!detail::has_heads || class_count() > 1) return Task::classify;
-  return section(AlarmHead::tag).empty() ? Task::regress : Task::anomaly;
-}
-
-std::uint32_t Pipeline::result_count() const {
-  const bool has_probabilities = detail::has_heads && !section(ProbabilityHead::stage_tag).empty();
-  return has_probabilities ? 2 * class_count() : class_count();
 }
 
 std::uint32_t Pipeline::label_count() const {
@@ -86,7 +135,7 @@ std::uint32_t Pipeline::structure_id() const {
     const Bytes rest = in.rest();
     const Tag tag = detail::next_section(in).tag;
     if (detail::is_required(tag) && tag != Tag::encoder && tag != Tag::wiring &&
-        tag != Tag::tables && !(detail::has_heads && detail::is_head(tag)))
+        tag != Tag::tables && detail::place_of(tag) < Place::head)
       id = crc32(rest.first(rest.size() - in.rest().size()), id);
   }
   return id;

@@ -25,14 +25,17 @@ bool ProbabilityHead::suits(const TableNetwork& network) const {
 
 namespace detail {
 
-Status open_probabilities(Bytes section, Opening& opening) {
-  return open_head<ProbabilityHead>(section, opening);
+Status open_probabilities(Opening& opening) {
+  const Status status = open_head<ProbabilityHead>(opening);
+  opening.stage.output_bytes *= 2;
+  return status;
 }
 
-void run_probabilities(Signals& signals) {
+bool step_probabilities(Signals& signals) {
   const std::span scores = signals.scores;
-  opened<ProbabilityHead>(signals.model, ProbabilityHead::stage_tag)
+  head_at<ProbabilityHead>(signals.opened)
       .probabilities(scores, {scores.data() + scores.size(), scores.size()});
+  return true;
 }
 
 }  // namespace detail

@@ -1,45 +1,110 @@
 #include "polycirc/stages/runner.hpp"
 
+#include <algorithm>
+
+#include "polycirc/models/sliding.hpp"
+#include "stages/list.hpp"
 #include "stages/stage.hpp"
 
 namespace polycirc {
+namespace {
 
-Runner::Runner(const Pipeline& model, Arena& arena)
-    : model_(&model),
-      scores_(arena.take_for_overwrite<std::uint32_t>(model.result_count())),
-      bits_(arena.take_for_overwrite<std::uint8_t>(model.encoder().bit_count())),
-      scratch_(reinterpret_cast<std::uint8_t*>(
-          arena.take_for_overwrite<std::uint32_t>((model.scratch_bytes_ + 3) / 4).data())) {}
+std::uint8_t* take_aligned(Arena& arena, std::uint32_t bytes) {
+  return reinterpret_cast<std::uint8_t*>(
+      arena.take_for_overwrite<std::uint32_t>((bytes + 3) / 4).data());
+}
+
+}  // namespace
+
+std::uint32_t Runner::open_stages(Arena& lasting, Arena& scratch) {
+  const std::span stages = lasting.take_for_overwrite<detail::OpenStage>(model_->stage_count());
+  detail::Opening opening{*model_, lasting, scratch};
+  for (std::uint32_t i = 0, at = 0; open_stage(i, opening) == Status::ok; ++i) {
+    constexpr std::uint32_t within_limit = (1U << limits::state_size_bits) - 1;
+    if (!stages.empty()) stages[i] = {opening.opened, at & within_limit, opening.stage.kind};
+    at += (opening.stage.state_bytes + 3) / 4 * 4;
+  }
+  stages_ = stages.data();
+  if (detail::built_to_stream && !model_->row_skips_first_)
+    row_state_ = take_aligned(scratch, model_->state_bytes());
+  return opening.work_bytes;
+}
 
 std::size_t Runner::bytes_needed(const Pipeline& model) {
   Arena meter;
-  static_cast<void>(Runner(model, meter));
+  static_cast<void>(create(model, meter));
   return meter.bytes_needed();
 }
 
-Result<Runner> Runner::create(const Pipeline& model, Arena& arena) {
-  const Runner runner(model, arena);
-  if (arena.exhausted()) return Status::out_of_memory;
+Result<Runner> Runner::create(const Pipeline& model, Arena& lasting, Arena& scratch) {
+  Runner runner(model, scratch.take_for_overwrite<std::uint32_t>(model.result_count()).data());
+  runner.bits_ = take_aligned(
+      scratch, std::max(runner.open_stages(lasting, scratch), model.encoder().bit_count()));
+  if (lasting.exhausted() || scratch.exhausted()) return Status::out_of_memory;
   return runner;
 }
 
-Result<Answer> Runner::run(Row row, const TableNetwork& tables) {
+[[gnu::always_inline]] inline bool Runner::step_through(const State* stream, Row inputs,
+                                                        std::uint32_t end,
+                                                        detail::Signals& signals) const {
+  if (!detail::built_to_stream) {
+    signals.codes = inputs;
+    return step_stages({stages_, end}, nullptr, signals);
+  }
+  const bool skips_first = stream == nullptr && model_->row_skips_first_;
+  const std::size_t size = skips_first || inputs.empty() ? inputs.size() : model_->step_bytes();
+  if (stream == nullptr && !skips_first) std::fill_n(row_state_, model_->state_bytes(), 0);
+  for (;; inputs = inputs.subspan(size)) {
+    signals.codes = inputs.first(size);
+    const bool answers = step_stages({stages_ + (skips_first ? 1 : 0), stages_ + end},
+                                     stream != nullptr ? stream->data() : row_state_, signals);
+    if (inputs.size() == size) return answers;
+  }
+}
+
+Result<Answer> Runner::advance(const State* stream, Row input, const LearningRunner* learner) {
+  if (!detail::built_to_stream || stream == nullptr) {
+    if (input.size() != model_->row_bytes()) return Status::size_mismatch;
+  } else if (stream->size() != model_->state_bytes() ||
+             (!input.empty() && input.size() != model_->step_bytes())) {
+    return Status::size_mismatch;
+  } else if (reinterpret_cast<std::uintptr_t>(stream->data()) % 4 != 0) {
+    return Status::misaligned;
+  } else if (input.empty() && model_->hop() != 0) {
+    std::ranges::fill(*stream, 0);
+    return Status::not_yet;
+  }
+  detail::Signals signals{learner != nullptr ? learner->network() : model_->network(),
+                          learner != nullptr ? learner->learnt()[0].data() : nullptr,
+                          {},
+                          bits_,
+                          {scores_, model_->class_count()}};
+  if (!step_through(stream, input, model_->stage_count(), signals)) return Status::not_yet;
+  return Answer{signals.class_index, {scores_, model_->result_count()}};
+}
+
+Result<Row> Runner::codes_of(Row row) {
   if (row.size() != model_->row_bytes()) return Status::size_mismatch;
-  detail::Signals signals{
-      *model_, tables, scratch_,
-      row,     bits_,  detail::has_heads ? scores_.first(tables.class_count()) : scores_};
-  run_stages(model_->kinds_, signals);
-  return Answer{signals.class_index, scores_};
+  detail::Signals signals{model_->network(), nullptr, {}, bits_, {}};
+  step_through(nullptr, row, model_->encoder_index_, signals);
+  return signals.codes;
 }
 
 Result<std::uint32_t> Pipeline::classify(Row row, std::span<std::uint8_t> bits,
                                          std::span<std::uint32_t> scores) const {
-  if (bits.size() != encoder_.bit_count() || scores.size() != class_count())
+  if (bits.size() != encoder_.bit_count() || scores.size() != class_count() ||
+      row.size() != row_bytes_)
     return Status::size_mismatch;
-  if (scratch_bytes_ > 0 || result_count() > scores.size()) return Status::out_of_memory;
-  const Result<Answer> answer = Runner(*this, scores, bits).run(row);
-  if (!answer) return answer.status();
-  return answer->class_index;
+  if (stage_count_ == 2 && encoder_.encode(row, bits) == Status::ok)
+    return classify_in_place(network_, bits, scores);
+  // Enough to open any encoder, and a head.
+  std::array<std::byte, 56 * sizeof(void*) + 64> memory;
+  Arena arena(memory);
+  Runner runner(*this, scores.data());
+  runner.bits_ = bits.data();
+  if (runner.open_stages(arena, arena) > 0 || arena.exhausted() || result_count() > scores.size())
+    return Status::out_of_memory;
+  return runner.run(row)->class_index;
 }
 
 }  // namespace polycirc

@@ -1,52 +1,76 @@
 #pragma once
 
-// What a kind of stage defines in core. For the line STAGE(kind, TAG) of list.hpp:
+// What a kind of stage defines in core. For the line STAGE(kind, TAG, place) of list.hpp:
 //
-//     Status open_kind(Bytes section, Opening&);   checks the section, and says what it needs
-//     void run_kind(Signals&);                     the reference, which every target must match
+//     Status open_kind(Opening&);   checks its section, states its shapes, and takes its memory
+//     bool step_kind(Signals&);     the reference, which every target must match; false is "not
+//     yet"
 
-#include <optional>
+#include <new>
 
 #include "image/container.hpp"
-#include "polycirc/stages/pipeline.hpp"
-#include "stages/built_in.hpp"
+#include "polycirc/arena.hpp"
+#include "polycirc/stages/built_in.hpp"
+#include "polycirc/stages/runner.hpp"
 
 namespace polycirc::detail {
 
-/// What the stages so far have settled, while a file is opened.
 struct Opening {
-  Bytes file;
-  /// Of the model's input, and of the codes that the next stage gets. The first stage sets both.
-  std::uint32_t row_bytes = 0;
-  std::uint32_t code_bytes = 0;
-  /// Each stage adds what it will take from `Signals::scratch`.
-  std::uint32_t scratch_bytes = 0;
-  std::optional<Encoder> encoder = {};
-  std::optional<TableNetwork> tables = {};
-  /// A head has said what the tables' one score means.
-  bool explains_score = false;
+  /// Its encoder and its tables are there, and have been checked.
+  const Pipeline& model;
+  /// For what it keeps, and for its output, which nothing needs after a step. While a
+  /// file is only checked or measured, they give no memory.
+  Arena& lasting;
+  Arena& scratch;
+  /// Its kind and its section are set. The rest is for the kind to set.
+  Stage stage = {};
+  /// A head that says what the tables' one score means changes this.
+  Task task = Task::classify;
+  /// A stage before the encoder raises this to what it needs of `Signals::bits`, to work in.
+  std::uint32_t work_bytes = 0;
+  /// What its steps get as `Signals::opened`.
+  const void* opened = nullptr;
+
+  template <class Opened>
+  void keep(const Opened& value) {
+    const std::span place = lasting.take_for_overwrite<Opened>(1);
+    if (!place.empty()) opened = ::new (place.data()) Opened(value);
+  }
 };
 
-/// What flows through the stages, for one row. Each reads what the last one left.
+/// What flows through the stages in one step. Each reads what the one before it left.
 struct Signals {
-  const Pipeline& model;
   /// The model's own, or a learner's.
   const TableNetwork& tables;
-  /// It starts at a multiple of 4. A stage that takes some moves this on.
-  std::uint8_t* scratch;
+  /// What a learner has in place of an alarm's stored state, or null.
+  const std::uint8_t* learnt;
 
+  /// The input, and then the output of each stage before the encoder. It is empty only at the end
+  /// of a recording, for a stage whose `hop` is zero.
   Row codes;
-  std::span<std::uint8_t> bits;
-  /// A learner learns from these, so a stage after the tables must leave them alone. The
-  /// rest of the model's `result_count` follow them in memory.
+  /// The encoder's output, from a multiple of 4.
+  std::uint8_t* bits;
+  /// A learner learns from these, so a head must leave them alone. The rest of the model's
+  /// `result_count` follow them in memory.
   std::span<std::uint32_t> scores;
   std::uint32_t class_index = 0;
+
+  /// These two are the present stage's. Its state starts as zeros, at a multiple of 4.
+  const void* opened = nullptr;
+  std::uint8_t* state = nullptr;
 };
 
-[[nodiscard]] bool is_stage(Tag wanted);
-[[nodiscard]] bool is_head(Tag wanted);
-/// Sets a bit of `kinds` for each kind that the file has.
-Status open_stages(Opening& opening, std::uint32_t& kinds);
-void run_stages(std::uint32_t kinds, Signals& signals);
+struct OpenStage {
+  const void* opened;
+  std::uint32_t state_at : limits::state_size_bits;
+  std::uint32_t kind : 8;
+};
+
+/// That of the kind which has this tag, if this program has one.
+[[nodiscard]] std::optional<Place> place_of(Tag tag);
+/// Finds the file's stage of that number, and opens it. Past the last, the status is `not_yet`.
+Status open_stage(std::uint32_t index, Opening& opening);
+/// Steps them in turn, until one says "not yet".
+bool step_stages(std::span<const OpenStage> stages, std::uint8_t* state, Signals& signals);
 
 }  // namespace polycirc::detail

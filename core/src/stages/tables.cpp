@@ -20,9 +20,9 @@ bool counters_match_entries(const LearningState& state, const TableNetwork& netw
 }
 
 /// Tables slide if they read planes, and only then.
-bool read_slide(const Opening& opening, Slide& slide) {
-  Reader in(find_section(opening.file, Tag::slide));
-  const std::optional<PlaneEncoder> image = opening.encoder->planes();
+bool read_slide(Bytes file, const Encoder& encoder, Slide& slide) {
+  Reader in(find_section(file, Tag::slide));
+  const std::optional<PlaneEncoder> image = encoder.planes();
   if (!image) return in.finished();
   const std::uint32_t columns = in.word();
   const std::uint32_t rows = in.word();
@@ -31,12 +31,38 @@ bool read_slide(const Opening& opening, Slide& slide) {
   return in.finished() && slide.columns == columns && slide.rows == rows;
 }
 
+Status open_tables(Opening& opening) {
+  opening.stage.input_bytes = opening.model.network().input_bits();
+  opening.stage.output_bytes = 4 * opening.model.class_count();
+  return Status::ok;
+}
+
+bool step_tables(Signals& signals) {
+  signals.class_index = signals.tables.vote(signals.bits, signals.scores.data());
+  return true;
+}
+
 }  // namespace
 
-Status open_tables(Bytes wiring, Opening& opening) {
-  if (!opening.encoder) return Status::malformed;
-  const std::uint32_t input_bits = opening.encoder->bit_count();
-  Reader in(wiring);
+// The three kinds share a view, `TableNetwork`. An image has only the kernel of its own kind.
+// clang-format off
+Status open_plain_tables(Opening& opening) { return open_tables(opening); }
+Status open_wide_tables(Opening& opening) { return open_tables(opening); }
+Status open_sliding_tables(Opening& opening) { return open_tables(opening); }
+bool step_plain_tables(Signals& signals) { return step_tables(signals); }
+bool step_wide_tables(Signals& signals) { return step_tables(signals); }
+// clang-format on
+
+bool step_sliding_tables(Signals& signals) {
+  const std::span bits(signals.bits, signals.tables.input_bits());
+  stack_rows(signals.tables.slide(), bits);
+  signals.class_index = classify_stacked(signals.tables, bits, signals.scores);
+  return true;
+}
+
+Result<TableNetwork> read_tables(Bytes file, const Encoder& encoder) {
+  const std::uint32_t input_bits = encoder.bit_count();
+  Reader in(find_section(file, Tag::wiring));
   const std::uint32_t fan_in = in.word();
   const std::uint32_t classes = in.word();
   const IndexSpan class_ends(in.array(classes, 4).data(), classes, 4);
@@ -47,9 +73,10 @@ Status open_tables(Bytes wiring, Opening& opening) {
   const unsigned width = IndexSpan::width_for(input_bits);
   const std::uint32_t pin_count = table_count * fan_in;
   const IndexSpan pins(in.array(pin_count, width).data(), pin_count, width);
-  TableNetwork::Parts parts{fan_in, input_bits, class_ends, pins,
-                            find_section(opening.file, Tag::tables)};
-  if (Reader wide(find_section(opening.file, Tag::wide)); !wide.finished()) {
+  TableNetwork::Parts parts{fan_in, input_bits, class_ends, pins, find_section(file, Tag::tables)};
+  constexpr bool has_others = built_in("plain_tables") || built_in("sliding_tables");
+  if (Reader wide(find_section(file, Tag::wide));
+      built_in("wide_tables") && (!has_others || !wide.finished())) {
     parts.weight_bits = wide.word();
     if (!wide.finished() || parts.weight_bits == 0) return Status::malformed;
   } else {
@@ -58,23 +85,12 @@ Status open_tables(Bytes wiring, Opening& opening) {
         padded.array(table_count, static_cast<std::uint32_t>(TableNetwork::table_bytes(fan_in)));
     if (!padded.finished()) return Status::malformed;
   }
-  if (!in.finished() || (has_sliding && !read_slide(opening, parts.slide)))
+  if (!in.finished() || (built_in("sliding_tables") && !read_slide(file, encoder, parts.slide)))
     return Status::malformed;
 
-  const Result<TableNetwork> network = TableNetwork::create(parts);
-  if (!network)
-    return network.status() == Status::past_limit ? Status::past_limit : Status::malformed;
-  opening.tables = *network;
-  return Status::ok;
-}
-
-void run_tables(Signals& signals) {
-  if (has_sliding && signals.tables.slide().slides()) {
-    stack_rows(signals.tables.slide(), signals.bits);
-    signals.class_index = classify_stacked(signals.tables, signals.bits, signals.scores);
-    return;
-  }
-  signals.class_index = *signals.tables.classify(signals.bits, signals.scores);
+  Result<TableNetwork> network = TableNetwork::create(parts);
+  if (!network && network.status() != Status::past_limit) network.fail(Status::malformed);
+  return network;
 }
 
 void write_wiring(const TableNetwork& network, Writer& out) {
@@ -87,10 +103,10 @@ void write_wiring(const TableNetwork& network, Writer& out) {
   }
 }
 
-Result<LearningState> read_learning_state(Bytes section, Bytes balance,
-                                          const TableNetwork& network) {
+Status read_learning_state(Bytes section, Bytes balance, const TableNetwork& network,
+                           LearningState& state) {
   Reader in(section);
-  LearningState state{.format = CounterFormat(in.word()), .margin = in.word(), .counters = {}};
+  state = {.format = CounterFormat(in.word()), .margin = in.word(), .counters = {}};
   if (!in.ok() || !state.format.valid() || state.format.bits() < network.parts().weight_bits ||
       state.margin > limits::tables)
     return Status::malformed;
@@ -101,12 +117,12 @@ Result<LearningState> read_learning_state(Bytes section, Bytes balance,
   for (const std::uint32_t votes : state.head_starts) {
     if (votes > limits::tables) return Status::malformed;
   }
-  if (in.finished()) return state;
+  if (in.finished()) return Status::ok;
 
   const std::size_t size = state.format.bytes_for(network.weight_count());
   state.counters = in.array(static_cast<std::uint32_t>(size));
   if (!in.finished() || !counters_match_entries(state, network)) return Status::malformed;
-  return state;
+  return Status::ok;
 }
 
 void write_learning_state(const LearningState& state, Writer& out) {

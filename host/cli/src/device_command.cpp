@@ -6,7 +6,7 @@
 #include "deploy/device_client.hpp"
 #include "deploy/firmware.hpp"
 #include "lessons.hpp"
-#include "model/stored_model.hpp"
+#include "stages/stored_model.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 

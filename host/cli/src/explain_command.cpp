@@ -2,12 +2,12 @@
 
 #include "commands.hpp"
 #include "model/explain.hpp"
-#include "model/heads.hpp"
 #include "results.hpp"
+#include "stages/answers.hpp"
+#include "stages/description.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 #include "text/description.hpp"
-#include "text/measures.hpp"
 
 namespace polycirc::host::cli {
 namespace {
@@ -41,7 +41,7 @@ Json explanation_json(const ExplainedRow& row) {
   };
   Json json = {
       {"row", row.number},
-      {"prediction", prediction_of(row.model, text::answer_names(row.model), found.answer)},
+      {"prediction", prediction_of(row.model, answer_names(row.model), found.answer)},
       {"runner_up", found.scores.size() > 1 ? Json(row.model.class_name(found.runner_up)) : Json()},
       {"scores", found.scores},
       {"features", Json::array()},
@@ -72,7 +72,7 @@ void print_evidence(const ExplainedRow& row) {
       {"feature", "value", "thresholds that count most", "votes"}};
   std::vector<Evidence> all = row.explanation.evidence;
   // A number is explained as much by what holds it down.
-  const std::optional<NumberHead> number = head_of<NumberHead>(row.model);
+  const std::optional<NumberScale> number = scale_of(row.model);
   const auto size_of = [&](const auto& part) { return number ? std::abs(part.votes) : part.votes; };
   const auto amount = [&](std::int32_t votes) {
     return number ? fmt::format("{:+.3g}", std::ldexp(votes, -number->exponent))
@@ -119,7 +119,8 @@ void print_flip(const ExplainedRow& row) {
 ExplainedRow explain_row(const Model& model, const ExplainArguments& arguments) {
   InputOptions options = arguments.input;
   options.data.max_rows = std::min(arguments.row, options.data.max_rows.value_or(arguments.row));
-  ExplainedRow row{model, arguments.row, text::code_names(model), {}, {}};
+  ExplainedRow row{model, arguments.row, {}, {}, {}};
+  for (const Code& code : codes_of(model)) row.names.push_back(code.name);
   const auto explain_last = [&](const Rows& rows, const std::string& source) {
     if (const std::size_t count = rows.view().size(); count < arguments.row)
       throw InputError("{} has {}, so --row must be from 1 to that.", source,
@@ -144,7 +145,7 @@ void explain_command(const ExplainArguments& arguments) {
   if (arguments.json) return print_json(explanation_json(row));
 
   const Explanation& found = row.explanation;
-  const std::vector<std::string> names = text::answer_names(*model);
+  const std::vector<std::string> names = answer_names(*model);
   const std::string answer = prediction_text(prediction_of(*model, names, found.answer), names);
   if (found.scores.size() == 1) {
     print_line("Row {} {}.", with_commas(row.number),
@@ -152,11 +153,12 @@ void explain_command(const ExplainArguments& arguments) {
                    ? "gives " + answer
                    : fmt::format("scores {}: {}", found.scores[0], answer));
     if (model->task() == Task::anomaly)
-      print_line("{} The strangest features come first.", head_text(*model));
+      print_line("{} The strangest features come first.", describe(*model).answer);
     return print_evidence(row);
   }
   if (found.answer != found.winner)
-    print_line("The answer is {}. {} By the votes alone:", printable(answer), head_text(*model));
+    print_line("The answer is {}. {} By the votes alone:", printable(answer),
+               describe(*model).answer);
   print_line("Row {} is {}, with {} to {} for {}.", with_commas(row.number),
              in_quotes(model->class_name(found.winner)),
              counted(found.scores[found.winner], "vote"), found.scores[found.runner_up],

@@ -4,7 +4,7 @@
 #include "deploy/measure_code.hpp"
 #include "deploy/netlist_check.hpp"
 #include "input.hpp"
-#include "model/heads.hpp"
+#include "stages/answers.hpp"
 #include "support/error.hpp"
 #include "support/progress.hpp"
 #include "support/text.hpp"
@@ -87,8 +87,8 @@ std::optional<CodeLimits> asked_limits(const Model& model, const EmitArguments& 
 }
 
 /// Says what the compiler made of the C, as text or into `json`.
-void tell_of_measure(const Model& model, const CExportOptions& options, const CodeCost& bound,
-                     bool as_json, Json& json) {
+void tell_of_measure(const Model& model, const CExportOptions& options, bool as_json, Json& json) {
+  const CodeCost& bound = options.plan.value().cost;
   const MeasuredCode measured = measure_code(model, options);
   const CodeCost& cost = measured.cost;
   json["measured"] = bounds_json(cost);
@@ -121,7 +121,7 @@ void emit_command(const EmitArguments& arguments) {
   options.vectors = arguments.model.vectors(*model);
   const std::optional<CodeLimits> asked = asked_limits(*model, arguments);
   const CodeLimits limits = asked.value_or(CodeLimits::of(*model));
-  auto [files, cost, latency_clocks, coverage, luts] =
+  auto [files, plan, latency_clocks, coverage, luts] =
       export_model(*model, arguments.format, options, asked);
   Json json = {{"name", options.name}};
   const auto say = [&](const std::string& line) {
@@ -136,12 +136,12 @@ void emit_command(const EmitArguments& arguments) {
     json["luts"] = *luts;
     say(luts_text(*luts, LogicLimit::of(*model).value().fabric));
   }
-  if (cost) json.update(bounds_json(*cost));
-  if (cost && (limits.any() || arguments.measure))
-    say(bounds_text(*cost, limits.processor, options.learner, arguments.model.probabilities));
+  if (plan) json.update(bounds_json(plan->cost));
+  if (plan && (limits.any() || arguments.measure))
+    say(bounds_text(plan->cost, limits.processor, options.learner, arguments.model.probabilities));
   if (arguments.measure) {
-    tell_of_measure(*model, {.learner = options.learner, .limits = limits, .only_warns = true},
-                    cost.value(), arguments.json, json);
+    tell_of_measure(*model, {.learner = options.learner, .limits = limits, .plan = plan},
+                    arguments.json, json);
   }
   deliver_files(files, options.name + (arguments.format == "blif" ? ".blif" : ".md"), json,
                 arguments);

@@ -6,7 +6,7 @@
 #include "data/dataset.hpp"
 #include "deploy/open_target.hpp"
 #include "input.hpp"
-#include "model/budget.hpp"
+#include "stages/budget.hpp"
 #include "support/error.hpp"
 #include "support/range.hpp"
 

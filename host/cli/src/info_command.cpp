@@ -1,8 +1,8 @@
 #include "commands.hpp"
-#include "model/stored_model.hpp"
+#include "stages/description.hpp"
+#include "stages/stored_model.hpp"
 #include "support/text.hpp"
 #include "text/description.hpp"
-#include "text/measures.hpp"
 
 namespace polycirc::host::cli {
 namespace {
@@ -15,12 +15,10 @@ constexpr std::uint32_t most_listed = 40;
 
 /// How many of the encoder's bits each feature has. A measure's count for its first channel.
 std::vector<std::uint32_t> bits_by_feature(const Model& model) {
-  const std::vector<std::uint32_t> positions = text::feature_positions(model);
-  std::vector<std::uint32_t> counts(positions.size());
-  const std::optional<FrontEnd> front_end = FrontEnd::of(model);
+  const std::vector<Code> codes = codes_of(model);
+  std::vector<std::uint32_t> counts(model.feature_count());
   for (const EncodedBit& bit : text::encoded_bits(model))
-    ++counts[front_end ? front_end->measures[bit.position / 4].series.channel
-                       : text::feature_of(bit, positions)];
+    ++counts[codes[code_read_by(bit, codes)].features.at(0)];
   return counts;
 }
 
@@ -46,20 +44,10 @@ Json features_json(const Model& model) {
 }
 
 Json info_json(const Model& model) {
-  const TableNetwork& network = model.network();
-  Json json = {{"features", model.feature_count()},
-               {"classes", network.class_count()},
-               {"tables", network.table_count()},
-               {"fan_in", network.fan_in()},
-               {"wide", network.is_wide()},
-               {"slide", network.slide().side()},
-               {"weight_bits", network.layout().weight_bits},
-               {"input_bits", network.input_bits()},
+  Json json = model_json(model);
+  json.update({{"input_bits", model.encoder().bit_count()},
                {"row_bytes", model.row_bytes()},
-               {"model_bytes", model.bytes().size()},
-               {"structure_id", fmt::format("{:08X}", model.structure_id())},
-               {"label", model.label_name()},
-               {"class_names", text::class_names(model)}};
+               {"structure_id", fmt::format("{:08X}", model.structure_id())}});
   if (const auto& state = model.learning_state()) {
     json["counter_bits"] = state->format.bits();
     json["margin"] = state->margin;
@@ -68,10 +56,9 @@ Json info_json(const Model& model) {
   }
   if (const ImageShape shape = model.image_shape(); shape != ImageShape{})
     json["shape"] = {shape.width, shape.height, shape.channels};
-  if (const auto image = model.encoder().planes()) json["planes"] = image->planes.size();
-  add_head_keys(model, json);
-  add_front_end_keys(model, json);
-  if (FrontEnd::of(model)) json["measure_names"] = text::code_names(model);
+  add_keys(describe(model).details, json);
+  for (const Code& code : makes_features(model) ? codes_of(model) : std::vector<Code>())
+    json["measure_names"].push_back(code.name);
   json["feature_codings"] = features_json(model);
   return json;
 }
@@ -102,7 +89,7 @@ void info_command(const InfoArguments& arguments) {
   const StoredModel model = StoredModel::load(arguments.model);
   if (arguments.json) return print_json(info_json(*model));
 
-  const TableNetwork& network = model->network();
+  const Description description = describe(*model);
   const std::vector<std::string> names = text::class_names(*model);
   std::string classes;
   for (std::size_t c = 0; c < std::min<std::size_t>(names.size(), most_listed); ++c) {
@@ -116,32 +103,15 @@ void info_command(const InfoArguments& arguments) {
        fmt::format("{}, in a row of {}{}", with_commas(model->feature_count()),
                    counted(model->row_bytes(), "byte"),
                    shape == ImageShape{} ? "" : fmt::format(" (a {} image)", shape_text(shape)))},
-      {"tables", fmt::format("{} of {} inputs{}, which read {}", with_commas(network.table_count()),
-                             network.fan_in(),
-                             network.is_wide() ? fmt::format(" and a {}-bit weight for every class",
-                                                             network.parts().weight_bits)
-                                               : "",
-                             counted(network.input_bits(), "encoded bit"))},
       {"size", fmt::format("{}; {} on a device that only classifies",
                            counted(model->bytes().size(), "byte"),
                            with_commas(StoredModel(*model, {.strip = true})->bytes().size()))},
       {"structure id", fmt::format("{:08X}", model->structure_id())}};
-  if (const auto image = model->encoder().planes()) {
-    lines.insert(
-        lines.begin() + 3,
-        {"sliding", fmt::format("to {}x{} positions, over {} of {}x{}", network.slide().columns,
-                                network.slide().rows, counted(image->planes.size(), "plane"),
-                                image->width, image->height)});
-  }
-  if (const std::optional<FrontEnd> front_end = FrontEnd::of(*model)) {
-    lines[1] = {"takes", text::framing_text(front_end->framing)};
-    lines.insert(lines.begin() + 2,
-                 {"measures",
-                  fmt::format("{}, which --json lists", with_commas(front_end->measures.size()))});
-  }
+  if (const auto framing = framing_of(*model)) lines[1] = {"takes", framing_text(*framing)};
+  lines.insert(lines.begin() + 2, description.lines.begin(), description.lines.end());
   const bool classifies = model->task() == Task::classify;
   if (!classifies) lines[0] = {"task", std::string(text::task_name(model->task()))};
-  if (const std::string head = head_text(*model); !head.empty()) lines.push_back({"answer", head});
+  if (!description.answer.empty()) lines.push_back({"answer", description.answer});
   if (const auto& state = model->learning_state()) {
     lines.push_back(
         {"learning",

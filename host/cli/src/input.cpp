@@ -1,11 +1,11 @@
 #include "input.hpp"
 
 #include "data/pictures.hpp"
-#include "model/heads.hpp"
 #include "model/signals.hpp"
+#include "stages/answers.hpp"
+#include "stages/description.hpp"
 #include "support/error.hpp"
 #include "text/description.hpp"
-#include "text/measures.hpp"
 
 namespace polycirc::host::cli {
 
@@ -36,7 +36,7 @@ StoredModel load_model(const std::string& path, const InputOptions& options) {
 RecordingRequest request_for(const Model& model, const InputOptions& options, const DataUse& use) {
   RecordingRequest request = options.recording_request(use);
   request.layout = recording_layout(model);
-  request.windowed = FrontEnd::of(model).value().framing.is_windowed();
+  request.windowed = framing_of(model).value().is_windowed();
   request.channels = text::feature_names(model);
   request.label_name = model.label_name();
   if (options.layout.channel_axis) request.layout.channel_axis = options.layout.channel_axis;
@@ -46,7 +46,7 @@ RecordingRequest request_for(const Model& model, const InputOptions& options, co
 }
 
 bool takes_recordings(const Model& model, const InputOptions& options) {
-  if (FrontEnd::of(model)) return true;
+  if (framing_of(model)) return true;
   if (options.hop || options.layout.rate_hz || !options.data.group.empty() ||
       holds_recordings(options.recording_request())) {
     throw InputError(
@@ -64,12 +64,12 @@ Input load_input(const Model& model, const InputOptions& options, LabelUse use) 
   }
   Recordings recordings =
       load_recordings(request_for(model, options, data_use(model.task(), use, &model)));
-  Framing framing = FrontEnd::of(model).value().framing;
+  Framing framing = framing_of(model).value();
   const std::optional<double> rate = recordings.layout.rate_hz;
   if ((options.window || options.hop) &&
       (!framing.is_windowed() ||
        (options.window && options.window->samples(rate, "--window") != framing.length))) {
-    throw InputError("the model takes {}. Leave out --window{}.", text::framing_text(framing),
+    throw InputError("the model takes {}. Leave out --window{}.", framing_text(framing),
                      framing.is_windowed() ? "" : " and --hop");
   }
   if (options.hop) framing.hop = options.hop->samples(rate, "--hop");

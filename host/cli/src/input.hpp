@@ -2,7 +2,7 @@
 
 #include "data/recording_files.hpp"
 #include "model/examples.hpp"
-#include "model/stored_model.hpp"
+#include "stages/stored_model.hpp"
 
 namespace polycirc::host::cli {
 

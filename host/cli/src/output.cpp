@@ -4,16 +4,12 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <cmath>
 #include <cstdio>
 
-#include "model/heads.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/interrupt.hpp"
 #include "support/text.hpp"
-#include "text/description.hpp"
-#include "text/measures.hpp"
 
 namespace polycirc::host::cli {
 namespace {
@@ -78,48 +74,25 @@ std::string luts_text(std::uint64_t luts, Fabric fabric) {
                      describe(fabric));
 }
 
-void add_head_keys(const Model& model, Json& json) {
-  json["task"] = text::task_name(model.task());
-  if (model.task() == Task::classify)
-    json["has_probabilities"] = head_of<ProbabilityHead>(model).has_value();
-  if (const auto decision = head_of<DecisionHead>(model))
-    json.update({{"least_score", decision->least_score}, {"least_lead", decision->least_lead}});
-  if (const auto alarm = head_of<AlarmHead>(model)) json["threshold"] = alarm->state.threshold();
-  if (const auto number = head_of<NumberHead>(model))
-    json.update({{"value_offset", number->offset}, {"value_exponent", number->exponent}});
+void add_keys(const Description::Keys& keys, Json& json) {
+  for (const auto& key : keys)
+    std::visit([&](auto value) { json[std::string(key.first)] = value; }, key.second);
 }
 
-std::string head_text(const Model& model) {
-  if (const auto alarm = head_of<AlarmHead>(model)) {
-    if (alarm->state.threshold() >= model.highest_score())
-      return "It raises no alarm until it has learnt more of what is normal.";
-    return fmt::format("A row is an anomaly if it scores more than {}, of {}.",
-                       with_commas(alarm->state.threshold()), with_commas(model.highest_score()));
-  }
-  if (const auto number = head_of<NumberHead>(model)) {
-    return fmt::format("It gives {} from {:.6g} to {:.6g}, in steps of {:.3g}.",
-                       in_quotes(model.label_name()), value_of(*number, 0),
-                       value_of(*number, model.highest_score()), std::ldexp(1, -number->exponent));
-  }
-  const DecisionHead decision = head_of<DecisionHead>(model).value_or(DecisionHead{});
-  std::string text;
-  if (decision.least_score > 0)
-    text = fmt::format("A row is {} unless a class scores {}.", text::declined_word(model),
-                       decision.least_score);
-  if (decision.least_lead == 1) return text;
-  return fmt::format("{}{}{} needs a lead of {}.", text, text.empty() ? "" : " ",
-                     in_quotes(model.class_name(1)), decision.least_lead);
+Json answer_json(const Model& model) {
+  Json json = {{"task", text::task_name(model.task())}};
+  add_keys(describe(model).answer_keys, json);
+  return json;
 }
 
-void add_front_end_keys(const Model& model, Json& json) {
-  const std::optional<FrontEnd> front_end = FrontEnd::of(model);
-  if (!front_end) return;
-  const Framing& framing = front_end->framing;
-  json["channels"] = framing.channels;
-  json[framing.is_windowed() ? "window" : "max_samples"] = framing.capacity;
-  if (framing.is_windowed()) json["hop"] = framing.hop;
-  if (const std::optional<double> rate = text::rate_hz(framing)) json["rate_hz"] = *rate;
-  json["measures"] = front_end->measures.size();
+Json model_json(const Model& model) {
+  Json json = {{"features", model.feature_count()}, {"classes", model.class_count()}};
+  add_keys(describe(model).keys, json);
+  json.update({{"label", model.label_name()},
+               {"class_names", text::class_names(model)},
+               {"model_bytes", model.bytes().size()}});
+  json.update(answer_json(model));
+  return json;
 }
 
 Json bounds_json(const CodeCost& cost) {

@@ -7,7 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "model/budget.hpp"
+#include "stages/budget.hpp"
+#include "stages/description.hpp"
 
 namespace polycirc::host::cli {
 
@@ -37,12 +38,10 @@ std::string bounds_text(const CodeCost& cost, Processor processor, bool learner,
 std::string luts_text(std::uint64_t luts, Fabric fabric);
 Json bounds_json(const CodeCost& cost);
 
-/// Adds the model's task, and the numbers in its heads.
-void add_head_keys(const Model& model, Json& json);
-/// The same as a sentence, or nothing for a plain classifier.
-std::string head_text(const Model& model);
-
-/// Adds what a model that takes samples takes, and how many measures it makes of them.
-void add_front_end_keys(const Model& model, Json& json);
+void add_keys(const Description::Keys& keys, Json& json);
+/// The model's task, and the numbers behind its answers.
+Json answer_json(const Model& model);
+/// All that `train` and `info` both say of it.
+Json model_json(const Model& model);
 
 }  // namespace polycirc::host::cli

@@ -1,7 +1,7 @@
 #include "results.hpp"
 
-#include "model/heads.hpp"
 #include "model/score_tables.hpp"
+#include "stages/answers.hpp"
 #include "support/text.hpp"
 #include "text/description.hpp"
 
@@ -21,7 +21,7 @@ double share_of(std::uint64_t part, std::uint64_t whole) {
 }
 
 Json ranking_json(const Model& model, const Ranking& ranking) {
-  const std::optional<ProbabilityHead> head = head_of<ProbabilityHead>(model);
+  const std::optional<Calibration> head = calibration_of(model);
   Json curve = Json::array();
   for (const Ranking::Point& point : ranking.curve) {
     Json& entry = curve.emplace_back(Json{{"score", point.least},
@@ -30,7 +30,7 @@ Json ranking_json(const Model& model, const Ranking& ranking) {
                                           {"false_alarm_rate", point.false_alarm_rate}});
     if (head) entry["probability"] = probability_at(*head, point.least);
   }
-  return {{"positive_class", text::answer_names(model).at(ranking.positive)},
+  return {{"positive_class", answer_names(model).at(ranking.positive)},
           {"roc_auc", ranking.roc_auc},
           {"average_precision", ranking.average_precision},
           {"precision_recall_curve", curve}};
@@ -59,7 +59,7 @@ void print_confusion(const Confusion& confusion, std::span<const std::string> na
 }  // namespace
 
 Json prediction_of(const Model& model, std::span<const std::string> names, std::uint32_t answer) {
-  if (const auto number = head_of<NumberHead>(model)) return value_of(*number, answer);
+  if (const auto number = scale_of(model)) return number->value_of(answer);
   if (model.task() == Task::classify && answer == model.class_count()) return nullptr;
   return names[answer];
 }
@@ -118,7 +118,7 @@ Json results_json(const Model& model, const Scorecard& card) {
   Json json = headline_json(card);
   if (card.task() == Task::regress) return json;
   const Confusion& confusion = card.confusion();
-  const std::vector<std::string> names = text::answer_names(model);
+  const std::vector<std::string> names = answer_names(model);
   for (std::size_t c = 0; c < confusion.counts().size(); ++c) {
     json["per_class"].push_back({{"label", names[c]},
                                  {"rows", confusion.rows_of(c)},
@@ -145,7 +145,7 @@ Json results_json(const Model& model, const Scorecard& card) {
 void print_results(const Model& model, const Scorecard& card) {
   if (card.task() == Task::regress) return;
   const Confusion& confusion = card.confusion();
-  const std::vector<std::string> names = text::answer_names(model);
+  const std::vector<std::string> names = answer_names(model);
   if (names.size() > confusion.counts().size()) {
     print_line("Declined{}: {} ({}), which count as wrong.",
                names.back() == "unknown" ? " as unknown" : "", counted(confusion.declined(), "row"),

@@ -8,9 +8,9 @@
 #include "commands.hpp"
 #include "lessons.hpp"
 #include "model/balance.hpp"
-#include "model/heads.hpp"
 #include "model/lockstep.hpp"
 #include "results.hpp"
+#include "stages/answers.hpp"
 #include "support/text.hpp"
 #include "text/description.hpp"
 
@@ -135,7 +135,7 @@ void predict_command(const PredictArguments& arguments) {
   StoredModel model = StoredModel::load(arguments.model);
   if (arguments.probabilities) model = giving_probabilities(*model);
   const Input examples = load_input(*model, arguments.input, LabelUse::none);
-  const std::vector<std::string> names = text::answer_names(*model);
+  const std::vector<std::string> names = answer_names(*model);
   const bool is_anomaly = model->task() == Task::anomaly;
 
   Json json = {{"rows", examples.rows.view().size()}};
@@ -150,7 +150,7 @@ void predict_command(const PredictArguments& arguments) {
       const Scores scores = answers.scores_of(row).first(model->class_count());
       std::vector<double> probabilities;
       for (const double share : answers.scores_of(row).subspan(scores.size()))
-        probabilities.push_back(share / ProbabilityHead::certain);
+        probabilities.push_back(share / Calibration::certain);
       if (!arguments.json) {
         AnswerCells cells = place ? place_cells(*place) : AnswerCells();
         cells.emplace(cells.begin(), "prediction", prediction_text(prediction, names));
@@ -237,13 +237,13 @@ void learn_command(const LearnArguments& arguments) {
 
   if (arguments.json) {
     Json json = {{"rows", examples.labels.size()}, {"epochs", epochs}};
-    add_head_keys(*learnt, json);
+    json.update(answer_json(*learnt));
     add_target_keys(lockstep, target.name, json);
     print_json(json);
   } else {
     print_line("Learnt {} for {} and wrote {}.", counted(examples.labels.size(), "row"),
                counted(epochs, "epoch"), arguments.output);
-    if (learnt->task() == Task::anomaly) print_line("{}", head_text(*learnt));
+    if (learnt->task() == Task::anomaly) print_line("{}", describe(*learnt).answer);
     print_target_line(lockstep, target.name);
   }
 }

@@ -1,5 +1,5 @@
 #include "commands.hpp"
-#include "model/heads.hpp"
+#include "stages/answers.hpp"
 #include "support/text.hpp"
 #include "text/description.hpp"
 
@@ -20,13 +20,10 @@ StoredModel with_alarm_at(const Model& model, const ThresholdArguments& argument
     throw InputError("an anomaly model takes only --score, from 1 to {}.",
                      with_commas(model.highest_score()));
   }
-  AlarmHead alarm = head_of<AlarmHead>(model).value();
-  alarm.state.level = static_cast<std::uint32_t>(arguments.score.value() - 1)
-                      << AlarmHead::fraction_bits;
-  return with_head(model, alarm);
+  return with_alarm_threshold(model, static_cast<std::uint32_t>(arguments.score.value() - 1));
 }
 
-StoredModel with_lead(const Model& model, const ThresholdArguments& arguments) {
+StoredModel with_class_at(const Model& model, const ThresholdArguments& arguments) {
   Labels named{.column_name = {}, .names = {}, .rows = {0}};
   named.names.add(arguments.positive);
   const std::uint32_t positive = class_indices(named, text::class_names(model))[0];
@@ -37,19 +34,14 @@ StoredModel with_lead(const Model& model, const ThresholdArguments& arguments) {
   const std::int64_t highest = model.highest_score();
   std::int64_t lead = arguments.score.value_or(1 - highest);
   if (const std::optional<double> wanted = arguments.probability) {
-    const ProbabilityHead head = require_probabilities(model);
+    const Calibration head = require_probabilities(model);
     while (lead <= highest && probability_at(head, lead) < *wanted) ++lead;
   }
   if (lead <= -highest || lead > highest) {
     throw InputError("with that threshold every row would get one answer. A lead is from {} to {}.",
                      1 - highest, highest);
   }
-  DecisionHead decision = head_of<DecisionHead>(model).value_or(DecisionHead{});
-  decision.least_lead = static_cast<std::int32_t>(positive == 1 ? lead : 1 - lead);
-  // One that changes nothing would still cost flash and logic.
-  if (decision.least_lead == 1 && decision.least_score == 0)
-    return with_section(model, {DecisionHead::tag, {}});
-  return with_head(model, decision);
+  return with_lead(model, static_cast<std::int32_t>(positive == 1 ? lead : 1 - lead));
 }
 
 void threshold_command(const ThresholdArguments& arguments) {
@@ -62,17 +54,12 @@ void threshold_command(const ThresholdArguments& arguments) {
   if (!is_anomaly && model->class_count() != 2)
     throw InputError("{} has neither two classes nor an alarm, so it has no threshold.",
                      arguments.model);
-  const StoredModel changed = (is_anomaly ? with_alarm_at : with_lead)(*model, arguments);
+  const StoredModel changed = (is_anomaly ? with_alarm_at : with_class_at)(*model, arguments);
   changed.save(arguments.output);
 
-  if (!arguments.json) {
-    const std::string head = head_text(*changed);
-    return print_line("Wrote {}. {}", arguments.output,
-                      head.empty() ? "The higher score wins." : head);
-  }
-  Json json;
-  add_head_keys(*changed, json);
-  print_json(json);
+  if (arguments.json) return print_json(answer_json(*changed));
+  const std::string answer = describe(*changed).answer;
+  print_line("Wrote {}. {}", arguments.output, answer.empty() ? "The higher score wins." : answer);
 }
 
 }  // namespace

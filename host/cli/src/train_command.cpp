@@ -3,15 +3,14 @@
 #include "commands.hpp"
 #include "data/names.hpp"
 #include "deploy/board.hpp"
-#include "emit/report.hpp"
-#include "model/heads.hpp"
 #include "results.hpp"
+#include "stages/answers.hpp"
 #include "support/error.hpp"
 #include "support/progress.hpp"
 #include "support/text.hpp"
 #include "text/description.hpp"
-#include "train/costs.hpp"
 #include "train/signals.hpp"
+#include "train_results.hpp"
 
 namespace polycirc::host::cli {
 namespace {
@@ -65,17 +64,6 @@ double parse_share(const std::string& text) {
                    in_quotes(text));
 }
 
-std::vector<BoardCosts> costs_on_boards(const Model& model) {
-  std::vector<BoardCosts> all;
-  for (const Board& board : all_boards()) {
-    const auto costs = [&](bool learner) {
-      return costs_on_board(Footprint(model, learner), board.budget());
-    };
-    all.push_back({board.name, board.description, costs(false), costs(true)});
-  }
-  return all;
-}
-
 void check_before_training(const TrainArguments& arguments) {
   check_can_write_file(arguments.output);
   if (!arguments.report_path.empty()) check_can_write_file(arguments.report_path);
@@ -104,15 +92,6 @@ Examples load_test(const Model& model, const TrainArguments& arguments) {
   input.data.paths.clear();  // the model has the pattern, for data that fits it
   return load_input(model, input, LabelUse::score);
 }
-
-/// A model, and what the command says of how it came about.
-struct Trained {
-  Training training;
-  double seconds = 0;
-  std::string source;
-  /// The rows that it learnt from, if a report has no others to score.
-  std::optional<Dataset> spare = {};
-};
 
 DataUse use_in_training(const TrainOptions& options) {
   DataUse use = data_use(options.task, LabelUse::teach, options.layout);
@@ -177,38 +156,6 @@ Trained train_on_recordings(const TrainArguments& arguments, const TrainOptions&
   return {train(std::move(recordings), signal, options), stopwatch.seconds(), std::move(source)};
 }
 
-/// Says what a budget and validation found, as text or into `json`.
-void tell_of_choice(const Training& training, const TrainArguments& arguments, Json& json) {
-  const auto say = [&](const std::string& line) {
-    if (!arguments.json) print_line("{}", line);
-  };
-  if (!training.trade_offs.empty() && !arguments.json)
-    print_columns(trade_off_cells(training.trade_offs), 2);
-  for (const TradeOff& tried : training.trade_offs) {
-    Json entry = {
-        {"tables", tried.tables},
-        {"chosen", tried.chosen},
-        {arguments.training.task == Task::regress ? "validation_r2" : "validation_accuracy",
-         tried.accuracy}};
-    if (tried.bounds.code) entry.update(bounds_json(*tried.bounds.code));
-    if (tried.bounds.luts) entry["luts"] = *tried.bounds.luts;
-    json["trade_offs"].push_back(entry);
-  }
-  if (const std::optional<CodeCost>& code = training.bounds.code) {
-    json.update(bounds_json(*code));
-    say(bounds_text(*code, arguments.training.code_limits.processor, arguments.training.fit_learner,
-                    arguments.training.probabilities));
-  }
-  if (training.bounds.luts) {
-    json["luts"] = *training.bounds.luts;
-    say(luts_text(*training.bounds.luts, arguments.training.fabric()));
-  }
-  if (training.validation) {
-    json.update(headline_json(*training.validation, "validation_"));
-    say(fmt::format("Validation {}.", headline_text(*training.validation)));
-  }
-}
-
 void train_command(const TrainArguments& arguments) {
   check_before_training(arguments);
   TrainOptions options = arguments.training;
@@ -217,66 +164,24 @@ void train_command(const TrainArguments& arguments) {
   if (!arguments.layout_path.empty())
     options.layout = &*layout.emplace(StoredModel::load(arguments.layout_path));
   const bool of_samples = holds_recordings(arguments.input.recording_request());
-  if (layout && of_samples != FrontEnd::of(**layout).has_value()) {
+  if (layout && of_samples != framing_of(**layout).has_value()) {
     throw InputError("--layout-from names a model of {}, and this data is not. Leave it out{}.",
                      of_samples ? "rows" : "recordings", of_samples ? "" : ", or add --window");
   }
-  auto [training, seconds, source, spare] =
-      (of_samples ? train_on_recordings : train_on_rows)(arguments, options);
-  training.model = with_names(*training.model, path_pattern_tag, {arguments.input.data.paths});
-  const StoredModel& model = training.model;
-  const std::size_t rows = training.examples;
-  const bool tests = !arguments.test_path.empty();
+  Trained trained = (of_samples ? train_on_recordings : train_on_rows)(arguments, options);
+  StoredModel& model = trained.training.model;
+  model = with_names(*model, path_pattern_tag, {arguments.input.data.paths});
   // Saved first, so that a fault in the test file does not cost the training.
   model.save(arguments.output);
-  const TableNetwork& network = model->network();
-  if (!arguments.json) {
-    print_line("Trained {}{} in {:.1f} s and wrote {} ({}).",
-               counted(network.table_count(), network.is_wide()          ? "wide table"
-                                              : network.slide().slides() ? "sliding table"
-                                                                         : "table"),
-               network.class_count() > 1 ? " for " + counted(network.class_count(), "class") : "",
-               seconds, arguments.output, counted(model->bytes().size(), "byte"));
-    if (const std::string head = head_text(*model); !head.empty()) print_line("{}", head);
-  }
-
-  Json json = {{"rows", rows},
-               {"features", model->feature_count()},
-               {"classes", network.class_count()},
-               {"tables", network.table_count()},
-               {"fan_in", network.fan_in()},
-               {"wide", network.is_wide()},
-               {"slide", network.slide().side()},
-               {"weight_bits", network.layout().weight_bits},
-               {"train_seconds", seconds},
-               {"label", model->label_name()},
-               {"class_names", text::class_names(*model)},
-               {"model_bytes", model->bytes().size()}};
-  add_head_keys(*model, json);
-  add_front_end_keys(*model, json);
-  tell_of_choice(training, arguments, json);
-  std::optional<Scorecard> card = training.validation;
-  if (tests) {
-    card = score_on_host(*model, load_test(*model, arguments));
-    json.update(headline_json(*card, "test_"));
-    if (!arguments.json) print_line("Test {}.", headline_text(*card));
+  Json json = tell_of_training(trained, options, arguments.output, arguments.json);
+  std::optional<Scorecard> test;
+  if (!arguments.test_path.empty()) {
+    test = score_on_host(*model, load_test(*model, arguments));
+    json.update(headline_json(*test, "test_"));
+    if (!arguments.json) print_line("Test {}.", headline_text(*test));
   }
   if (!arguments.report_path.empty()) {
-    if (!card && spare) {
-      keep_feature_columns(*model, *spare);
-      card = score_on_host(*model, code_examples(*model, *spare, LabelUse::score));
-    }
-    write_file(arguments.report_path, report_page({.model = *model,
-                                                   .source = source,
-                                                   .rows = rows,
-                                                   .curve = training.curve,
-                                                   .card = card,
-                                                   .scored_on = tests                 ? "test"
-                                                                : training.validation ? "validation"
-                                                                                      : "training",
-                                                   .costs = costs_on_boards(*model),
-                                                   .trade_offs = training.trade_offs,
-                                                   .specimens = training.specimens}));
+    write_file(arguments.report_path, report_of(std::move(trained), test));
     json["report"] = arguments.report_path;
     if (!arguments.json) print_line("Wrote the report {}.", arguments.report_path);
   }

@@ -1,12 +1,10 @@
 #include "emit/export.hpp"
 
-#include <bit>
-
 #include "embedded/emit.hpp"
 #include "emit/model_netlist.hpp"
-#include "model/logic_cost.hpp"
-#include "model/stored_model.hpp"
 #include "polycirc/netlist/blif.hpp"
+#include "stages/costs.hpp"
+#include "stages/stored_model.hpp"
 #include "support/error.hpp"
 #include "support/progress.hpp"
 #include "support/text.hpp"
@@ -15,37 +13,6 @@
 namespace polycirc::host {
 
 hw::Design generate_verilog(const Model& model, const hw::DesignOptions& options) {
-  if (const std::string_view obstacle = hw::obstacle_to_verilog(model); !obstacle.empty())
-    throw InputError("{}.", obstacle);
-  if (options.learner) require_learning_state(model);
-  if (options.learner && model.network().is_wide() && model.class_count() > 1) {
-    throw InputError(
-        "the FPGA core that learns visits one class at a time, and a wide table feeds them all. "
-        "Train plain tables, without --wide or a budget for C, or leave out --learner.");
-  }
-  if (model.network().slide().slides()) {
-    if (options.learner) {
-      throw InputError(
-          "the FPGA core cannot teach sliding tables: it stores no frame, so an image is gone "
-          "when its scores are known. Leave out --learner, or train with --slide 0.");
-    }
-    if (options.pipeline)
-      throw InputError("--pipeline is not for sliding tables, which always have every register.");
-  }
-  if (options.pipeline) {
-    const unsigned deepest = hw::deepest_pipeline(model.network());
-    if (options.learner) throw InputError("--pipeline is not for a learner. Use --lanes.");
-    if (*options.pipeline < 1 || *options.pipeline > deepest) {
-      throw InputError("--pipeline must be from 1 to {} for this model.", deepest);
-    }
-  }
-  if (options.lanes) {
-    if (!options.learner) throw InputError("--lanes is for a learner. Use --pipeline.");
-    if (*options.lanes < 2 || *options.lanes > hw::max_lanes ||
-        !std::has_single_bit(*options.lanes)) {
-      throw InputError("--lanes must be a power of two from 2 to {}.", hw::max_lanes);
-    }
-  }
   hw::Design design = hw::generate(model, options);
   design.files["polycirc_tlm.hpp"] = embedded::emit.at("sim/polycirc_tlm.hpp");
   return design;
@@ -90,12 +57,12 @@ Export export_model(const Model& model, const std::string& format, const hw::Des
   if (format != "c" && format != "arduino")
     throw InputError("the format must be c, arduino, verilog or blif, not {}.", in_quotes(format));
   if (options.learner) require_learning_state(model);
-  const CExportOptions c_options{.name = options.name,
-                                 .learner = options.learner,
-                                 .limits = asked.value_or(CodeLimits::of(model)),
-                                 .only_warns = !asked};
-  return {(format == "c" ? export_c : export_arduino)(model, c_options),
-          plan_code(Footprint(model, options.learner), c_options.limits).cost};
+  CExportOptions c_options{.name = options.name,
+                           .learner = options.learner,
+                           .limits = asked.value_or(CodeLimits::of(model)),
+                           .only_warns = !asked};
+  c_options.plan = plan_c(model, c_options);
+  return {(format == "c" ? export_c : export_arduino)(model, c_options), c_options.plan};
 }
 
 }  // namespace polycirc::host

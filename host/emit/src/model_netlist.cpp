@@ -1,8 +1,8 @@
 #include "emit/model_netlist.hpp"
 
-#include "model/stored_model.hpp"
 #include "polycirc/circuit/compose.hpp"
 #include "polycirc/models/table_circuits.hpp"
+#include "stages/stored_model.hpp"
 #include "support/error.hpp"
 #include "support/memory.hpp"
 #include "support/text.hpp"

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "model/heads.hpp"
 #include "model/strengths.hpp"
+#include "stages/answers.hpp"
 #include "support/error.hpp"
 #include "support/progress.hpp"
 #include "support/text.hpp"
@@ -25,7 +25,7 @@ std::vector<std::uint32_t> classes_of(const Model& model, const Labels& labels, 
       fmt::format("{}: the label {} is not one of the model's classes, such as {}", place_of(row),
                   in_quotes(labels.names.words()[labels.rows[row]]), in_quotes(classes[0]));
   // Rows of a class that it never met are the very test of a model that may decline them.
-  const bool declines = text::answer_names(model).size() > classes.size();
+  const bool declines = answer_names(model).size() > classes.size();
   if (use == LabelUse::teach || (unknown == indices.size() && !declines)) {
     throw InputError("{}. Check --label, or train a model that has this class.", problem);
   }
@@ -69,10 +69,10 @@ void code_labels(const Model& model, const std::optional<Labels>& labels, LabelU
   if (use == LabelUse::none) return;
   if (model.task() == Task::classify) {
     examples.labels = classes_of(model, labels.value(), use, place_of);
-  } else if (const auto number = head_of<NumberHead>(model)) {
+  } else if (const auto number = scale_of(model)) {
     examples.targets = numbers_of(labels.value(), place_of);
     for (const double target : examples.targets)
-      examples.labels.push_back(target_for(*number, target));
+      examples.labels.push_back(number->target_for(target));
   } else if (use == LabelUse::teach) {
     keep_rows(normal_rows(labels, examples.rows.view().size(), normal_labels(model), source),
               examples.rows);

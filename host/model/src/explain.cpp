@@ -4,14 +4,15 @@
 #include <cmath>
 #include <numeric>
 
-#include "model/heads.hpp"
 #include "model/host_target.hpp"
-#include "model/signals.hpp"
 #include "polycirc/learn/vote_losses.hpp"
+#include "polycirc/stages/runner.hpp"
 #include "probe.hpp"
+#include "stages/description.hpp"
+#include "stages/stored_model.hpp"
 #include "support/error.hpp"
+#include "support/memory.hpp"
 #include "support/text.hpp"
-#include "text/measures.hpp"
 
 namespace polycirc::host {
 namespace {
@@ -19,12 +20,15 @@ namespace {
 /// How a code is written for the user. Only a measure has a unit beside its coding.
 struct Scale {
   Feature coding;
-  text::Unit unit;
+  Unit unit;
+
+  [[nodiscard]] double value_of(double code) const {
+    return unit.value_of(std::ldexp(code + static_cast<double>(coding.offset), -coding.exponent));
+  }
 
   /// The number with the fewest digits whose place among the codes is within `slack` of `code`.
   [[nodiscard]] std::string number_near(double code, double slack = 0.5) const {
-    const double exact =
-        unit.value_of(std::ldexp(code + static_cast<double>(coding.offset), -coding.exponent));
+    const double exact = value_of(code);
     for (int digits = 1; digits < std::numeric_limits<double>::max_digits10; ++digits) {
       const double rounded = *parse_number(fmt::format("{:.{}g}", exact, digits));
       if (std::abs(rounded - exact) < std::ldexp(slack, -coding.exponent) * unit.scale)
@@ -127,19 +131,16 @@ Explanation explain_codes(const Model& model, std::span<const Scale> scales, Row
 
 Explanation explain_tables(const Model& model, Row row) {
   std::vector<Scale> scales;
-  if (!FrontEnd::of(model)) {
-    if (!has_head(model)) require_only_tables(model, "An explanation");
-    for (const NamedFeature& feature : features_of(model)) scales.push_back({feature.coding, {}});
-    return explain_codes(model, scales, row);
-  }
-  const text::MeasureNamer namer(model);
-  for (const Measure& measure : namer.front_end().measures)
-    scales.push_back({{.type = FeatureType::i32}, namer.unit(measure)});
-  const std::vector<std::uint8_t> codes = measure_row(model, row);
-  Explanation result = explain_codes(*without_front_end(model), scales, codes);
+  const std::vector<Code> named = codes_of(model);
+  for (const Code& code : named) scales.push_back({code.coding, code.unit});
+  if (!makes_features(model)) return explain_codes(model, scales, row);
+  HeapArena arena(Runner::bytes_needed(model));
+  const Row codes = expect(expect(Runner::create(model, arena)).codes_of(row));
+  Explanation result = explain_codes(*model_of_codes(model), scales, codes);
   for (std::size_t m = 0; m < scales.size(); ++m) {
-    const auto code = static_cast<double>(read_feature(codes, 4 * m, FeatureType::i32));
-    result.measures.push_back(fmt::format("{:.4g}", scales[m].unit.value_of(code)));
+    const auto code =
+        static_cast<double>(read_feature(codes, named[m].position, named[m].coding.type));
+    result.measures.push_back(fmt::format("{:.4g}", scales[m].value_of(code)));
   }
   return result;
 }

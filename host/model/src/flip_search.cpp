@@ -83,8 +83,8 @@ class FlipSearch {
         if (move.bits_flipped > 0) moves.push_back(move);
       }
     }
-    // Sliding tables take far longer to run.
-    const std::size_t most_tried = probe_.model().network().slide().slides() ? 24 : 256;
+    // Tables that vote at many positions take far longer to run.
+    const std::size_t most_tried = probe_.model().network().slide().positions() > 1 ? 24 : 256;
     std::sort(moves.begin(), moves.end());
     moves.resize(std::min(moves.size(), most_tried));
     return moves;

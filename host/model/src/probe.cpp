@@ -54,11 +54,8 @@ void Probe::set_code(std::uint32_t feature, std::int64_t code) {
 }
 
 std::span<const std::uint32_t> Probe::scores() {
-  const TableNetwork& network = model_.network();
-  if (!network.slide().slides()) return TableLens(scores_).get(network, input_);
-  std::vector<std::uint8_t> stacked = input_;
-  stack_rows(network.slide(), stacked);
-  classify_stacked(network, stacked, scores_);
+  std::vector<std::uint8_t> bits = input_;
+  classify_in_place(model_.network(), bits, scores_);
   return scores_;
 }
 

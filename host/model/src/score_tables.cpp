@@ -1,6 +1,6 @@
 #include "model/score_tables.hpp"
 
-#include "model/heads.hpp"
+#include "stages/answers.hpp"
 #include "support/text.hpp"
 
 namespace polycirc::host {
@@ -15,7 +15,7 @@ std::vector<std::string> class_cells(const Confusion& confusion, std::size_t lab
 }
 
 std::vector<std::vector<std::string>> threshold_cells(const Model& model, const Ranking& ranking) {
-  const std::optional<ProbabilityHead> head = head_of<ProbabilityHead>(model);
+  const std::optional<Calibration> head = calibration_of(model);
   std::vector<std::vector<std::string>> lines = {
       {"least score", "precision", "recall", "F1", "false alarms"}};
   if (head) lines[0].insert(lines[0].begin() + 1, "probability");

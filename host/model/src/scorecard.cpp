@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "model/heads.hpp"
 #include "model/lockstep.hpp"
+#include "stages/answers.hpp"
 
 namespace polycirc::host {
 
@@ -28,16 +28,16 @@ Scorecard::Scorecard(Task task, std::size_t classes)
 
 void Scorecard::add(const Model& model, const Examples& examples, std::size_t first_row,
                     const Answers& answers) {
-  if (const auto number = head_of<NumberHead>(model)) {
+  if (const auto number = scale_of(model)) {
     for (const std::uint32_t score : answers.classes) {
       targets_.push_back(examples.targets[first_row++]);
-      misses_.push_back(value_of(*number, score) - targets_.back());
+      misses_.push_back(number->value_of(score) - targets_.back());
     }
     return;
   }
   const std::span labels = std::span(examples.labels).subspan(first_row);
   confusion_.add(labels, answers.classes);
-  const auto calibration = head_of<ProbabilityHead>(model);
+  const auto calibration = calibration_of(model);
   std::vector<std::uint32_t> shares(model.class_count());
   for (std::size_t row = 0; row < answers.classes.size(); ++row) {
     const std::uint32_t label = labels[row];
@@ -48,11 +48,11 @@ void Scorecard::add(const Model& model, const Examples& examples, std::size_t fi
     if (!calibration) continue;
 
     calibration->probabilities(scores, shares);
-    constexpr double certain = ProbabilityHead::certain;
+    constexpr double certain = Calibration::certain;
     const std::uint32_t top = winner(scores);
     ++rated_rows_;
     log_loss_sum_ -= std::log(shares[label] / certain);
-    overconfidence_.at(shares[top] * overconfidence_.size() / ProbabilityHead::certain) +=
+    overconfidence_.at(shares[top] * overconfidence_.size() / Calibration::certain) +=
         shares[top] / certain - (top == label ? 1 : 0);
   }
 }

@@ -2,15 +2,13 @@
 
 #include <cstring>
 
-#include "model/budget.hpp"
 #include "model/strengths.hpp"
-#include "polycirc/stages/heads.hpp"
+#include "stages/description.hpp"
 #include "support/error.hpp"
 #include "support/interrupt.hpp"
 #include "support/progress.hpp"
 #include "support/text.hpp"
 #include "text/description.hpp"
-#include "text/measures.hpp"
 
 namespace polycirc::host {
 namespace {
@@ -103,7 +101,7 @@ Dataset describe_windows(const Recordings& recordings, std::span<const Window> w
 
 Examples code_examples(const Model& model, const Recordings& recordings,
                        std::span<const Window> windows, LabelUse use) {
-  const Framing framing = FrontEnd::of(model).value().framing;
+  const Framing framing = framing_of(model).value();
   std::vector<Feature> channels;
   for (const NamedFeature& channel : features_of(model)) channels.push_back(channel.coding);
   const std::vector<std::vector<std::int16_t>> codes = code_recordings(recordings, channels);
@@ -136,7 +134,7 @@ Examples code_examples(const Model& model, const Recordings& recordings,
 }
 
 RecordingLayout recording_layout(const Model& model) {
-  RecordingLayout layout{.rate_hz = text::rate_hz(FrontEnd::of(model).value().framing)};
+  RecordingLayout layout{.rate_hz = rate_hz(framing_of(model).value())};
   layout.clock_unit = parse_number(text::listed_names(model, clock_unit_tag, 1)[0]);
   const std::span<const std::uint8_t> section = model.section(recording_layout_tag);
   if (section.size() < 8) return layout;
@@ -153,50 +151,6 @@ std::vector<std::uint8_t> recording_layout_section(const RecordingLayout& layout
   write_feature(bytes, 4, FeatureType::u32, std::ssize(layout.group_column));
   std::ranges::copy(bytes_of(layout.group_column), bytes.begin() + 8);
   return bytes;
-}
-
-std::vector<ModelSection> sections_beside_tables(const Model& model) {
-  std::vector<ModelSection> sections;
-  for (const std::string_view tag : {DecisionHead::tag, ProbabilityHead::tag, AlarmHead::tag,
-                                     NumberHead::tag, CodeLimits::tag, LogicLimit::tag}) {
-    if (!model.section(tag).empty()) sections.push_back({tag, model.section(tag)});
-  }
-  return sections;
-}
-
-ModelContents tables_of(const Model& model, std::span<const EncodedBit> bits,
-                        std::span<const ModelSection> others) {
-  return {.row_bytes = model.encoder().row_bytes(),
-          .bits = bits,
-          .network = model.network(),
-          .learning_state = model.learning_state(),
-          .others = others,
-          .planes = model.encoder().planes()};
-}
-
-StoredModel without_front_end(const Model& model) {
-  const std::vector<EncodedBit> bits = text::encoded_bits(model);
-  const std::vector<std::string> names = text::code_names(model);
-  const std::vector<std::string> classes = text::class_names(model);
-  const std::vector<std::string_view> name_views(names.begin(), names.end());
-  const std::vector<std::string_view> class_views(classes.begin(), classes.end());
-  const std::vector<Feature> features(names.size(), {.type = FeatureType::i32});
-  const std::vector<ModelSection> others = sections_beside_tables(model);
-  ModelContents contents = tables_of(model, bits, others);
-  contents.features = features;
-  contents.column_names = name_views;
-  contents.label_name = model.label_name();
-  contents.class_names = class_views;
-  return StoredModel(contents);
-}
-
-std::vector<std::uint8_t> measure_row(const Model& model, Row row) {
-  const FrontEnd front_end = FrontEnd::of(model).value();
-  std::vector<std::int32_t> work(front_end.work_words());
-  std::vector<std::int32_t> codes(front_end.measures.size());
-  front_end.run(row, work, codes);
-  const auto* const first = reinterpret_cast<const std::uint8_t*>(codes.data());
-  return {first, first + 4 * codes.size()};
 }
 
 }  // namespace polycirc::host

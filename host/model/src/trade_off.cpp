@@ -2,12 +2,6 @@
 
 namespace polycirc::host {
 
-std::string kind_text(const NetworkShape& shape) {
-  if (shape.slide.slides())
-    return fmt::format("sliding, {}x{}", shape.slide.columns, shape.slide.rows);
-  return shape.is_wide() ? fmt::format("wide, {}-bit", shape.weight_bits) : "plain";
-}
-
 std::vector<std::vector<std::string>> trade_off_cells(std::span<const TradeOff> trade_offs) {
   std::vector<std::vector<std::string>> lines(1);
   for (const TradeOff& tried : trade_offs) {
@@ -17,7 +11,7 @@ std::vector<std::vector<std::string>> trade_off_cells(std::span<const TradeOff> 
       lines.back().push_back(std::move(cell));
     };
     add("", tried.chosen ? "chosen" : tried.share_of_budget > 1 ? "over budget" : "");
-    add("kind", kind_text(tried.shape));
+    add("kind", tried.shape.kind_text());
     add("tables", with_commas(tried.tables));
     add("fan-in", with_commas(tried.shape.fan_in));
     add("bits", with_commas(tried.thresholds));

@@ -2,6 +2,7 @@
 
 #include <cctype>
 #include <deque>
+#include <filesystem>
 #include <mustache.hpp>
 #include <stdexcept>
 
@@ -32,7 +33,13 @@ class Templates::Context : public kainjow::mustache::basic_context<std::string> 
 
   /// The library leaves an empty line where it skips a section, unless another follows on the line.
   [[nodiscard]] std::string source(std::string_view name) const {
-    std::string text(templates_.files_->at(fmt::format("{}{}.in", templates_.folder_, name)));
+    const std::filesystem::path path = fmt::format("{}{}.in", templates_.folder_, name);
+    std::string text(templates_.files_->at(path.lexically_normal().generic_string()));
+    for (std::size_t at = 0; (at = text.find("{{?")) != std::string::npos;) {
+      const std::string key = text.substr(at + 3, text.find("}}", at) - at - 3);
+      text.replace(at, key.size() + 5,
+                   fmt::format("{{{{#?{0}}}}}\n{{{{{0}}}}}\n{{{{/?{0}}}}}", key));
+    }
     constexpr std::string_view empty_section = "{{^_}}{{/_}}";
     for (std::size_t at = 0; (at = text.find("{{/", at)) != std::string::npos;
          at += empty_section.size()) {
@@ -46,6 +53,18 @@ class Templates::Context : public kainjow::mustache::basic_context<std::string> 
   const Templates& templates_;
   mutable std::deque<data> lent_;
 };
+
+Templates Templates::in(const EmbeddedFiles& files, std::string folder) const {
+  Templates moved = *this;
+  moved.files_ = &files;
+  moved.folder_ = std::move(folder);
+  return moved;
+}
+
+void Templates::add(const std::string& key, const std::string& lines) {
+  if (!lines.empty())
+    set(key, flags_.insert('?' + key).second ? lines : values_[key] + '\n' + lines);
+}
 
 std::string Templates::fill(std::string_view name) const {
   Context context(*this);

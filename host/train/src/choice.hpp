@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/strengths.hpp"
-#include "trials.hpp"
+#include "search/trials.hpp"
 
 // The steps of `train` that rows and recordings share.
 
@@ -22,12 +22,13 @@ struct Choice {
   std::vector<TradeOff> trade_offs = {};
 };
 
-/// The options' shape, when there is no search.
-Candidate plan_candidate(const Job& job, const Dataset& data);
-/// That, or under a budget the best on the rows that `splits` hold out.
+/// Finds the most accurate shape within the options' limits, on the rows that `splits` hold out.
+/// If there is none, it refuses with the least limits that would do.
+Choice search_within_budget(const Job& job, const Dataset& data, std::span<const Split> splits);
+/// That, or with no limits the options' own.
 Choice choose_shape(const Job& job, const Dataset& data, std::span<const Split> splits);
 /// Trains on all of `data`. An anomaly model's threshold comes from what `splits` hold out.
-Training train_as_chosen(Job& job, Dataset data, const Choice& choice,
+Training train_as_chosen(const Job& job, Dataset data, const Choice& choice,
                          std::span<const Split> splits);
 /// Adds what the model has to remember of the options, and the heads that come from a `trial`.
 void conclude(Training& training, const std::optional<Trial>& trial, const TrainOptions& options);

@@ -1,11 +1,11 @@
 #include "job.hpp"
 
-#include "absent_classes.hpp"
-#include "batches.hpp"
-#include "calibration.hpp"
+#include "loop/absent_classes.hpp"
+#include "loop/batches.hpp"
 #include "model/balance.hpp"
 #include "model/classes.hpp"
 #include "one_score/regression.hpp"
+#include "search/calibration.hpp"
 
 namespace polycirc::host {
 
@@ -21,11 +21,6 @@ ModelSurroundings surroundings_of(const Job& job, const std::string& label_name,
           .head_starts = {},
           .keep_counters = job.options.keep_counters,
           .head = head};
-}
-
-FittedEncoder encoder_for(const Job& job, const Dataset& data, const Candidate& candidate) {
-  return (candidate.network.slide.slides() ? fit_planes : refit_encoder)(job.encoder, data,
-                                                                         candidate.thresholds);
 }
 
 Training run_plan(const Job& job, const ExampleSource& examples, const Labels& named_labels,

@@ -15,22 +15,12 @@ struct Job {
   FittedEncoder encoder;
 };
 
-/// What a search varies.
-struct Candidate {
-  NetworkShape network;
-  /// For each feature, or for sliding tables the planes of each channel.
-  unsigned thresholds = 0;
-};
-
 class ExampleSource;
 struct ModelSurroundings;
 
 ModelSurroundings surroundings_of(const Job& job, const std::string& label_name,
                                   const FittedEncoder& encoder, const TrainingPlan& plan,
                                   const ModelSection& head);
-
-/// The job's row, with the bits or the planes that a candidate takes, fitted to `data`.
-FittedEncoder encoder_for(const Job& job, const Dataset& data, const Candidate& candidate);
 
 /// Trains one classifier.
 Training run_plan(const Job& job, const ExampleSource& examples, const Labels& named_labels,

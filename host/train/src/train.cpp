@@ -1,18 +1,18 @@
 #include "train/train.hpp"
 
-#include "calibration.hpp"
-#include "model/heads.hpp"
+#include "choice.hpp"
 #include "model/strengths.hpp"
 #include "one_score/novelty.hpp"
 #include "one_score/regression.hpp"
-#include "rounds.hpp"
-#include "search.hpp"
+#include "plan/wild_targets.hpp"
+#include "search/calibration.hpp"
+#include "search/rounds.hpp"
+#include "stages/answers.hpp"
 #include "support/error.hpp"
 #include "support/progress.hpp"
 #include "support/text.hpp"
 #include "text/description.hpp"
 #include "train/costs.hpp"
-#include "wild_targets.hpp"
 
 namespace polycirc::host {
 namespace {
@@ -152,14 +152,6 @@ std::vector<std::string> plan_classes(const Dataset& data, const TrainOptions& o
   return classes.empty() ? fit_classes(data) : classes_after(std::move(classes), data);
 }
 
-Candidate plan_candidate(const Job& job, const Dataset& data) {
-  const TrainOptions& options = job.options;
-  if (!options.slides())
-    return {plan_network(job.shape, job.encoder, options), plan_thresholds(job.shape, options)};
-  const unsigned planes = plan_planes(options);
-  return {plan_network(job.shape, fit_planes(job.encoder, data, planes), options), planes};
-}
-
 Choice choose_shape(const Job& job, const Dataset& data, std::span<const Split> splits) {
   const TrainOptions& options = job.options;
   Choice choice = options.searches() ? search_within_budget(job, data, splits)
@@ -169,23 +161,10 @@ Choice choose_shape(const Job& job, const Dataset& data, std::span<const Split> 
   return choice;
 }
 
-Training train_as_chosen(Job& job, Dataset data, const Choice& choice,
+Training train_as_chosen(const Job& job, Dataset data, const Choice& choice,
                          std::span<const Split> splits) {
-  const TrainOptions& options = job.options;
   const Candidate& chosen = choice.candidate;
-  if (chosen.network.slide.slides() || chosen.thresholds != plan_thresholds(job.shape, options))
-    job.encoder = encoder_for(job, data, chosen);
-  const TrainingPlan plan =
-      plan_training(job.shape, job.encoder.bit_count(), chosen.network, options);
-  const bool counts = options.task == Task::anomaly;
-  note(fmt::format("Training {} on {}{}.",
-                   plan.is_wide() ? counted(plan.tables_per_class, "wide table")
-                                  : counted(job.classes.size() * plan.tables_per_class,
-                                            plan.slide.slides() ? "sliding table" : "table"),
-                   counted(job.encoder.bit_count(), "bit"),
-                   counts ? "" : " for " + counted(plan.epochs, "epoch")));
-  Training training = counts ? train_on_normal_rows(job, data, plan, splits)
-                             : run_plan(job, std::move(data), job.encoder, plan);
+  Training training = chosen.family->train(job, std::move(data), chosen, {.splits = splits});
   training.examples = job.shape.rows;
   training.trade_offs = choice.trade_offs;
   return training;
@@ -223,7 +202,7 @@ void describe_data(Training& training, std::vector<std::string> units, const Str
 }
 
 Training train(Dataset data, const TrainOptions& options, Kernel kernel) {
-  Job job = prepare(data, options, kernel);
+  const Job job = prepare(data, options, kernel);
   const std::vector<Split> splits = plan_splits(data, options);
   const Choice choice = choose_shape(job, data, splits);
   const std::optional<Trial> validation = validate(job, data, choice.candidate, splits);

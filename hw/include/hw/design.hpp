@@ -1,81 +1,10 @@
 #pragma once
 
-#include <cstdint>
-#include <map>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <vector>
-
-#include "hw/aimed_rows.hpp"
-#include "polycirc/image/model.hpp"
+#include "stages/design.hpp"
 
 namespace polycirc::hw {
 
-inline constexpr unsigned max_lanes = 256;
-/// Windows that overlap each have registers of their own.
-inline constexpr unsigned max_open_windows = 64;
-
-struct DesignOptions {
-  /// An identifier. Every module and file starts with it, so designs can share a project.
-  std::string name = "classifier";
-  /// The model must then have a learning state.
-  bool learner = false;
-  /// Register stages, from 1 to `deepest_pipeline`, which is the default. Not for a learner, or for
-  /// sliding tables.
-  std::optional<unsigned> pipeline = {};
-  /// Tables that a learner visits each clock: a power of two from 2 to `max_lanes`. The default is
-  /// the fewest that learn a row within 128 clocks, up to 32.
-  std::optional<unsigned> lanes = {};
-  /// The user's own rows, for the test bench and the checks of a netlist.
-  RowList vectors = {};
-};
-
-/// A part of the core whose area can be counted apart.
-struct Stage {
-  std::string name;
-  std::string module;
-};
-
-/// A folder of Verilog that stands alone.
-struct Design {
-  /// Contents by file name.
-  std::map<std::string, std::string> files;
-  /// The names of those that are synthesisable Verilog.
-  std::vector<std::string> sources;
-  /// From a whole row, or the last sample, to its result. For a learner, the most that a row can
-  /// take.
-  unsigned latency_clocks = 0;
-  /// Between results of the core, at most.
-  unsigned clocks_per_row = 1;
-  /// No request keeps its UART silent for longer.
-  std::uint64_t quiet_clocks = 2000;
-  /// In the order in which a row meets them.
-  std::vector<Stage> stages = {};
-  /// The width of the class and of each score in a result.
-  unsigned field_bits = 0;
-  /// Tables that still have two pins or more after folding, and so take logic.
-  std::uint64_t live_tables = 0;
-  /// Of a learner's counters.
-  std::uint64_t memory_bits = 0;
-  /// The tables that a learner visits each clock.
-  unsigned lanes = 0;
-  /// Rows to test it with.
-  AimedRows aimed = {};
-  /// After the design's name, it names the core: the top level that is measured and simulated.
-  std::string core_suffix = {};
-};
-
-unsigned deepest_pipeline(const TableNetwork& network);
-/// For a learner whose classes have these numbers of tables.
-unsigned default_lanes(std::span<const std::uint32_t> class_sizes);
-
-/// The text of hw/rtl/polycircSUFFIX.v, with `name` for "polycirc" in its modules' names.
-std::string library_module(std::string_view name, std::string_view suffix);
-
-/// Why the model cannot be Verilog, with the remedy, or nothing. `generate` needs it to be nothing.
-std::string_view obstacle_to_verilog(const Model& model);
-
+/// It refuses a model or options that Verilog cannot have, with the remedy.
 Design generate(const Model& model, const DesignOptions& options);
 
 }  // namespace polycirc::hw

@@ -21,9 +21,6 @@ namespace polycirc {
 class CounterOptimiser {
  public:
   [[nodiscard]] static std::size_t bytes_needed(const TableNetwork& network, CounterFormat format);
-  /// The same for so many plain tables.
-  [[nodiscard]] static std::size_t bytes_needed(std::uint32_t tables, unsigned fan_in,
-                                                CounterFormat format);
 
   /// Keeps using the wiring of `start`, which must outlive it. Each counter starts at its
   /// `first_counter`.
@@ -48,7 +45,9 @@ class CounterOptimiser {
  private:
   CounterOptimiser(const TableNetwork& network, CounterFormat format,
                    std::span<std::uint8_t> counters, std::span<std::uint8_t> entries)
-      : network_(network), format_(format), counters_(counters), entries_(entries) {}
+      : network_(network), format_(format), counters_(counters), entries_(entries) {
+    network_.parts_.entries = entries;
+  }
 
   void put_sliding(std::uint32_t class_index, int delta, InputBits input);
 

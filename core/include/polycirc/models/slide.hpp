@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "polycirc/stages/built_in.hpp"
+
 namespace polycirc {
 
 /// How a network's tables slide. Its input bits are then planes, each a line after another, and
@@ -18,9 +20,13 @@ struct Slide {
   std::uint8_t columns = 1;
   std::uint8_t rows = 1;
 
-  [[nodiscard]] constexpr bool slides() const { return width != 0; }
+  [[nodiscard]] constexpr bool slides() const {
+    return detail::built_in("sliding_tables") && width != 0;
+  }
   [[nodiscard]] constexpr std::uint32_t plane_bits() const { return std::uint32_t{width} * height; }
-  [[nodiscard]] constexpr unsigned positions() const { return unsigned{columns} * rows; }
+  [[nodiscard]] constexpr unsigned positions() const {
+    return detail::built_in("sliding_tables") ? unsigned{columns} * rows : 1;
+  }
   /// As `--slide` gives it: zero for tables that stay where they are.
   [[nodiscard]] constexpr unsigned side() const { return slides() ? std::max(columns, rows) : 0U; }
   /// What a position adds to every pin.

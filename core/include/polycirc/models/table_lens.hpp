@@ -12,8 +12,6 @@ namespace polycirc {
 /// One table's share of the reverse derivative of `table_polynomial`.
 struct TableChange {
   std::uint32_t table = 0;
-  /// A plain table as it was in the forward pass. It is zero for a wide one.
-  std::uint64_t truth_table = 0;
   /// The one entry that gets a change.
   unsigned address = 0;
   /// That change, 1 or -1.
@@ -22,12 +20,6 @@ struct TableChange {
   std::uint32_t class_index = 0;
   /// A sliding table has a share for each position. This is what that adds to its pins.
   std::uint32_t offset = 0;
-
-  /// As `NetworkChange::pin_delta`, for a plain table, which may have changed since.
-  [[nodiscard]] constexpr int pin_delta(unsigned k) const {
-    const auto entry = [this](unsigned at) { return static_cast<int>((truth_table >> at) & 1U); };
-    return delta * (entry(address | (1U << k)) - entry(address & ~(1U << k)));
-  }
 };
 
 /// A change to a table network's parameters. It is zero outside the tables of two classes, and
@@ -50,11 +42,10 @@ class NetworkChange {
       const std::uint32_t first = network_->first_table(owner);
       const std::uint32_t end = first + network_->class_size(owner);
       for (std::uint32_t table = first; table < end; ++table) {
-        const std::uint64_t entries = network_->is_wide() ? 0 : network_->truth_table(table);
         for (unsigned position = 0; position < network_->slide().positions(); ++position) {
           const std::uint32_t offset = position == 0 ? 0 : network_->slide().offset(position);
-          visit(TableChange{table, entries, network_->address(table, input_.subspan(offset)), delta,
-                            owner, offset});
+          visit(TableChange{table, network_->address(table, input_.subspan(offset)), delta, owner,
+                            offset});
         }
       }
     }

@@ -7,6 +7,7 @@
 #include "polycirc/models/index_span.hpp"
 #include "polycirc/models/slide.hpp"
 #include "polycirc/models/weight_layout.hpp"
+#include "polycirc/stages/built_in.hpp"
 #include "polycirc/status.hpp"
 
 namespace polycirc {
@@ -62,7 +63,11 @@ class TableNetwork {
   }
   [[nodiscard]] std::uint32_t table_count() const { return first_table(class_count()); }
   [[nodiscard]] std::uint32_t entry_count() const { return table_count() << fan_in(); }
-  [[nodiscard]] bool is_wide() const { return parts_.weight_bits != 0; }
+  [[nodiscard]] bool is_wide() const {
+    using detail::built_in;
+    return built_in("wide_tables") &&
+           (parts_.weight_bits != 0 || !(built_in("plain_tables") || built_in("sliding_tables")));
+  }
   [[nodiscard]] const Slide& slide() const { return parts_.slide; }
   /// That of plain tables is one class of one bit.
   [[nodiscard]] WeightLayout layout() const {
@@ -102,8 +107,12 @@ class TableNetwork {
   /// Scores one row and returns the winning class. It is the reference for `BatchClassifier`, and
   /// the kernel that devices run unless the tables slide.
   Result<std::uint32_t> classify(InputBits input, std::span<std::uint32_t> scores) const;
+  /// The same with no checks, for a caller whose sizes are right.
+  std::uint32_t vote(const std::uint8_t* input, std::uint32_t* scores) const;
 
  private:
+  friend class CounterOptimiser;
+
   explicit TableNetwork(const Parts& parts) : parts_(parts) {}
 
   Parts parts_;

@@ -46,6 +46,9 @@ struct Framing {
   }
 };
 
+/// What a model's row holds, if the model takes samples.
+[[nodiscard]] std::optional<Framing> framing_of(const Pipeline& model);
+
 /// Log energies in bands of frequency, for frames that are spread evenly over the samples.
 struct Spectrogram {
   /// A frame has 2^this samples. Zero if the model has no spectrogram.
@@ -155,7 +158,7 @@ struct FrontEnd {
   /// Neighbours that have the same series, or the same filter too, share that work.
   std::span<const Measure> measures;
 
-  /// That of a model which takes samples.
+  /// That of a model, if it has one.
   static std::optional<FrontEnd> of(const Pipeline& model);
 
   /// All that follows needs this to pass, as a model's has.

@@ -7,7 +7,8 @@
 
 namespace polycirc {
 
-/// Gathers samples, as they come, into the rows that a `Runner` takes.
+/// Gathers samples, as they come, into the rows that `Runner::run` takes. A program that has no use
+/// for the rows themselves can give the samples to `Runner::step`.
 class SampleStream {
  public:
   /// `row` has `framing.row_bytes()`, and must outlive it.

@@ -105,20 +105,15 @@ struct NumberHead {
   [[nodiscard]] bool suits(const TableNetwork& network) const;
 };
 
-/// The head in a section, if that is a sound one for these tables.
+/// The model's head of that kind, if it has a sound one.
 template <class Head>
-[[nodiscard]] std::optional<Head> read_head(std::span<const std::uint8_t> section,
-                                            const TableNetwork& network) {
+[[nodiscard]] std::optional<Head> head_of(const Pipeline& model, std::string_view tag = Head::tag) {
   static_assert(std::has_unique_object_representations_v<Head>);
+  const std::span<const std::uint8_t> section = model.section(tag);
   if (section.size() != sizeof(Head)) return std::nullopt;
   Head head;
   __builtin_memcpy(&head, section.data(), sizeof(Head));
-  return head.suits(network) ? std::optional(head) : std::nullopt;
-}
-
-template <class Head>
-[[nodiscard]] std::optional<Head> head_of(const Pipeline& model, std::string_view tag = Head::tag) {
-  return read_head<Head>(model.section(tag), model.network());
+  return head.suits(model.network()) ? std::optional(head) : std::nullopt;
 }
 
 /// A head's section, for a `ModelEdit`. It refers to `head`.

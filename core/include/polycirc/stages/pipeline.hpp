@@ -40,6 +40,32 @@ struct LearningState {
   [[nodiscard]] std::uint32_t head_starts_id() const;
 };
 
+/// Stages run by their places, and within a place in the order of the file. Only those that make
+/// features may repeat.
+enum class Place : std::uint8_t { features, encoding, tables, head, last };
+
+/// One of a model's stages.
+struct Stage {
+  std::span<const std::uint8_t> section;
+  /// Its kind's number in this program. Files do not hold it.
+  std::uint8_t kind = 0;
+  Place place = Place::features;
+  /// Its output is its inputs, one after another.
+  bool only_gathers = false;
+  /// Of one step. A bit takes a byte, and a score four.
+  std::uint32_t input_bytes = 0;
+  std::uint32_t output_bytes = 0;
+  /// What it remembers from step to step.
+  std::uint32_t state_bytes = 0;
+  /// With state, it gives an output after `window` inputs, and then after every `hop`. If that is
+  /// zero, it gives one at the end of a recording.
+  std::uint32_t window = 1;
+  std::uint32_t hop = 1;
+
+  /// Its kind's, such as "wide_tables".
+  [[nodiscard]] std::string_view name() const;
+};
+
 /// The stages of a `.pcirc` file, from a row to an answer: all that a device needs of a `Model`. A
 /// `Runner` runs them. Nothing is copied, so the bytes may stay in flash; they must outlive it and
 /// everything taken from it.
@@ -60,13 +86,27 @@ class Pipeline {
   /// unchanged too.
   [[nodiscard]] std::uint32_t structure_id() const;
 
+  [[nodiscard]] std::uint32_t stage_count() const { return stage_count_; }
+  /// `index` must be less than that.
+  [[nodiscard]] Stage stage(std::uint32_t index) const;
+
+  /// Of the inputs that give one answer from a fresh start.
   [[nodiscard]] std::uint32_t row_bytes() const { return row_bytes_; }
+  /// Of one input: a sample, or for a model with no state, a row.
+  [[nodiscard]] std::uint32_t step_bytes() const { return step_bytes_; }
+  /// The steps from one answer to the next, or zero if it answers at the end of a recording.
+  [[nodiscard]] std::uint32_t hop() const { return hop_; }
+  /// What its stages remember from step to step.
+  [[nodiscard]] std::uint32_t state_bytes() const { return state_bytes_; }
+
   [[nodiscard]] std::uint32_t class_count() const { return network_.class_count(); }
   [[nodiscard]] std::uint32_t highest_score() const { return network_.highest_score(); }
-  [[nodiscard]] Task task() const;
+  [[nodiscard]] Task task() const {
+    return detail::built_in("alarm") || detail::built_in("number") ? task_ : Task::classify;
+  }
   /// Of the numbers that go with an answer: a score for each class, and then, if the model has that
   /// stage, a probability for each.
-  [[nodiscard]] std::uint32_t result_count() const;
+  [[nodiscard]] std::uint32_t result_count() const { return result_count_; }
 
   [[nodiscard]] const std::optional<LearningState>& learning_state() const { return learning_; }
   /// A label to learn is below this. It is a class, 0 for a normal row, or a score to aim at.
@@ -92,14 +132,27 @@ class Pipeline {
   Pipeline(std::span<const std::uint8_t> bytes, const Encoder& encoder, const TableNetwork& network)
       : bytes_(bytes), encoder_(encoder), network_(network) {}
 
+  /// Out of line, so that its frame is gone when the stages are opened.
+  [[gnu::noinline]] static Result<Pipeline> with_tables(std::span<const std::uint8_t> bytes);
+  /// Checks that each stage fits the one before it, and works out what they come to together.
+  Status join_stages();
+  /// The share in that of a stage with state.
+  Status add_pace(const Stage& stage);
+
   std::span<const std::uint8_t> bytes_;
   Encoder encoder_;
   TableNetwork network_;
   std::optional<LearningState> learning_;
   std::uint32_t row_bytes_ = 0;
-  std::uint32_t scratch_bytes_ = 0;
-  /// Bit k is set if it has the k-th kind of stage.
-  std::uint32_t kinds_ = 0;
+  std::uint32_t step_bytes_ = 0;
+  std::uint32_t hop_ = 1;
+  std::uint32_t state_bytes_ = 0;
+  std::uint16_t result_count_ = 0;
+  std::uint8_t stage_count_ = 0;
+  std::uint8_t encoder_index_ = 0;
+  Task task_ = Task::classify;
+  /// A row is what the first stage would have gathered, and no other has state.
+  bool row_skips_first_ = false;
 };
 
 }  // namespace polycirc

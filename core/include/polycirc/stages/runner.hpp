@@ -6,44 +6,75 @@
 #include <span>
 
 #include "polycirc/arena.hpp"
+#include "polycirc/limits.hpp"
 #include "polycirc/models/counter_optimiser.hpp"
 #include "polycirc/stages/pipeline.hpp"
 
 namespace polycirc {
 
+namespace detail {
+struct OpenStage;
+struct Signals;
+}  // namespace detail
+
+class LearningRunner;
+
 struct Answer {
   /// `Task` says what it means.
   std::uint32_t class_index = 0;
-  /// The model's `result_count` numbers. They are in the runner's memory, until its next row.
+  /// The model's `result_count` numbers. They are in the runner's memory, until its next call.
   Scores scores;
 };
 
-/// Runs any model, a row at a time and stage by stage. The model must outlive it. Nothing in its
-/// memory is needed from one row to the next.
+/// Runs any model, stage by stage. The model must outlive it. Its memory holds the opened stages
+/// and their work. What they remember is apart from that, so one runner can serve many streams.
 class Runner {
  public:
-  [[nodiscard]] static std::size_t bytes_needed(const Pipeline& model);
-  static Result<Runner> create(const Pipeline& model, Arena& arena);
+  /// A stream's `Pipeline::state_bytes`, from a multiple of 4. Zeros are a fresh start.
+  using State = std::span<std::uint8_t>;
 
-  /// Fails only if the row has the wrong size.
-  Result<Answer> run(Row row) { return run(row, model_->network()); }
-  /// What the encoder gave for the last row: a byte for each bit, unless the tables slide.
-  [[nodiscard]] std::span<const std::uint8_t> bits() const { return bits_; }
+  [[nodiscard]] static std::size_t bytes_needed(const Pipeline& model);
+  static Result<Runner> create(const Pipeline& model, Arena& arena) {
+    return create(model, arena, arena);
+  }
+  /// The same, with `scratch` for what is not needed from one call to the next. Arenas with no
+  /// memory measure the two parts.
+  static Result<Runner> create(const Pipeline& model, Arena& lasting, Arena& scratch);
+
+  /// Answers a row from a fresh start. It fails only if the row has the wrong size.
+  Result<Answer> run(Row row) { return advance(nullptr, row, nullptr); }
+  /// Takes a stream's next input, of `step_bytes`. With no answer, its status is `not_yet`.
+  Result<Answer> step(State state, Row input) { return advance(&state, input, nullptr); }
+  /// Ends a recording, and starts afresh. Only a model of whole recordings answers then.
+  Result<Answer> finish(State state) { return step(state, {}); }
+
+  /// Takes a row only as far as the encoder, and returns what that would read.
+  Result<Row> codes_of(Row row);
+  /// What the encoder last gave: a byte for each bit, unless the tables slide.
+  [[nodiscard]] std::span<const std::uint8_t> bits() const {
+    return {bits_, model_->encoder().bit_count()};
+  }
 
  private:
   friend class Pipeline;
   friend class LearningRunner;
 
-  Runner(const Pipeline& model, Arena& arena);
-  Runner(const Pipeline& model, std::span<std::uint32_t> scores, std::span<std::uint8_t> bits)
-      : model_(&model), scores_(scores), bits_(bits) {}
+  Runner(const Pipeline& model, std::uint32_t* scores) : model_(&model), scores_(scores) {}
 
-  Result<Answer> run(Row row, const TableNetwork& tables);
+  /// Returns the bytes that they work in.
+  std::uint32_t open_stages(Arena& lasting, Arena& scratch);
+  /// With no `stream`, the input is a row. One function does both, to spare a device's stack.
+  Result<Answer> advance(const State* stream, Row input, const LearningRunner* learner);
+  /// Steps the stages before `end` through a row's inputs, or one of a stream's.
+  bool step_through(const State* stream, Row inputs, std::uint32_t end,
+                    detail::Signals& signals) const;
 
   const Pipeline* model_;
-  std::span<std::uint32_t> scores_;
-  std::span<std::uint8_t> bits_;
-  std::uint8_t* scratch_ = nullptr;
+  std::uint32_t* scores_;
+  std::uint8_t* bits_ = nullptr;
+  const detail::OpenStage* stages_ = nullptr;
+  /// That of the row that is being answered, if it needs any.
+  std::uint8_t* row_state_ = nullptr;
 };
 
 /// Runs a model that has a learning state, and goes on learning: a classifier by the rule of
@@ -60,9 +91,13 @@ class LearningRunner {
   static Result<LearningRunner> create(const Runner& runner, Arena& arena,
                                        std::span<const std::uint8_t> saved = {});
 
-  /// Answers by what has been learnt.
-  Result<Answer> run(Row row);
-  /// The same, and then learns that the row has this label, which is below `label_count`.
+  /// These answer by what has been learnt.
+  Result<Answer> run(Row row) { return runner_.advance(nullptr, row, this); }
+  Result<Answer> step(Runner::State state, Row input) {
+    return runner_.advance(&state, input, this);
+  }
+  Result<Answer> finish(Runner::State state) { return step(state, {}); }
+  /// Answers a row, and then learns that it has this label, which is below `label_count`.
   Result<Answer> learn(Row row, std::uint32_t label);
 
   /// `index` must be less than the model's `counter_count`.
@@ -73,8 +108,8 @@ class LearningRunner {
 
  private:
   LearningRunner(const Runner& runner, const CounterOptimiser& optimiser,
-                 std::span<std::uint8_t> alarm_state)
-      : runner_(runner), optimiser_(optimiser), alarm_state_(alarm_state) {}
+                 std::span<std::uint8_t> alarm_state, const std::uint8_t* head)
+      : runner_(runner), optimiser_(optimiser), alarm_state_(alarm_state), head_(head) {}
 
   void learn_normal(std::uint32_t score);
   void learn_number(std::uint32_t score, std::uint32_t target);
@@ -82,6 +117,8 @@ class LearningRunner {
   Runner runner_;
   CounterOptimiser optimiser_;
   std::span<std::uint8_t> alarm_state_;
+  /// The section of the head that has the rule, if the model does not classify.
+  const std::uint8_t* head_;
 };
 
 }  // namespace polycirc

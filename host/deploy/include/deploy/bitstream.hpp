@@ -16,8 +16,6 @@ struct FpgaJob {
   /// and otherwise return the number of rows that they tried.
   std::function<std::size_t(const hw::Design&, Gates)> check_core;
   std::function<std::size_t(const hw::Design&, Gates)> check_board;
-  std::string advice_for_size;
-  std::string advice_for_speed;
 };
 
 /// Fails, with the job's advice, if it needs more of something than there is.

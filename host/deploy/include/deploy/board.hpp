@@ -8,8 +8,8 @@
 #include <variant>
 #include <vector>
 
-#include "model/budget.hpp"
 #include "polycirc/image/model.hpp"
+#include "stages/budget.hpp"
 #include "support/process.hpp"
 
 namespace polycirc::host {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "model/budget.hpp"
+#include "stages/budget.hpp"
 #include "support/process.hpp"
 
 namespace polycirc::host {

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "deploy/board.hpp"
-#include "model/stored_model.hpp"
 #include "polycirc/netlist/trainable.hpp"
+#include "stages/stored_model.hpp"
 
 namespace polycirc::host {
 

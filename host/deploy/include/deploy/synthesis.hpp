@@ -35,7 +35,7 @@ class Synthesis {
  public:
   /// All is flattened, but for the stages in `kept_apart`.
   Synthesis(const hw::Design& design, const Family& family, const std::string& top,
-            const Path& folder, std::span<const hw::Stage> kept_apart = {});
+            const Path& folder, std::span<const hw::Part> kept_apart = {});
 
   /// Waits for it.
   Synthesised netlist();

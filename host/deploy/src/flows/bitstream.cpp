@@ -120,7 +120,7 @@ class FpgaBuilder {
   [[nodiscard]] std::vector<StageArea> areas_by_stage(const Synthesised& netlist) const {
     std::vector<StageArea> stages;
     Area rest = netlist.area();
-    for (const hw::Stage& stage : design_.stages) {
+    for (const hw::Part& stage : design_.stages) {
       const Area area =
           stages.emplace_back(StageArea{stage.name, netlist.area_of_all(stage.module)}).area;
       rest = {rest.luts - area.luts, rest.flip_flops - area.flip_flops,
@@ -164,13 +164,13 @@ class FpgaBuilder {
       check_utilisation(placer.log());
       if (std::chrono::steady_clock::now() > deadline) {
         throw Failure("nextpnr did not finish in {} minutes, so the design is too full for {}. {}",
-                      patience.count(), board_.name, job_.advice_for_size);
+                      patience.count(), board_.name, job_.design.advice_for_size);
       }
     }
     if (!placer.succeeds()) {
       check_utilisation(placer.log());
       throw Failure("{}\nThe design may be too full to route. {}", placer.failure(),
-                    job_.advice_for_size);
+                    job_.design.advice_for_size);
     }
 
     const nlohmann::json report = read_report(folder_.path());
@@ -179,7 +179,7 @@ class FpgaBuilder {
     const double achieved = report.at("fmax").front().at("achieved");
     if (achieved < required_mhz) {
       throw Failure("timing is missed: the design reaches {:.1f} MHz, and it needs {} MHz. {}",
-                    achieved, required_mhz, job_.advice_for_speed);
+                    achieved, required_mhz, job_.design.advice_for_speed);
     }
     result.fmax_mhz = achieved;
     result.logic_cells = logic_cells_in(report, family_);
@@ -204,7 +204,8 @@ void check_fits(const FpgaJob& job, const Board& board, std::uint64_t needed,
                 std::uint64_t available, std::string_view what, std::string_view at_least) {
   if (needed <= available) return;
   throw Failure("the design does not fit: it needs {}{}, and {} has {}. {}", at_least,
-                counted(needed, what), board.name, with_commas(available), job.advice_for_size);
+                counted(needed, what), board.name, with_commas(available),
+                job.design.advice_for_size);
 }
 
 std::uint64_t packed_cells(const Board& board, const Path& folder) {

@@ -1,17 +1,20 @@
 #include "deploy/firmware.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <set>
 #include <sstream>
 #include <thread>
 
 #include "embedded/deploy.hpp"
 #include "firmware/identity.hpp"
 #include "firmware/workspace.hpp"
-#include "model/heads.hpp"
 #include "polycirc/netlist/source.hpp"
 #include "stack_bound.hpp"
+#include "stages/answers.hpp"
 #include "support/error.hpp"
 #include "support/progress.hpp"
 #include "support/text.hpp"
@@ -82,15 +85,16 @@ std::uint64_t aligned(std::uint64_t bytes) {
 }
 
 /// The stack that has to be its own. The checking of a model, and a fault, may borrow the scratch.
-std::uint64_t measure_stack(const Path& folder, std::uint64_t scratch_bytes) {
+std::uint64_t measure_stack(const Mcu& mcu, const Path& folder, std::uint64_t scratch_bytes) {
   std::vector<std::string> graphs;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(folder / "out")) {
     if (entry.path().extension() == ".ci") graphs.push_back(read_file(entry.path()));
   }
+  const std::string code = run({mcu.toolchain + "-objdump", "-d", "out/firmware.elf"}, folder);
   constexpr std::uint64_t fault_bytes = 48;  // the processor's own frame, and the handler's
-  const std::uint64_t deepest = stack_bound(graphs, "firmware_main") + fault_bytes;
-  const std::vector<std::string> checks = {"6Device5judge", "6Device5adopt"};
-  return aligned(std::max(stack_bound(graphs, "firmware_main", checks),
+  const std::uint64_t deepest = stack_bound(graphs, "firmware_main", {}, code) + fault_bytes;
+  const std::vector<std::string> checks = {"6Device5judge", "6Device9use_model"};
+  return aligned(std::max(stack_bound(graphs, "firmware_main", checks, code),
                           deepest - std::min(deepest, scratch_bytes)));
 }
 
@@ -124,7 +128,7 @@ Firmware build_image(const FirmwareJob& job, const Board& board, const Temporary
   compile(folder.path(), job.project, settings);
   Firmware image{.files = {}, .model_bytes = job.model_bytes};
   measure_sections(mcu, folder.path(), image);
-  image.stack_bytes = measure_stack(folder.path(), job.scratch_bytes);
+  image.stack_bytes = measure_stack(mcu, folder.path(), job.scratch_bytes);
   image.ram_bytes += image.stack_bytes;
   check_fits(image, board, job, "");
   compile(folder.path(), job.project,
@@ -163,7 +167,7 @@ StoredModel device_model(const Model& model, bool learner) {
       model, {.learning_state = learner ? model.learning_state() : std::nullopt, .strip = true});
   if (!bare->learning_state()) return bare;
   const auto identity = std::bit_cast<std::array<std::uint8_t, sizeof(firmware::Identity)>>(
-      firmware::Identity{.meaning_id = text::meaning_id(model),
+      firmware::Identity{.meaning_id = meaning_id(model),
                          .bare_checksum = link::FieldReader(bare->bytes().last(4)).integer(4)});
   return with_section(*bare, {firmware::Identity::tag, identity});
 }
@@ -172,9 +176,10 @@ Firmware build_firmware(const Model& model, const Board& board, bool learner) {
   if (learner) require_learning_state(model);
   check_fits_protocol(model, board);
   const StoredModel stripped = device_model(model, learner);
-  const std::uint64_t counter_bytes =
-      LearningRunner::bytes_needed(*stripped) + firmware::stream_bytes(*stripped);
-  const bool takes_samples = FrontEnd::of(model).has_value();
+  const auto [scratch_bytes, lasting_bytes] = firmware::Workspace(*stripped, learner);
+  const bool takes_samples = framing_of(model).has_value();
+  std::set<std::string_view> kinds;
+  for (std::uint32_t i = 0; i < model.stage_count(); ++i) kinds.insert(model.stage(i).name());
   const std::string fit_advice =
       fmt::format("Train with --fit {}{}.", board.name, learner ? " --learner" : "");
   const TemporaryFolder folder;
@@ -182,11 +187,9 @@ Firmware build_firmware(const Model& model, const Board& board, bool learner) {
       .project = "firmware",
       .settings = {"-DPOLYCIRC_MODEL=" + (folder.path() / "model.pcirc").string(),
                    fmt::format("-DPOLYCIRC_LEARNER={}", learner),
-                   fmt::format("-DPOLYCIRC_SAMPLES={}", takes_samples),
-                   fmt::format("-DPOLYCIRC_WITH_HEADS={}", has_head(model)),
-                   fmt::format("-DPOLYCIRC_WITH_SLIDING={}", model.network().slide().slides()),
-                   fmt::format("-DPOLYCIRC_COUNTER_BYTES={}", counter_bytes)},
-      .scratch_bytes = aligned(firmware::scratch_bytes(*stripped)),
+                   fmt::format("-DPOLYCIRC_KINDS={}", fmt::join(kinds, ",")),
+                   fmt::format("-DPOLYCIRC_COUNTER_BYTES={}", lasting_bytes)},
+      .scratch_bytes = aligned(scratch_bytes),
       .model_bytes = stripped->bytes().size(),
       .advice_for_flash = takes_samples
                               ? fit_advice
@@ -197,7 +200,7 @@ Firmware build_firmware(const Model& model, const Board& board, bool learner) {
                             ? "Train with --counter-bits 4, fewer --tables or a lower --fan-in."
                             : "Train with fewer columns (--ignore) or fewer --bits."};
   check_fits(
-      {.files = {}, .flash_bytes = job.model_bytes, .ram_bytes = job.scratch_bytes + counter_bytes},
+      {.files = {}, .flash_bytes = job.model_bytes, .ram_bytes = job.scratch_bytes + lasting_bytes},
       board, job, "more than ");
   folder.add({{"model.pcirc", std::string(text_of(stripped->bytes()))}});
   return build_image(job, board, folder);

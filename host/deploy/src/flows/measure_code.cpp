@@ -4,11 +4,10 @@
 #include <sstream>
 
 #include "embedded/deploy.hpp"
-#include "hw/vectors.hpp"
 #include "model/host_target.hpp"
+#include "stages/test_rows.hpp"
 #include "support/error.hpp"
 #include "support/process.hpp"
-#include "support/progress.hpp"
 #include "support/text.hpp"
 
 namespace polycirc::host {
@@ -41,40 +40,15 @@ Rig rig_for(Processor processor) {
           3.2};
 }
 
-/// A row whose codes rise by `slope` over the row, or along both sides of an image. Each is then a
-/// new highest or lowest, and differs from its neighbours, so branches go the long way.
-std::vector<std::uint8_t> sloping_row(const Model& model, int slope) {
-  const bool has_samples = FrontEnd::of(model).has_value();
-  const PlaneEncoder line{model.row_bytes() / (has_samples ? 2 : 1),
-                          1,
-                          1,
-                          has_samples ? FeatureType::i16 : FeatureType::u8,
-                          {}};
-  const PlaneEncoder image = has_samples ? line : model.encoder().planes().value_or(line);
-  const FeatureType type = image.type;
-  std::vector<std::uint8_t> row(model.row_bytes());
-  const std::int64_t steps = image.width + image.height;
-  for (std::int64_t i = 0; i < std::ssize(row) / size_bytes(type); ++i) {
-    const std::int64_t step = i / image.channels % image.width + i / image.channels / image.width;
-    const std::int64_t rise = (highest(type) - lowest(type)) * step / steps;
-    write_feature(row, static_cast<std::size_t>(i) * size_bytes(type), type,
-                  slope > 0   ? lowest(type) + rise
-                  : slope < 0 ? highest(type) - rise
-                              : 0);
-  }
-  return row;
-}
-
 Rows slow_rows(const Model& model, std::size_t count) {
-  const std::optional<FrontEnd> front_end = FrontEnd::of(model);
+  const std::optional<Framing> framing = framing_of(model);
   Rows rows{.bytes = {}, .row_bytes = model.row_bytes()};
   Random random(model.structure_id());
   for (std::size_t r = 0; r < count; ++r) {
-    std::vector<std::uint8_t> row = r < 3       ? sloping_row(model, static_cast<int>(r) - 1)
-                                    : front_end ? hw::signal_rows(front_end->framing, 1, random)
-                                                : hw::probing_row(model.encoder(), random);
-    if (front_end && !front_end->framing.is_windowed() && r + 1 < count)
-      write_feature(row, row.size() - 4, FeatureType::u32, front_end->framing.capacity);
+    std::vector<std::uint8_t> row =
+        r < 3 ? hw::sloping_row(model, static_cast<int>(r) - 1) : hw::random_row(model, random);
+    if (framing && !framing->is_windowed() && r + 1 < count)
+      write_feature(row, row.size() - 4, FeatureType::u32, framing->capacity);
     rows.bytes.insert(rows.bytes.end(), row.begin(), row.end());
   }
   return rows;
@@ -88,9 +62,9 @@ MeasuredCode measure_code(const Model& model, CExportOptions options) {
   require_tools(std::vector<Tool>{{compiler, "gcc-" + rig.toolchain}, rig.emulator},
                 "Measuring the C");
   const Footprint footprint(model, options.learner);
-  const CodeCost bound = plan_code(footprint, options.limits).cost;
+  const CodeCost bound = options.plan.emplace(plan_c(model, options)).cost;
   const Rows rows = slow_rows(model, std::clamp<std::size_t>(100'000 / model.row_bytes(), 5, 32));
-  const Framing framing = footprint.front_end ? footprint.front_end->framing : Framing{};
+  const Framing framing = framing_of(model).value_or(Framing{});
   const std::size_t lead_bytes = std::size_t{framing.hop} * framing.sample_bytes();
   constexpr std::uint64_t room_bytes = 4'000'000;
   if (std::max(bound.flash_bytes + rows.bytes.size() + lead_bytes, bound.ram_bytes) > room_bytes ||
@@ -102,17 +76,15 @@ MeasuredCode measure_code(const Model& model, CExportOptions options) {
 
   const TemporaryFolder folder;
   options.name = "m";
-  {
-    const Quiet quiet;
-    folder.add(export_c(model, options));
-  }
+  folder.add(export_c(model, options));
   folder.add(embedded::deploy.under("sim/measure/"));
   folder.add({{"rows.bin", std::string(lead_bytes, '\0').append(text_of(rows.bytes))},
               {"subject.h",
                fmt::format("#define ROWS {}u\n#define LEAD_BYTES {}u\n#define PAINTED_WORDS {}u\n"
-                           "#define LEARNER {:d}\n#define PROBABILITIES {:d}\n",
+                           "#define LEARNER {:d}\n#define PROBABILITIES {:d}\n#define FILL m_{}\n",
                            rows.view().size(), lead_bytes, bound.ram_bytes / 2 + 1024,
-                           options.learner, footprint.gives_probabilities)}});
+                           options.learner, footprint.gives_probabilities,
+                           model.stage(0).only_gathers ? "gather" : "push")}});
   Command compile = {compiler, "-Os", "-ffunction-sections", "-fdata-sections", "-nostdlib"};
   compile.insert(compile.end(), rig.compiler_flags.begin(), rig.compiler_flags.end());
   if (footprint.gives_probabilities) compile.emplace_back("m_head.c");

@@ -5,6 +5,7 @@
 #include <optional>
 #include <set>
 #include <sstream>
+#include <utility>
 
 #include "support/error.hpp"
 
@@ -40,6 +41,27 @@ class CallGraph {
     }
   }
 
+  /// On Arm, a function that has an argument partly in registers first makes room to store those,
+  /// and GCC 12 leaves that room out of its frame. It shows as a `sub sp` that comes before any
+  /// `push`.
+  void add_spills(const std::string& disassembly) {
+    std::istringstream lines(disassembly);
+    std::string name;
+    for (std::string line; std::getline(lines, line);) {
+      if (line.ends_with(">:")) {
+        name = body_of(line.substr(line.find('<') + 1, line.size() - line.find('<') - 3));
+      } else if (const std::size_t at = line.find("sub\tsp, #");
+                 at != std::string::npos && !name.empty()) {
+        constexpr std::uint64_t argument_registers = 16;
+        spills_[std::exchange(name, {})] =
+            std::min<std::uint64_t>(std::stoull(line.substr(at + 9)), argument_registers);
+      } else if (line.find("\tpush") != std::string::npos ||
+                 line.find("sp!") != std::string::npos) {
+        name.clear();
+      }
+    }
+  }
+
   void leave_out(std::string_view part) {
     for (auto& [name, function] : functions_) {
       if (name.find(part) != std::string::npos) function.depth = 0;
@@ -57,7 +79,8 @@ class CallGraph {
     function.entered = true;
     std::uint64_t deepest = 0;
     for (const std::string& callee : function.callees) deepest = std::max(deepest, depth(callee));
-    return *(function.depth = *function.frame + deepest);
+    return *(function.depth =
+                 *function.frame + spills_[name.substr(name.rfind(':') + 1)] + deepest);
   }
 
  private:
@@ -79,9 +102,12 @@ class CallGraph {
     return functions_[name];
   }
 
-  /// A call names the complete-object constructor, C1, which is an alias of the body, C2.
   static std::string symbol(const std::string& line, std::string_view key) {
-    std::string name = quoted_after(line, key);
+    return body_of(quoted_after(line, key));
+  }
+
+  /// A call names the complete-object constructor, C1, which is an alias of the body, C2.
+  static std::string body_of(std::string name) {
     for (const char* const constructor : {"C1E", "C1I"}) {
       if (const std::size_t at = name.find(constructor); at != std::string::npos)
         name[at + 1] = '2';
@@ -90,13 +116,15 @@ class CallGraph {
   }
 
   std::map<std::string, Function> functions_;
+  std::map<std::string, std::uint64_t> spills_;
 };
 
 }  // namespace
 
 std::uint64_t stack_bound(std::span<const std::string> call_graphs, const std::string& root,
-                          std::span<const std::string> left_out) {
+                          std::span<const std::string> left_out, const std::string& disassembly) {
   CallGraph graph;
+  graph.add_spills(disassembly);
   for (const std::string& text : call_graphs) graph.read(text);
   for (const std::string& part : left_out) graph.leave_out(part);
   return graph.depth(root);

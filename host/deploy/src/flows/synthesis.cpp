@@ -11,11 +11,11 @@ namespace polycirc::host {
 namespace {
 
 std::string script(const hw::Design& design, const Family& family, const std::string& top,
-                   std::span<const hw::Stage> kept_apart, const std::string& output) {
+                   std::span<const hw::Part> kept_apart, const std::string& output) {
   std::string text = fmt::format("read_verilog -defer {}; ", fmt::join(design.sources, " "));
   // A module that has parameters gets a prefix on its name.
   if (!kept_apart.empty()) text += fmt::format("hierarchy -top {}; ", top);
-  for (const hw::Stage& stage : kept_apart)
+  for (const hw::Part& stage : kept_apart)
     text += fmt::format("setattr -mod -set keep_hierarchy 1 *{}; ", stage.module);
   return text + fmt::format(fmt::runtime(family.synthesis_script), top) + "; write_json " + output;
 }
@@ -70,7 +70,7 @@ Gates Synthesised::gates() const {
 }
 
 Synthesis::Synthesis(const hw::Design& design, const Family& family, const std::string& top,
-                     const Path& folder, std::span<const hw::Stage> kept_apart)
+                     const Path& folder, std::span<const hw::Part> kept_apart)
     : top_(top),
       folder_(folder),
       file_name_(top + (kept_apart.empty() ? ".json" : "_stages.json")),

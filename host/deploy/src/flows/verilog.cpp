@@ -9,10 +9,7 @@ hw::Design generate_verilog(const Model& model, const hw::DesignOptions& options
   check_fits_protocol(model, board);
   hw::DesignOptions chosen = options;
   // There a flip-flop with no logic still takes a whole cell, and the boards' clocks are slow.
-  if (family_named(std::get<Fpga>(board.chip).family).plain_cells && !options.learner &&
-      !options.pipeline && !model.network().slide().slides()) {
-    chosen.pipeline = hw::deepest_pipeline(model.network()) / 2 + 1;
-  }
+  chosen.spares_registers = family_named(std::get<Fpga>(board.chip).family).plain_cells;
   return on_board(generate_verilog(model, chosen), board);
 }
 

@@ -90,7 +90,7 @@ std::string_view difference_from(DeviceClient& client, const Model& model, bool 
   if (device.structure_id != model.structure_id() || device.classes != model.class_count())
     return "runs another model";
   if (const std::uint32_t meaning = client.lesson_status().meaning_id;
-      meaning != 0 && meaning != text::meaning_id(model))
+      meaning != 0 && meaning != meaning_id(model))
     return "runs a model whose classes have other names or another order, or whose number differs";
   if (model.result_count() > model.class_count() &&
       !device.can(link::Greeting::gives_probabilities))

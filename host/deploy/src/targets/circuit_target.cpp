@@ -204,7 +204,10 @@ hw::Design learner_design(const Trainable& learner) {
 }
 
 FpgaJob fpga_job(const Trainable& learner, const Board& board) {
-  return {.design = on_board(learner_design(learner), board),
+  hw::Design whole = on_board(learner_design(learner), board);
+  whole.advice_for_size = "Use a circuit with fewer gates or parameters.";
+  whole.advice_for_speed = "A whole step takes one clock, so use a circuit of less depth.";
+  return {.design = std::move(whole),
           .check_core =
               [&learner](const hw::Design& /*design*/, Gates gates) {
                 return check_against_host(learner, "the core", 1024, [&](const Trainable&) {
@@ -218,9 +221,7 @@ FpgaJob fpga_job(const Trainable& learner, const Board& board) {
                       return open_device(copy,
                                          Connection::synthesised(board, design, std::move(gates)));
                     });
-              },
-          .advice_for_size = "Use a circuit with fewer gates or parameters.",
-          .advice_for_speed = "A whole step takes one clock, so use a circuit of less depth."};
+              }};
 }
 
 std::unique_ptr<CircuitTarget> open_verilator(const Trainable& learner, const hw::Design& design,

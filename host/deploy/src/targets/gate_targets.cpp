@@ -16,7 +16,7 @@ class StreamGates : public Target {
   StreamGates(const Model& model, Gates gates)
       : model_(model),
         shape_(stream_shape(model)),
-        takes_samples_(FrontEnd::of(model).has_value()),
+        takes_samples_(framing_of(model).has_value()),
         patience_clocks_(10'000 + std::uint64_t{8} * model.row_bytes() +
                          model.encoder().bit_count() + std::uint64_t{64} * model.result_count() +
                          model_.counter_count()),

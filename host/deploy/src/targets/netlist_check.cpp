@@ -5,20 +5,20 @@
 #include "deploy/board_target.hpp"
 #include "deploy/verilog.hpp"
 #include "gate_targets.hpp"
-#include "hw/vectors.hpp"
 #include "model/lockstep.hpp"
+#include "stages/test_rows.hpp"
 
 namespace polycirc::host {
 namespace {
 
 /// A wrong bit shows only in a row where some table's vote hangs on it, and a wrong entry only in a
 /// row that addresses it, so one sweep is too few. These take seconds.
-std::size_t core_rows(const Model& model) {
+std::size_t core_rows(const Model& model, const hw::Design& design) {
   constexpr std::size_t samples = 16'384;
-  if (model.network().slide().slides())
+  if (design.beat == hw::Beat::pixel)
     return std::clamp<std::size_t>(2 * samples / model.row_bytes(), 4, 256);
-  const std::optional<FrontEnd> front_end = FrontEnd::of(model);
-  return front_end ? std::clamp<std::size_t>(samples / front_end->framing.capacity, 8, 2048)
+  const std::optional<Framing> framing = framing_of(model);
+  return framing ? std::clamp<std::size_t>(samples / framing->capacity, 8, 2048)
          // Probabilities take hundreds of clocks.
          : model.result_count() > model.class_count() ? 128
                                                       : 2048;
@@ -26,14 +26,14 @@ std::size_t core_rows(const Model& model) {
 
 constexpr std::size_t board_clocks = 8'000'000;
 
-std::size_t board_rows(const Model& model, const Board& board) {
-  if (model.network().slide().slides()) return 2;  // an image meets every plane and table
+std::size_t board_rows(const Model& model, const hw::Design& design, const Board& board) {
+  if (design.beat == hw::Beat::pixel) return 2;  // an image meets every plane and table
   constexpr std::size_t framing_bytes = 24;
   const std::size_t line_bits =
       10 * (framing_bytes + model.row_bytes() + 2 * std::size_t{model.result_count()});
   return std::clamp<std::size_t>(
       board_clocks * board.baud / std::get<Fpga>(board.chip).clock_hz / line_bits,
-      FrontEnd::of(model) ? 2 : 16, 256);
+      framing_of(model) ? 2 : 16, 256);
 }
 
 }  // namespace
@@ -51,8 +51,8 @@ std::size_t check_against_host(const Model& model, bool learner, const std::stri
   lockstep.classify(rows.view(), ignore);
 
   rows.bytes.clear();
-  if (const std::optional<FrontEnd> front_end = FrontEnd::of(model))
-    rows.bytes = hw::signal_rows(front_end->framing, least_rows, random);
+  if (const std::optional<Framing> framing = framing_of(model))
+    rows.bytes = hw::signal_rows(*framing, least_rows, random);
   while (rows.view().size() < least_rows) {
     const std::vector<std::uint8_t> sweep = hw::sweeping_rows(model.encoder(), random);
     rows.bytes.insert(rows.bytes.end(), sweep.begin(), sweep.end());
@@ -69,34 +69,23 @@ std::size_t check_against_host(const Model& model, bool learner, const std::stri
 }
 
 FpgaJob fpga_job(const Model& model, const Board& board, const hw::DesignOptions& options) {
-  const bool slides = model.network().slide().slides();
-  FpgaJob job{
-      .design = generate_verilog(model, options, board),
-      .check_core =
-          [&model, options](const hw::Design& design, Gates gates) {
-            hw::RowList first = design.aimed.rows;
-            first.insert(first.end(), options.vectors.begin(), options.vectors.end());
-            return check_against_host(model, options.learner, "the core",
-                                      open_stream_gates(model, std::move(gates)), core_rows(model),
-                                      first);
-          },
-      .check_board =
-          [&model, &board, options](const hw::Design& design, Gates gates) {
-            return check_against_host(
-                model, options.learner, "the board's top level",
-                open_board(model, board, {.design = options},
-                           Connection::synthesised(board, design, std::move(gates))),
-                board_rows(model, board));
-          },
-      .advice_for_size =
-          options.learner
-              ? "Train with fewer --tables, --counter-bits 4 or --fan-in 4, or use fewer --lanes."
-          : slides ? "Train with fewer --tables or --bits, or --fan-in 4."
-                   : "Train with fewer --tables or --fan-in 4, or use a shorter --pipeline.",
-      .advice_for_speed =
-          options.learner ? "Use fewer --lanes, or train with fewer --tables."
-          : slides        ? "Train with fewer --tables or --fan-in 4."
-                          : "Use a deeper --pipeline, or train with fewer --tables or --fan-in 4."};
+  FpgaJob job{.design = generate_verilog(model, options, board),
+              .check_core =
+                  [&model, options](const hw::Design& design, Gates gates) {
+                    hw::RowList first = design.aimed.rows;
+                    first.insert(first.end(), options.vectors.begin(), options.vectors.end());
+                    return check_against_host(model, options.learner, "the core",
+                                              open_stream_gates(model, std::move(gates)),
+                                              core_rows(model, design), first);
+                  },
+              .check_board =
+                  [&model, &board, options](const hw::Design& design, Gates gates) {
+                    return check_against_host(
+                        model, options.learner, "the board's top level",
+                        open_board(model, board, {.design = options},
+                                   Connection::synthesised(board, design, std::move(gates))),
+                        board_rows(model, design, board));
+                  }};
   // Every table takes a LUT or its counters, so a hopeless design need not wait for Yosys.
   const Fpga& fpga = std::get<Fpga>(board.chip);
   const std::uint64_t ram_bits = family_named(fpga.family).block_ram_bits;

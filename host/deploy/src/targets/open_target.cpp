@@ -5,7 +5,7 @@
 #include "deploy/board_target.hpp"
 #include "deploy/firmware.hpp"
 #include "deploy/verilog.hpp"
-#include "model/stored_model.hpp"
+#include "stages/stored_model.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 

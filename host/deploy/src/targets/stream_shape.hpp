@@ -6,10 +6,8 @@
 namespace polycirc::host {
 
 inline sim::StreamShape stream_shape(const Pipeline& model) {
-  const std::optional<FrontEnd> front_end = FrontEnd::of(model);
-  if (!front_end) return {model.row_bytes()};
-  const Framing& framing = front_end->framing;
-  return {framing.sample_bytes(), framing.capacity, framing.hop};
+  const std::optional<Framing> framing = framing_of(model);
+  return {model.step_bytes(), framing ? framing->capacity : 1, model.hop()};
 }
 
 }  // namespace polycirc::host

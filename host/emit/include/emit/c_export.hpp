@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "model/code_plan.hpp"
 #include "polycirc/image/model.hpp"
+#include "stages/costs.hpp"
 #include "support/files.hpp"
 
 namespace polycirc::host {
@@ -18,9 +18,12 @@ struct CExportOptions {
   CodeLimits limits = {};
   /// The limits are only remembered from training, so code that passes them just gets a warning.
   bool only_warns = false;
-  /// For fitting prices: a form to take, whatever the limits.
+  /// The form to take, whatever the limits, once it has been chosen.
   std::optional<CodePlan> plan = {};
 };
+
+/// The plan in the options, or else the best within their limits.
+CodePlan plan_c(const Model& model, const CExportOptions& options);
 
 /// NAME.h, NAME.c, NAME_fields.c, NAME_reals.c and a page, NAME.md. Probabilities, and the numbers
 /// of a regression, are in NAME_head.c.

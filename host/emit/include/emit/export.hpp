@@ -22,7 +22,7 @@ std::optional<std::uint64_t> check_luts(const Model& model, const hw::Design& de
 struct Export {
   FileSet files;
   /// Of C.
-  std::optional<CodeCost> cost = {};
+  std::optional<CodePlan> plan = {};
   /// Of Verilog.
   std::optional<unsigned> latency_clocks = {};
   hw::Coverage coverage = {};

@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "model/budget.hpp"
 #include "model/scorecard.hpp"
 #include "model/trade_off.hpp"
 #include "polycirc/image/model.hpp"
+#include "stages/budget.hpp"
 
 namespace polycirc::host {
 

@@ -2,15 +2,12 @@
 
 #include <fmt/ranges.h>
 
-#include "arrays.hpp"
-#include "avr_ram.hpp"
-#include "c_source.hpp"
 #include "embedded/emit.hpp"
-#include "fields.hpp"
-#include "polycirc/stages/heads.hpp"
+#include "parts.hpp"
+#include "stages/answers.hpp"
+#include "stages/c_source.hpp"
+#include "stages/description.hpp"
 #include "support/error.hpp"
-#include "text/description.hpp"
-#include "words.hpp"
 
 namespace polycirc::host {
 namespace {
@@ -37,57 +34,53 @@ void set_features(const Model& model, text::Templates& values) {
                  }));
 }
 
-void check_limits(const CExportOptions& options, const Footprint& footprint, const CodeCost& cost) {
-  const std::vector<Cost> costs = options.limits.judge(cost);
-  if (strain(costs) <= 1) return;
-  if (options.only_warns) return warn_over_budget(footprint, costs);
-  throw InputError("on {}, this model's C needs {}. Allow that, or train it to your budget{}.",
-                   describe(options.limits.processor), needs_text(costs), with_extras(footprint));
-}
-
 text::Templates describe_model(const Model& model, const CExportOptions& options,
                                bool for_arduino) {
+  const CodePlan plan = plan_c(model, options);
   std::vector<std::string> literals =
-      model.task() == Task::regress ? text::class_names(model) : text::answer_names(model);
+      model.task() == Task::regress ? text::class_names(model) : answer_names(model);
   for (std::string& name : literals) name = c_string(name);
   text::Lines names;
   names.add_list("      ", literals);
 
   const Footprint footprint(model, options.learner);
-  const CodePlan plan = options.plan ? *options.plan : plan_code(footprint, options.limits);
-  check_limits(options, footprint, plan.cost);
+  const Processor processor = options.limits.processor;
+  const std::optional<Framing> framing = framing_of(model);
   // The sketch for samples takes them from sensors, and not from a line of text.
-  const bool reads_text = for_arduino && !FrontEnd::of(model);
-  CSource source{model, options, footprint, plan, {embedded::emit, "host/emit/templates/c/"}};
+  const bool reads_text = for_arduino && !framing;
+  CSource source{model,
+                 options.name,
+                 footprint,
+                 {processor, plan},
+                 values_for(model, options.name, text::encoded_bits(model))
+                     .in(embedded::emit, "host/emit/templates/c/")};
   text::Templates& values = source.values;
-  text::describe(model, options.name, text::encoded_bits(model), values);
   values.flag("learner", options.learner)
       .flag("arduino", for_arduino)
       .flag("counts_probabilities", footprint.gives_probabilities)
       .flag("reads_text", reads_text)
-      .set("PROCESSOR", describe(options.limits.processor))
+      .set("PROCESSOR", describe(processor))
       .set("FLASH_BOUND", with_commas(plan.cost.flash_bytes))
       .set("RAM_BOUND", with_commas(plan.cost.ram_bytes))
       .set("INSTRUCTION_BOUND", with_commas(plan.cost.instructions))
       .set("CLASS_NAMES", names.text())
-      .set("LABELS", model.label_count())
+      .set("SCORE_TYPE", fmt::format("uint{}_t", 8 * footprint.score_bytes()))
       // An AVR's int is too short for a score.
       .set("ANSWER_TYPE", model.task() == Task::regress ? "long" : "int")
       .set("TO_PRINT", options.name + (model.task() == Task::regress ? "_value" : "_class_name"));
-  set_probabilities(model, values);
-  add_stages(source);
-  values.set("STAGES", source.definitions)
-      .set("AFTER_TABLES", source.after_tables)
-      .flag("amended", !source.after_tables.empty());
+  if (framing) {
+    values.flag("timed", framing->rate_seconds != 0)
+        .set("RATE", fmt::format("{:#.9g}", rate_hz(*framing).value_or(0)))
+        .set("LONG", std::max(framing->row_bytes(), framing->hop) > 0xFFFF ? "ul" : "u");
+  }
   set_features(model, values);
   set_fields(model, options.name, values);
-  set_avr_ram(model,
-              {.footprint = footprint,
-               .plan = plan,
-               .state_bytes = options.learner ? set_learner(model, values) : 0,
-               .word_bytes = reads_text ? set_words(model, values) : 0},
-              values);
-  return values;
+  const std::size_t state_bytes = options.learner ? set_learner(model, values) : 0;
+  source.avr_ram_bytes =
+      set_avr_ram(model, bill_for_code(footprint, plan, processor).avr_ram, state_bytes,
+                  reads_text ? set_words(model, values) : 0, values);
+  source.add_stages();
+  return std::move(values);
 }
 
 FileSet c_files(const Model& model, const text::Templates& values, const std::string& folder,
@@ -96,13 +89,29 @@ FileSet c_files(const Model& model, const text::Templates& values, const std::st
                    {folder + name + ".c", values.fill("model.c")},
                    {folder + name + "_fields.c", values.fill("fields.c")},
                    {folder + name + "_reals.c", values.fill("reals.c")},
-                   {name + ".md", values.fill(FrontEnd::of(model) ? "stream_page.md" : "page.md")}};
-  if (head_of<ProbabilityHead>(model) || model.task() == Task::regress)
+                   {name + ".md", values.fill(framing_of(model) ? "stream_page.md" : "page.md")}};
+  if (calibration_of(model) || model.task() == Task::regress)
     files[folder + name + "_head.c"] = values.fill("head.c");
   return files;
 }
 
 }  // namespace
+
+CodePlan plan_c(const Model& model, const CExportOptions& options) {
+  if (options.plan) return *options.plan;
+  const Footprint footprint(model, options.learner);
+  if (const std::string_view obstacle = footprint.obstacle(Language::c); !obstacle.empty())
+    throw InputError("{}", obstacle);
+  const CodePlan plan = plan_code(footprint, options.limits);
+  const std::vector<Cost> costs = options.limits.judge(plan.cost);
+  if (strain(costs) <= 1) return plan;
+  if (!options.only_warns) {
+    throw InputError("on {}, this model's C needs {}. Allow that, or train it to your budget{}.",
+                     describe(options.limits.processor), needs_text(costs), with_extras(footprint));
+  }
+  warn_over_budget(footprint, costs);
+  return plan;
+}
 
 FileSet export_c(const Model& model, const CExportOptions& options) {
   text::Templates values = describe_model(model, options, /*for_arduino=*/false);
@@ -122,7 +131,7 @@ FileSet export_arduino(const Model& model, const CExportOptions& options) {
   FileSet files = c_files(model, values, "src/", options.name);
   files["library.properties"] = values.fill("library.properties");
   files["library.json"] = values.fill("library.json");
-  const bool samples = FrontEnd::of(model).has_value();
+  const bool samples = framing_of(model).has_value();
   files["examples/Classify/Classify.ino"] =
       values.fill(samples ? "stream_sketch.ino" : "sketch.ino");
   if (samples) return files;

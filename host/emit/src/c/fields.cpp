@@ -1,6 +1,5 @@
-#include "fields.hpp"
-
-#include "arrays.hpp"
+#include "parts.hpp"
+#include "polycirc/signal/front_end.hpp"
 #include "text/description.hpp"
 
 namespace polycirc::host {
@@ -67,7 +66,7 @@ void set_fields(const Model& model, const std::string& name, text::Templates& va
   Statements statements;
 
   // A sample is made as a row of its channels is, and then unpacked.
-  const bool is_sample = FrontEnd::of(model).has_value();
+  const bool is_sample = framing_of(model).has_value();
   const std::string before = is_sample ? fmt::format("  uint8_t row[{}];\n", 2 * count) : "";
   const std::string after = is_sample ? "  unpack(sample, row);" : "";
   text::Lines sensors;

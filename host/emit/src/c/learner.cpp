@@ -1,8 +1,8 @@
-#include "arrays.hpp"
-#include "c_source.hpp"
-#include "polycirc/models/counter_optimiser.hpp"
-#include "polycirc/stages/heads.hpp"
-#include "text/description.hpp"
+#include "parts.hpp"
+#include "polycirc/stages/runner.hpp"
+#include "stages/answers.hpp"
+#include "support/error.hpp"
+#include "support/memory.hpp"
 
 namespace polycirc::host {
 namespace {
@@ -15,7 +15,7 @@ std::vector<std::int64_t> saved_header(const Model& model, std::uint32_t version
   };
   append(version, 2);
   append(model.learning_state().value().format.bits(), 2);
-  append(model.structure_id() ^ (version == 1 ? 0 : text::meaning_id(model)), 4);
+  append(model.structure_id() ^ (version == 1 ? 0 : meaning_id(model)), 4);
   return header;
 }
 
@@ -33,22 +33,13 @@ void set_saving(const Model& model, std::size_t state_bytes, text::Templates& va
 }  // namespace
 
 std::size_t set_learner(const Model& model, text::Templates& values) {
-  const TableNetwork& network = model.network();
   const LearningState& state = model.learning_state().value();
-  std::vector<std::uint8_t> counters(state.format.bytes_for(network.weight_count()));
-  for (std::size_t i = 0; i < network.weight_count(); ++i) {
-    state.format.write(counters, i, first_counter(network, state.format, state.counters, i));
-  }
-  values.flag("nibbles", counters.size() < network.weight_count());
-  if (const auto alarm = head_of<AlarmHead>(model)) {
-    std::array<std::uint8_t, 2> blank = {};
-    for (std::size_t i = 0; i < blank.size(); ++i)
-      state.format.write(blank, i, state.format.highest());
-    values.set("COUNTER_BYTES", counters.size())
-        .set("BLANK_BYTE", blank[0])
-        .set("BLANK_LEVEL", AlarmHead::State{}.level);
-    std::ranges::copy(head_bytes(alarm->state), std::back_inserter(counters));
-  }
+  HeapArena arena(Runner::bytes_needed(model) + LearningRunner::bytes_needed(model));
+  const auto [rest, weights] =
+      expect(LearningRunner::create(expect(Runner::create(model, arena)), arena)).learnt();
+  std::vector counters(weights.begin(), weights.end());
+  counters.insert(counters.end(), rest.begin(), rest.end());
+  values.flag("nibbles", weights.size() < model.network().weight_count());
   const std::size_t size = counters.size();
   if (!state.head_starts.empty()) {
     values.flag("balanced")
@@ -57,7 +48,6 @@ std::size_t set_learner(const Model& model, text::Templates& values) {
   }
   values.set("STATE_BYTES", size)
       .set("COUNTER_HIGHEST", state.format.highest())
-      .set("WEIGHT_SHIFT", state.format.bits() - network.layout().weight_bits)
       .set("MARGIN", state.margin)
       .set("COUNTER_ARRAY", array_of("FIRST_COUNTERS", size, [&](auto i) { return counters[i]; }));
   set_saving(model, size, values);

@@ -1,11 +1,9 @@
-#include "words.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
 
-#include "arrays.hpp"
 #include "data/column.hpp"
+#include "parts.hpp"
 #include "support/text.hpp"
 
 namespace polycirc::host {

@@ -130,7 +130,7 @@ std::string ranking_section(const Model& model, const Ranking& ranking) {
   return fmt::format(
       "<p>How precisely “{}” is found, as the threshold falls. Each dot is a line of the table. "
       "<code>polycirc threshold</code> puts one into the model.</p>\n{}{}",
-      html_text(text::answer_names(model).at(ranking.positive)), chart.svg(),
+      html_text(answer_names(model).at(ranking.positive)), chart.svg(),
       table_of(threshold_cells(model, ranking)));
 }
 

@@ -2,9 +2,9 @@
 #include <map>
 
 #include "sections.hpp"
+#include "stages/description.hpp"
 #include "support/text.hpp"
 #include "text/description.hpp"
-#include "text/measures.hpp"
 #include "text/source_text.hpp"
 
 namespace polycirc::host {
@@ -18,7 +18,7 @@ struct FeatureUse {
 /// The features, or pixels, that the tables of classes [first, end) read, with the most read first.
 std::vector<FeatureUse> feature_use(const Model& model, std::uint32_t first, std::uint32_t end) {
   const TableNetwork& network = model.network();
-  const std::vector<std::uint32_t> positions = text::code_positions(model);
+  const std::vector<Code> codes = codes_of(model);
   std::map<std::uint32_t, std::uint32_t> by_feature;
   for (std::uint32_t table = network.first_table(first);
        table < network.first_table(end - 1) + network.class_size(end - 1); ++table) {
@@ -26,7 +26,7 @@ std::vector<FeatureUse> feature_use(const Model& model, std::uint32_t first, std
       for (unsigned position = 0; position < network.slide().positions(); ++position) {
         const EncodedBit bit =
             model.encoder().bit(network.pin(table, k) + network.slide().offset(position));
-        ++by_feature[text::feature_of(bit, positions) / model.image_shape().channels];
+        ++by_feature[code_read_by(bit, codes) / model.image_shape().channels];
       }
     }
   }
@@ -54,9 +54,11 @@ std::string pixel_pictures(const Model& model, std::span<const FeatureUse> uses)
   constexpr std::uint32_t most_pictures = 29;
   text::Lines html;
   html.add(R"(<div class="pictures">{})", pixel_picture(model, uses, "all classes"));
-  // Wide tables read the same pixels for every class.
+  // Tables that feed every class read the same pixels for each.
   const std::uint32_t pictures =
-      model.network().is_wide() ? 0 : std::min(model.class_count(), most_pictures);
+      model.network().first_table(model.class_count() - 1) == 0 && model.class_count() > 1
+          ? 0
+          : std::min(model.class_count(), most_pictures);
   for (std::uint32_t c = 0; c < pictures; ++c) {
     html.add("{}",
              pixel_picture(model, feature_use(model, c, c + 1), html_text(model.class_name(c))));
@@ -68,13 +70,14 @@ std::string feature_bars(const Model& model, std::span<const FeatureUse> uses) {
   constexpr std::size_t most_bars = 40;
   const double pins = 1.0 * model.network().table_count() * model.network().fan_in() *
                       model.network().slide().positions();
-  const std::vector<std::string> names = text::code_names(model);
+  const std::vector<Code> codes = codes_of(model);
   text::Lines html;
   html.add(R"(<div class="wide uses"><table>)");
   for (const FeatureUse& use : uses.first(std::min(uses.size(), most_bars))) {
     html.add(
         R"(<tr><th>{}</th><td>{}</td><td><div class="bar" style="width:{:.1f}rem"></div></td></tr>)",
-        html_text(names[use.feature]), percent(use.pins / pins), 24.0 * use.pins / uses[0].pins);
+        html_text(codes[use.feature].name), percent(use.pins / pins),
+        24.0 * use.pins / uses[0].pins);
   }
   html.add("</table></div>");
   if (uses.size() > most_bars)
@@ -91,8 +94,7 @@ std::string feature_section(const Model& model) {
       "<p>The tables read {} of {}. {} <code>polycirc explain</code> shows what decides one "
       "row.</p>\n{}",
       with_commas(uses.size()),
-      counted(text::code_positions(model).size() / model.image_shape().channels,
-              images ? "pixel" : "feature"),
+      counted(codes_of(model).size() / model.image_shape().channels, images ? "pixel" : "feature"),
       images ? "A stronger colour is more pins." : "Each bar is a share of their pins.",
       images ? pixel_pictures(model, uses) : feature_bars(model, uses));
 }

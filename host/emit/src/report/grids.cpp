@@ -56,7 +56,7 @@ std::string cost_cell(std::span<const Cost> costs) {
 
 std::string confusion_section(const Model& model, const Confusion& confusion) {
   constexpr std::uint32_t widest_matrix = 30;
-  const std::vector<std::string> names = text::answer_names(model);
+  const std::vector<std::string> names = answer_names(model);
   const std::size_t classes = confusion.counts().size();
   const bool with_matrix = classes <= widest_matrix;
   text::Lines html;

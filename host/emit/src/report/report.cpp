@@ -1,12 +1,11 @@
 #include "emit/report.hpp"
 
 #include "embedded/emit.hpp"
-#include "polycirc/stages/heads.hpp"
 #include "sections.hpp"
+#include "stages/description.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 #include "text/description.hpp"
-#include "text/measures.hpp"
 #include "text/templates.hpp"
 
 namespace polycirc::host {
@@ -50,32 +49,26 @@ std::string html_text(std::string_view text) {
 
 std::string report_page(const ReportFacts& facts) {
   const Model& model = facts.model;
-  text::Templates page(embedded::emit, "host/emit/templates/");
+  text::Templates page = describe(model).values.in(embedded::emit, "host/emit/templates/");
   page.set("LABEL", html_text(model.label_name()))
       .set("SOURCE", html_text(Path(facts.source).filename().string()))
       .set("ROWS", counted(facts.rows, "row"))
       .set("FEATURES", counted(model.feature_count(), "feature"))
       .set("CLASSES", counted(model.class_count(), "class"))
       .set("TABLES", with_commas(model.network().table_count()))
-      .set("FAN_IN", model.network().fan_in())
       .set("BITS", with_commas(model.encoder().bit_count()))
       .set("COUNTER_BITS", model.learning_state().value().format.bits())
       .set("CURVE", curve_section(facts))
       .set("TRADE_OFFS", trade_off_section(facts.trade_offs))
       .set("USE", feature_section(model))
       .set("COSTS", cost_section(facts.costs));
-  page.flag(std::string(text::task_name(model.task())));
-  if (const auto alarm = head_of<AlarmHead>(model)) page.set("THRESHOLD", alarm->state.threshold());
   if (facts.card) set_results(facts, *facts.card, page);
-  if (const std::optional<FrontEnd> front_end = FrontEnd::of(model)) {
-    page.flag("signal")
-        .set("ROWS", counted(facts.rows, "example"))
+  if (framing_of(model)) {
+    page.set("ROWS", counted(facts.rows, "example"))
         .set("FEATURES", counted(model.feature_count(), "channel"))
-        .set("FRAMING", text::framing_text(front_end->framing))
         .set("SPECIMENS", specimen_section(model, facts.specimens));
   }
   return page.flag("untested", facts.card && facts.scored_on == "training")
-      .flag("wide", model.network().is_wide())
       .flag("budget", !facts.trade_offs.empty())
       .fill("report.html");
 }

@@ -58,7 +58,7 @@ std::string trace(const Specimen& specimen, std::uint32_t channel,
 }  // namespace
 
 std::string specimen_section(const Model& model, std::span<const std::vector<std::uint8_t>> rows) {
-  const Framing framing = FrontEnd::of(model).value().framing;
+  const Framing framing = framing_of(model).value();
   const std::uint32_t channels = std::min(framing.channels, most_channels);
   std::vector ranges(channels, std::pair{highest(FeatureType::i16), lowest(FeatureType::i16)});
   for (const Row row : rows) {

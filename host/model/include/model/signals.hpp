@@ -6,10 +6,10 @@
 
 #include "data/recordings.hpp"
 #include "model/examples.hpp"
-#include "model/stored_model.hpp"
 #include "polycirc/signal/front_end.hpp"
+#include "stages/stored_model.hpp"
 
-// What a model with a front end makes of recordings.
+// What a model that takes samples makes of recordings.
 
 namespace polycirc::host {
 
@@ -34,16 +34,5 @@ RecordingLayout recording_layout(const Model& model);
 inline constexpr std::string_view recording_layout_tag = "reco";
 inline constexpr std::string_view clock_unit_tag = "tick";
 std::vector<std::uint8_t> recording_layout_section(const RecordingLayout& layout);
-
-/// Its heads and its budget.
-std::vector<ModelSection> sections_beside_tables(const Model& model);
-/// The contents of a model from its encoder on, with no description of its rows or classes. They
-/// refer to `bits` and `others`.
-ModelContents tables_of(const Model& model, std::span<const EncodedBit> bits,
-                        std::span<const ModelSection> others);
-/// The same model, but that its rows are its front end's codes, named as measures.
-StoredModel without_front_end(const Model& model);
-/// Those codes, as such a row.
-std::vector<std::uint8_t> measure_row(const Model& model, Row row);
 
 }  // namespace polycirc::host

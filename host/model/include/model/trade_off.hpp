@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "model/budget.hpp"
-#include "model/footprint.hpp"
+#include "stages/budget.hpp"
+#include "stages/footprint.hpp"
 
 namespace polycirc::host {
 
@@ -30,8 +30,6 @@ struct TradeOff {
   bool chosen = false;
 };
 
-/// "plain", "wide, 3-bit" or "sliding, 6x6".
-std::string kind_text(const NetworkShape& shape);
 /// A line of headings, and a line of cells for each. There is at least one.
 std::vector<std::vector<std::string>> trade_off_cells(std::span<const TradeOff> trade_offs);
 

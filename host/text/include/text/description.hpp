@@ -1,13 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "polycirc/image/model.hpp"
-#include "text/templates.hpp"
 
 // A model's rows and classes in words, for reports and for what is generated from it.
 
@@ -21,9 +21,9 @@ std::vector<std::uint32_t> feature_positions(const Model& model);
 /// The feature that a bit reads, given those.
 std::uint32_t feature_of(const EncodedBit& bit, std::span<const std::uint32_t> positions);
 std::vector<std::string> feature_names(const Model& model);
-/// The first `count` names of a section that has a zero byte after each. Any that it lacks are
-/// empty.
-std::vector<std::string> listed_names(const Model& model, std::string_view tag, std::size_t count);
+/// The names in a section that has `end` after each, and empty ones up to `count`.
+std::vector<std::string> listed_names(const Model& model, std::string_view tag,
+                                      std::optional<std::size_t> count, char end = '\0');
 
 inline constexpr std::string_view units_tag = "unit";
 /// That of sound, which runs from -1 to 1 at every depth.
@@ -38,14 +38,6 @@ std::vector<std::string> dropped_names(const Model& model);
 /// A model that has no names numbers its classes from 0.
 std::vector<std::string> class_names(const Model& model);
 
-/// The answer for a declined row. It is "unknown" unless a class is called so, in any letter case,
-/// and is never a class's name.
-std::string declined_word(const Model& model);
-/// The word for each value of an answer's `class_index`. A regression has none.
-std::vector<std::string> answer_names(const Model& model);
-/// Of what the scores stand for: the classes' names in order, or a number's name and scale. The
-/// structure id leaves that out. Devices store it, so its recipe never changes. It is not 0.
-std::uint32_t meaning_id(const Model& model);
 /// The word of --task.
 std::string_view task_name(Task task);
 
@@ -55,10 +47,5 @@ std::string coding_text(const Model& model, std::uint32_t feature,
                         std::string (*escape)(std::string_view));
 
 std::vector<EncodedBit> encoded_bits(const Model& model);
-
-/// Sets what the templates of C and of Verilog both say of a model: its name, its sizes, its rows
-/// and classes as Markdown, and their C macros. A feature that none of `bits` reads is marked.
-void describe(const Model& model, const std::string& name, std::span<const EncodedBit> bits,
-              Templates& values);
 
 }  // namespace polycirc::text

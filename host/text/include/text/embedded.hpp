@@ -16,7 +16,10 @@ struct EmbeddedFiles {
   std::span<const File> files;
 
   [[nodiscard]] std::string_view at(std::string_view path) const;
-  /// Those whose path starts with `prefix`. The keys are without it.
+  /// The Verilog of polycircSUFFIX.v, in any folder, with `name` for "polycirc" in its modules'
+  /// names.
+  [[nodiscard]] std::string module(std::string_view name, std::string_view suffix) const;
+  /// Those whose path starts with `prefix`. The keys are without it. The later of two wins.
   [[nodiscard]] std::map<std::string, std::string> under(std::string_view prefix) const;
 };
 

@@ -14,11 +14,17 @@ namespace polycirc::text {
 ///
 /// `{{KEY}}` stands for a value, which goes in as it is, and must have been set. `{{#flag}}` and
 /// `{{^flag}}` keep lines if a flag, in lower case, is on or off. `{{>name}}` includes name.in.
+/// `{{?KEY}}`, on a line of its own, stands for whatever has been added to it, which may be
+/// nothing.
 class Templates {
  public:
-  /// `folder` ends in a slash. It and `files` must outlive this.
-  Templates(const EmbeddedFiles& files, std::string_view folder)
-      : files_(&files), folder_(folder) {}
+  Templates() = default;
+  /// `folder` ends in a slash. `files` must outlive this.
+  Templates(const EmbeddedFiles& files, std::string folder)
+      : files_(&files), folder_(std::move(folder)) {}
+
+  /// The same values, for another folder.
+  [[nodiscard]] Templates in(const EmbeddedFiles& files, std::string folder) const;
 
   /// Leaves out a final line ending, since the template has its own.
   template <class T>
@@ -38,14 +44,17 @@ class Templates {
     return *this;
   }
 
-  /// Fills in name.in.
+  /// Adds whole lines to `{{?key}}`.
+  void add(const std::string& key, const std::string& lines);
+
+  /// Fills in name.in, whose name may lead to another folder.
   [[nodiscard]] std::string fill(std::string_view name) const;
 
  private:
   class Context;
 
-  const EmbeddedFiles* files_;
-  std::string_view folder_;
+  const EmbeddedFiles* files_ = nullptr;
+  std::string folder_;
   std::map<std::string, std::string> values_;
   std::set<std::string> flags_;
 };

@@ -4,19 +4,20 @@
 #include <optional>
 #include <vector>
 
-#include "model/code_plan.hpp"
 #include "model/trade_off.hpp"
+#include "stages/costs.hpp"
 #include "train/plan.hpp"
 
-// Estimates, on the safe side, of what the tools will find. `plan_code` gives those of the C.
+// A model's costs against what the options allow.
 
 namespace polycirc::host {
 
 /// With the head and the learner that the options ask for.
 Footprint as_asked(Footprint footprint, const TrainOptions& options);
 
-/// With our firmware or top level around it, as `build` makes it. Empty if it cannot be made.
-std::vector<Cost> costs_on_board(const Footprint& footprint, const Budget& board);
+/// Why the target that the options aim at cannot have such tables, whatever they read, or nothing.
+std::string_view obstacle_to(const NetworkShape& network, std::size_t classes,
+                             const TrainOptions& options);
 
 Bounds bounds_of(Footprint footprint, const TrainOptions& options);
 /// Those bounds against the options' limits, each named by its flag.

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "data/dataset.hpp"
-#include "model/footprint.hpp"
 #include "model/rows.hpp"
+#include "stages/footprint.hpp"
 #include "train/pixels.hpp"
 
 namespace polycirc::host {
@@ -25,8 +25,8 @@ struct FittedEncoder {
   std::vector<std::string> dropped_names = {};
   /// For images.
   std::optional<PixelCoding> pixels = {};
-  /// If the features are its measures.
-  std::optional<FrontEndCost> front_end = {};
+  /// The stages that make the features, if any do.
+  Intake before = {};
   /// Its thresholds also lie where the rows are sparse, and beyond them, as anomalies may.
   bool looks_outward = false;
   /// For sliding tables, in place of `bits`.

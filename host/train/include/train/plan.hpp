@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "model/budget.hpp"
-#include "model/footprint.hpp"
 #include "polycirc/limits.hpp"
+#include "stages/budget.hpp"
+#include "stages/footprint.hpp"
 #include "support/processors.hpp"
 #include "support/range.hpp"
 #include "train/fit.hpp"

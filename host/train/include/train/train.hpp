@@ -2,9 +2,9 @@
 
 #include "data/dataset.hpp"
 #include "model/scorecard.hpp"
-#include "model/stored_model.hpp"
 #include "model/trade_off.hpp"
 #include "polycirc/bits/kernel.hpp"
+#include "stages/stored_model.hpp"
 #include "train/plan.hpp"
 
 namespace polycirc::host {

@@ -249,9 +249,8 @@ std::uint32_t FittedEncoder::bit_count() const {
 
 Footprint FittedEncoder::footprint(std::size_t classes) const {
   const auto count = static_cast<std::uint32_t>(classes);
-  if (const std::optional<PlaneEncoder> encoder = plane_encoder())
-    return {count, *encoder, front_end};
-  return {row_bytes(), count, bits, front_end};
+  if (const std::optional<PlaneEncoder> encoder = plane_encoder()) return {count, *encoder, before};
+  return {row_bytes(), count, bits, before};
 }
 
 FittedEncoder fit_encoder(Dataset& data, unsigned thresholds_per_feature, Task task) {

@@ -6,7 +6,7 @@
 #include <map>
 #include <numeric>
 
-#include "model/heads.hpp"
+#include "stages/answers.hpp"
 #include "support/progress.hpp"
 #include "tables.hpp"
 

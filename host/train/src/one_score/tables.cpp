@@ -1,6 +1,6 @@
 #include "tables.hpp"
 
-#include "../assemble.hpp"
+#include "../loop/assemble.hpp"
 
 namespace polycirc::host {
 

@@ -4,7 +4,8 @@
 #include <numeric>
 
 #include "spectrogram_plan.hpp"
-#include "text/measures.hpp"
+#include "stages/description.hpp"
+#include "stages/front_end.hpp"
 
 namespace polycirc::host {
 namespace {
@@ -73,9 +74,9 @@ class Drawer {
   }
 
   /// They add up to zero, so that only the shape of the values counts.
-  text::Taps draw_taps() {
+  Taps draw_taps() {
     for (;;) {
-      text::Taps taps = {};
+      Taps taps = {};
       const std::uint32_t count = 4 + below(5);
       for (std::uint32_t k = 0; k < count; ++k) taps.at(k) = static_cast<std::int8_t>(below(3) - 1);
       std::int8_t& balance = taps.at(below(count));
@@ -88,10 +89,10 @@ class Drawer {
     const bool is_rich = style_ == BankStyle::rich;
     Filter filter;
     do {
-      filter.taps = kind == FeatureKind::spectrum ? text::named_taps[0].taps
-                    : kind == FeatureKind::speech ? text::named_taps.at(chance(35) ? 1 : 0).taps
+      filter.taps = kind == FeatureKind::spectrum ? named_taps[0].taps
+                    : kind == FeatureKind::speech ? named_taps.at(chance(35) ? 1 : 0).taps
                     : is_rich && chance(50)       ? draw_taps()
-                                            : text::named_taps.at(below(is_rich ? 5 : 4)).taps;
+                                                  : named_taps.at(below(is_rich ? 5 : 4)).taps;
     } while (filter.span() > length);
     if (kind == FeatureKind::spectrum) return filter;
 
@@ -210,7 +211,7 @@ Bank grid_bank(const Framing& framing, FeatureKind kind) {
 std::string_view obstacle_to(FeatureKind kind, const Framing& framing) {
   const bool is_spectral = kind == FeatureKind::spectrum || kind == FeatureKind::speech;
   if (is_spectral && framing.length < 32) return "examples of 32 samples or more";
-  if (kind == FeatureKind::speech && !text::rate_hz(framing)) return "the rate, which --rate gives";
+  if (kind == FeatureKind::speech && !rate_hz(framing)) return "the rate, which --rate gives";
   return {};
 }
 

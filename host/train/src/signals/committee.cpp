@@ -1,6 +1,7 @@
 #include "committee.hpp"
 
-#include "../example_source.hpp"
+#include "../choice.hpp"
+#include "../loop/example_source.hpp"
 #include "model/examples.hpp"
 #include "support/progress.hpp"
 
@@ -69,8 +70,7 @@ std::uint32_t committee_tables(const SignalJob& job, unsigned haste) {
       8U, static_cast<std::uint32_t>(std::min(most, 20 * most / job.classes.size())) / haste);
 }
 
-}  // namespace
-
+/// Its model reads the bank's codes. The run is one part in `haste` of the usual.
 Training train_committee(const SignalJob& job, const Measured& measured,
                          std::span<const std::uint32_t> rows, unsigned haste, unsigned threads) {
   Job codes_job = job_for_codes(job, measured.bank, rows.size());
@@ -105,10 +105,21 @@ Training train_committee(const SignalJob& job, const Measured& measured,
                   labels_for_codes(job, measured, rows), codes_job.encoder, plan);
 }
 
-Trial try_committee(const SignalJob& job, const Measured& measured, const Split& rows,
-                    unsigned haste, unsigned threads) {
+}  // namespace
+
+Training Committee::train(const Contest& contest, const std::optional<Trial>& trial) {
+  note_if_sampled(job_, measured);
+  Training training = train_committee(job_, measured, measured.all_rows(), 1, contest.threads());
+  training.model = with_front_end(job_, measured.bank, *training.model);
+  training.validation = trial.value().card;
+  conclude(training, trial, job_.options);
+  return training;
+}
+
+Trial Committee::try_on(const Split& rows, const Effort& effort) const {
   const Quiet quiet;
-  const StoredModel model = train_committee(job, measured, rows.training, haste, threads).model;
+  const StoredModel model =
+      train_committee(job_, measured, rows.training, effort.haste, effort.threads).model;
   Examples held_out{{.bytes = {}, .row_bytes = model->row_bytes()}, {}};
   for (const std::uint32_t row : rows.held_out) {
     const auto* const first = reinterpret_cast<const std::uint8_t*>(measured.codes[row].data());
@@ -118,7 +129,7 @@ Trial try_committee(const SignalJob& job, const Measured& measured, const Split&
   // As a whole committee would have scored them.
   Trial trial = try_model(*model, held_out);
   for (std::uint32_t& score : trial.scores)
-    score = score * committee_tables(job, 1) / committee_tables(job, haste);
+    score = score * committee_tables(job_, 1) / committee_tables(job_, effort.haste);
   return trial;
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "../trials.hpp"
-#include "measured.hpp"
+#include "contest.hpp"
 
 // With a few dozen recordings a class, pins that move find accidents. A committee has thousands of
 // small tables on fixed, random pins. Each is weak, and their sum behaves much as a regularised
@@ -9,10 +8,11 @@
 
 namespace polycirc::host {
 
-/// Its model reads the bank's codes. The run is one part in `haste` of the usual.
-Training train_committee(const SignalJob& job, const Measured& measured,
-                         std::span<const std::uint32_t> rows, unsigned haste, unsigned threads);
-Trial try_committee(const SignalJob& job, const Measured& measured, const Split& rows,
-                    unsigned haste, unsigned threads);
+class Committee : public Entrant {
+ public:
+  using Entrant::Entrant;
+  [[nodiscard]] Trial try_on(const Split& rows, const Effort& effort) const override;
+  Training train(const Contest& contest, const std::optional<Trial>& trial) override;
+};
 
 }  // namespace polycirc::host

@@ -9,22 +9,10 @@
 namespace polycirc::host {
 namespace {
 
-std::size_t most_measures(const SignalJob& job) {
-  const TrainOptions& options = job.options;
-  if (!options.tables) return options.task == Task::anomaly ? 32 : 128;
-  return std::clamp<std::size_t>(options.is_wide() ? *options.tables : *options.tables / 6, 4, 256);
-}
-
 std::vector<std::uint32_t> every_measure(const Bank& bank) {
   std::vector<std::uint32_t> all(bank.measures.size());
   std::iota(all.begin(), all.end(), 0U);
   return all;
-}
-
-std::vector<std::uint32_t> measures_to_keep(const SignalJob& job, const Measured& measured,
-                                            std::span<const std::uint32_t> rows) {
-  return measured.bank.is_grid() ? every_measure(measured.bank)
-                                 : choose_measures(job, measured, rows, most_measures(job));
 }
 
 Dataset as_columns(const SignalJob& job, const Measured& measured,
@@ -48,6 +36,7 @@ Job job_with_bits(const SignalJob& job, const Bank& bank, const Dataset& data) {
   return coded;
 }
 
+/// Under a budget, as many small tables as fit.
 Candidate usual_shape(const Job& job, const Dataset& data) {
   const TrainOptions& options = job.options;
   if (!options.searches() || options.slides()) return plan_candidate(job, data);
@@ -57,37 +46,62 @@ Candidate usual_shape(const Job& job, const Dataset& data) {
                        .tables_per_class = plan_tables_per_class(job.shape, wide, options)};
   network.tables_per_class = std::max(
       1U, fit_tables_per_class(job.encoder.footprint(job.classes.size()).with(network), options));
-  return {network, plan_thresholds(job.shape, options)};
+  return candidate_for(job, network);
 }
 
 }  // namespace
 
-Trial try_compact(const SignalJob& job, const Measured& measured, const Split& rows,
-                  const std::optional<Candidate>& shape, unsigned haste, unsigned threads) {
-  const std::vector<std::uint32_t> chosen = measures_to_keep(job, measured, rows.training);
-  const Dataset data = as_columns(job, measured, chosen);
-  const Job coded = job_with_bits(job, measured.bank.select(chosen), data);
-  return run_trial(coded, data, shape ? *shape : usual_shape(coded, data), rows, haste, threads);
+std::vector<std::uint32_t> Compact::measures_to_keep(std::span<const std::uint32_t> rows) const {
+  if (measured.bank.is_grid()) return every_measure(measured.bank);
+  const TrainOptions& options = job_.options;
+  std::size_t most = options.task == Task::anomaly ? 32 : 128;
+  if (options.tables)
+    most = std::clamp<std::size_t>(*options.tables / (options.is_wide() ? 1 : 6), 4, 256);
+  return choose_measures(job_, measured, rows, shape_ ? shape_->tables_per_class : most);
 }
 
-CompactTraining train_compact(const SignalJob& job, const Measured& measured,
-                              std::span<const Split> splits) {
-  const Bank bank = measured.bank.select(measures_to_keep(job, measured, measured.all_rows()));
+Trial Compact::try_on(const Split& rows, const Effort& effort) const {
+  const std::vector<std::uint32_t> kept = measures_to_keep(rows.training);
+  const Dataset data = as_columns(job_, measured, kept);
+  const Job coded = job_with_bits(job_, measured.bank.select(kept), data);
+  const Candidate candidate = chosen_  ? *chosen_
+                              : shape_ ? candidate_for(coded, *shape_)
+                                       : usual_shape(coded, data);
+  return run_trial(coded, data, candidate, rows, effort.haste, effort.threads);
+}
+
+Training Compact::train(const Contest& contest, const std::optional<Trial>& /*trial*/) {
+  const SignalJob& job = job_;
+  const std::span<const Split> splits = contest.splits();
+  const Bank bank = measured.bank.select(measures_to_keep(measured.all_rows()));
   // Enough for a few copies, and no more than fit in memory as columns, with those of two trials.
   const std::size_t shrink = 1 + bank.measures.size() / 384;
-  const Measured few(job, bank,
-                     std::clamp<std::size_t>(job.labels.size(), 24'000 / shrink, 150'000 / shrink));
-  note_if_sampled(job, few);
-  Dataset data = as_columns(job, few, every_measure(bank));
+  std::optional<Measured> few(
+      std::in_place, job, bank,
+      std::clamp<std::size_t>(job.labels.size(), 24'000 / shrink, 150'000 / shrink));
+  note_if_sampled(job, *few);
+  Dataset data = as_columns(job, *few, every_measure(bank));
   std::vector<Split> row_splits(splits.size());
   std::ranges::transform(splits, row_splits.begin(),
-                         [&](const Split& split) { return few.rows_of(split); });
+                         [&](const Split& split) { return few->rows_of(split); });
+  few.reset();
 
-  Job coded = job_with_bits(job, bank, data);
-  const Choice choice = choose_shape(coded, data, row_splits);
+  const Job coded = job_with_bits(job, bank, data);
+  const Choice choice =
+      shape_ ? Choice{candidate_for(coded, *shape_)} : choose_shape(coded, data, row_splits);
   Training training = train_as_chosen(coded, std::move(data), choice, row_splits);
   training.model = with_front_end(job, bank, *training.model);
-  return {std::move(training), choice.candidate};
+  chosen_ = choice.candidate;
+  std::optional<Trial> trial;
+  if (job.options.task != Task::anomaly) {
+    // A search sees measures that were chosen on all the rows, so its own figure would flatter.
+    const Scoring scoring = contest.final_scoring();
+    trial = contest.run(*this, job.options.searches() ? Scoring::all : scoring,
+                        scoring == Scoring::all ? 1 : 3, "validating");
+    training.validation = trial->card;
+  }
+  conclude(training, trial, job.options);
+  return training;
 }
 
 }  // namespace polycirc::host

@@ -1,26 +1,29 @@
 #pragma once
 
-#include "../trials.hpp"
-#include "measured.hpp"
+#include "contest.hpp"
 
 // A compact model chooses a few measures, and then trains on them as on any rows of features.
 // Sliding tables take all the measures of a grid.
 
 namespace polycirc::host {
 
-/// Chooses the measures without the rows that are held out, too. With no `shape` it takes the
-/// options' own, or under a budget as many small tables as fit.
-Trial try_compact(const SignalJob& job, const Measured& measured, const Split& rows,
-                  const std::optional<Candidate>& shape, unsigned haste, unsigned threads);
+class Compact : public Entrant {
+ public:
+  /// With no `shape` it takes the options' own, or under a budget the best that fits.
+  Compact(const SignalJob& job, Measured codes, const std::optional<NetworkShape>& shape = {})
+      : Entrant(job, std::move(codes)), shape_(shape) {}
 
-struct CompactTraining {
-  Training training;
-  Candidate shape;
+  /// It chooses the measures without the rows that are held out, too.
+  [[nodiscard]] Trial try_on(const Split& rows, const Effort& effort) const override;
+  Training train(const Contest& contest, const std::optional<Trial>& trial) override;
+
+ private:
+  [[nodiscard]] std::vector<std::uint32_t> measures_to_keep(
+      std::span<const std::uint32_t> rows) const;
+
+  std::optional<NetworkShape> shape_;
+  /// What it has been trained as.
+  std::optional<Candidate> chosen_;
 };
-
-/// Chooses measures on `measured`, and trains on all the windows. A budget's search holds out what
-/// the splits of the windows do.
-CompactTraining train_compact(const SignalJob& job, const Measured& measured,
-                              std::span<const Split> splits);
 
 }  // namespace polycirc::host

@@ -12,8 +12,15 @@ Contest::Contest(const SignalJob& job)
       splits_(split_windows(job.corpus, job.options)),
       threads_(job.options.threads.value_or(available_threads())) {}
 
-Trial Contest::run(const Measured& measured, Scoring scoring, const std::string& title,
-                   const Entry& entry) const {
+Scoring Contest::final_scoring() const {
+  const TrainOptions& options = job_.options;
+  return options.validation_share || options.folds || options.unknown_rate ? Scoring::all
+                                                                           : Scoring::enough;
+}
+
+Trial Contest::run(const Entrant& entrant, Scoring scoring, unsigned haste,
+                   const std::string& title) const {
+  const Measured& measured = entrant.measured;
   constexpr std::size_t enough_rows = 1500;
   std::vector<Split> dealt;
   std::size_t held = 0;
@@ -29,7 +36,9 @@ Trial Contest::run(const Measured& measured, Scoring scoring, const std::string&
         job_.corpus.examples.source);
   }
   return sum_trials(dealt.size(), dealt.size(), threads_, title,
-                    [&](std::size_t i, unsigned threads) { return entry(dealt[i], threads); })
+                    [&](std::size_t i, unsigned threads) {
+                      return entrant.try_on(dealt[i], {haste, threads});
+                    })
       .front();
 }
 

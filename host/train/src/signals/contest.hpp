@@ -1,8 +1,6 @@
 #pragma once
 
-#include <functional>
-
-#include "../trials.hpp"
+#include "../search/trials.hpp"
 #include "measured.hpp"
 
 namespace polycirc::host {
@@ -16,19 +14,41 @@ enum class Scoring : std::uint8_t {
   copies_too,
 };
 
+class Contest;
+
+/// A way of making a model of recordings, with the measures that it learns from.
+class Entrant {
+ public:
+  Entrant(const SignalJob& job, Measured codes) : measured(std::move(codes)), job_(job) {}
+  Entrant(const Entrant&) = delete;
+  Entrant& operator=(const Entrant&) = delete;
+  virtual ~Entrant() = default;
+
+  /// `rows` are those of `measured`.
+  [[nodiscard]] virtual Trial try_on(const Split& rows, const Effort& effort) const = 0;
+  /// Trains on all the windows. `trial` is how it did under `Contest::final_scoring`, if it was
+  /// tried.
+  virtual Training train(const Contest& contest, const std::optional<Trial>& trial) = 0;
+
+  const Measured measured;
+
+ protected:
+  const SignalJob& job_;
+};
+
 /// Scores ways of training, on windows that are held out.
 class Contest {
  public:
-  using Entry = std::function<Trial(const Split& rows, unsigned threads)>;
-
   explicit Contest(const SignalJob& job);
 
   [[nodiscard]] std::span<const Split> splits() const { return splits_; }
   [[nodiscard]] unsigned threads() const { return threads_; }
+  /// For a figure that the user is told.
+  [[nodiscard]] Scoring final_scoring() const;
 
   /// Sums a trial over the splits.
-  [[nodiscard]] Trial run(const Measured& measured, Scoring scoring, const std::string& title,
-                          const Entry& entry) const;
+  [[nodiscard]] Trial run(const Entrant& entrant, Scoring scoring, unsigned haste,
+                          const std::string& title) const;
   /// As `Scorecard::merit`.
   [[nodiscard]] double merit(const Trial& result) const;
   /// Whether one is ahead of the other by more than chance would put it.

@@ -5,8 +5,8 @@
 #include <cmath>
 
 #include "../one_score/regression.hpp"
-#include "../share_out.hpp"
-#include "../wild_targets.hpp"
+#include "../plan/wild_targets.hpp"
+#include "../search/share_out.hpp"
 #include "channel_scale.hpp"
 #include "data/names.hpp"
 #include "model/signals.hpp"

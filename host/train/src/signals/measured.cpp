@@ -73,7 +73,7 @@ Job job_for_codes(const SignalJob& job, const Bank& bank, std::size_t rows) {
           job.classes,
           {.features = std::vector(count, NamedFeature{{}, {.type = FeatureType::i32}, {}}),
            .bits = {},
-           .front_end = cost_of(bank.view()),
+           .before = intake_of(bank.view()),
            .looks_outward = job.options.task == Task::anomaly}};
 }
 

@@ -2,6 +2,7 @@
 
 #include "../job.hpp"
 #include "bank.hpp"
+#include "stages/front_end.hpp"
 #include "train/splits.hpp"
 
 namespace polycirc::host {

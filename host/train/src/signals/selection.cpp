@@ -112,7 +112,7 @@ Footprint with_tables(const SignalJob& job, const Bank& bank) {
   const bool wide = options.is_wide() || options.code_limits.any();
   const std::uint32_t share = measures + 1;
   const Footprint footprint =
-      Footprint(4 * measures, classes, bits, cost_of(bank.view()))
+      Footprint(4 * measures, classes, bits, intake_of(bank.view()))
           .with({.weight_bits = wide ? plan_weight_bits(options) : 0,
                  .fan_in = options.fan_in.value_or(4),
                  .tables_per_class = wide ? share : (6 * share + classes - 1) / classes});

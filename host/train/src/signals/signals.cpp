@@ -5,17 +5,15 @@
 #include "../choice.hpp"
 #include "committee.hpp"
 #include "compact.hpp"
-#include "contest.hpp"
-#include "hw/design.hpp"
 #include "model/classes.hpp"
-#include "model/heads.hpp"
 #include "model/signals.hpp"
 #include "model/strengths.hpp"
 #include "selection.hpp"
+#include "stages/answers.hpp"
+#include "stages/description.hpp"
 #include "support/error.hpp"
 #include "support/progress.hpp"
 #include "support/text.hpp"
-#include "text/measures.hpp"
 #include "train/costs.hpp"
 
 namespace polycirc::host {
@@ -38,7 +36,7 @@ std::string describe(const Blend& blend) {
 
 bool may_be_speech(const Corpus& corpus) {
   constexpr double lowest_audio_hz = 4000;
-  return text::rate_hz(corpus.framing) >= lowest_audio_hz;
+  return rate_hz(corpus.framing) >= lowest_audio_hz;
 }
 
 /// Those that the options allow, with the most promising first.
@@ -47,9 +45,9 @@ std::vector<Blend> possible_blends(const Corpus& corpus, FeatureKind asked,
   using enum FeatureKind;
   if (const std::string_view need = obstacle_to(asked, corpus.framing); !need.empty())
     throw InputError("--features {} needs {}. Or choose filters.", word_for(asked), need);
-  if (options.is_for_logic() && corpus.framing.open_windows() > hw::max_open_windows)
-    throw InputError("in Verilog, at most {} windows may overlap. Use a longer --hop.",
-                     hw::max_open_windows);
+  const Footprint windows(0, 0, {}, {{}, corpus.framing});
+  const std::string_view overlap = stage_named("window")->obstacle(windows, Language::verilog);
+  if (options.is_for_logic() && !overlap.empty()) throw InputError("{}", overlap);
   if (asked == spectrum || asked == speech) {
     if (!options.is_for_logic()) return {{.in_frequency = asked}};
     throw InputError(
@@ -84,7 +82,9 @@ Measured measure_bank(const SignalJob& job, const Blend& blend, BankStyle style,
   constexpr std::uint64_t most_instructions = 200'000'000'000;
   constexpr std::size_t fewest = 500;
   Bank bank = draw_bank(job.corpus, blend, style, measures, job.options.seed);
-  const std::uint64_t each = cost_of(bank.view()).code.on(Processor::thumb2).instructions;
+  Bill measuring = cost_of(bank.view()).code;
+  measuring.add(bill_for_pushes(bank.view().framing));
+  const std::uint64_t each = measuring.on(Processor::thumb2).instructions;
   const std::size_t affordable =
       std::min<std::size_t>(most_cells / bank.measures.size(), most_instructions / (each + 1));
   return {job, std::move(bank), std::min(wanted, std::max(affordable, fewest))};
@@ -106,27 +106,20 @@ Blend choose_blend(const SignalJob& job, const Contest& contest, std::span<const
   std::optional<Blend> best;
   std::optional<Trial> best_result;
   for (const Blend& blend : blends) {
-    const Measured measured =
+    Measured measured =
         measure_bank(job, blend, is_compact ? style_for(job.options) : BankStyle::rich, 1000,
                      std::min<std::size_t>(job.labels.size(), 2500));
     if (is_compact && !fits_any_measure(job, measured.bank)) continue;
-    const Trial result = contest.run(measured, Scoring::enough, "trying " + describe(blend),
-                                     [&](const Split& rows, unsigned threads) {
-                                       return is_compact
-                                                  ? try_compact(job, measured, rows, {}, 8, threads)
-                                                  : try_committee(job, measured, rows, 6, threads);
-                                     });
+    const std::string title = "trying " + describe(blend);
+    const Trial result =
+        is_compact ? contest.run(Compact(job, std::move(measured)), Scoring::enough, 8, title)
+                   : contest.run(Committee(job, std::move(measured)), Scoring::enough, 6, title);
     if (best_result && !contest.is_clearly_better(result, *best_result)) continue;
     best = blend;
     best_result = result;
     if (contest.merit(result) == 1) break;
   }
   return best.value_or(blends[0]);
-}
-
-Scoring final_scoring(const TrainOptions& options) {
-  return options.validation_share || options.folds || options.unknown_rate ? Scoring::all
-                                                                           : Scoring::enough;
 }
 
 Measured measure_to_choose(const SignalJob& job, const Blend& blend) {
@@ -163,80 +156,48 @@ FeatureKind kind_to_slide_over(const Corpus& corpus, FeatureKind asked,
   return kind;
 }
 
-Training finish_compact(const SignalJob& job, const Contest& contest, const Measured& measured) {
-  CompactTraining result = train_compact(job, measured, contest.splits());
-  std::optional<Trial> trial;
-  if (job.options.task != Task::anomaly) {
-    // A search sees measures that were chosen on all the rows, so its own figure would flatter.
-    const Scoring scoring = final_scoring(job.options);
-    trial = contest.run(measured, job.options.searches() ? Scoring::all : scoring, "validating",
-                        [&](const Split& rows, unsigned threads) {
-                          return try_compact(job, measured, rows, result.shape,
-                                             scoring == Scoring::all ? 1 : 3, threads);
-                        });
-    result.training.validation = trial->card;
-  }
-  conclude(result.training, trial, job.options);
-  return std::move(result.training);
-}
-
 /// With nothing to limit its size, a model is a committee unless a compact one, or one that slides
 /// along a spectrogram, clearly does as well.
 Training train_freely(const SignalJob& job, const Contest& contest, const Blend& blend) {
-  TrainOptions small = job.options;
-  small.wide = true;
-  small.tables = 64;
-  small.fan_in = 4;
-  const SignalJob compact_job{job.corpus, small, job.kernel, job.classes, job.labels};
-  const Measured lean = measure_to_choose(job, blend);
-  const Trial compact = contest.run(lean, Scoring::copies_too, "trying a compact model",
-                                    [&](const Split& rows, unsigned threads) {
-                                      return try_compact(compact_job, lean, rows, {}, 4, threads);
-                                    });
-  if (contest.merit(compact) == 1) return finish_compact(compact_job, contest, lean);
+  Compact small(job, measure_to_choose(job, blend),
+                NetworkShape{plan_weight_bits(job.options), 4, 64});
+  const Trial compact = contest.run(small, Scoring::copies_too, 4, "trying a compact model");
+  if (contest.merit(compact) == 1) return small.train(contest, {});
 
   // Copies gain more than further measures do.
   const std::size_t windows = job.labels.size();
-  const Measured rich = measure_bank(
-      job, blend, BankStyle::rich, std::clamp<std::size_t>(most_cells / (3 * windows), 1000, 6000),
-      std::max<std::size_t>(4 * windows, 6000));
-  const Scoring scoring = final_scoring(job.options);
+  Committee large(job, measure_bank(job, blend, BankStyle::rich,
+                                    std::clamp<std::size_t>(most_cells / (3 * windows), 1000, 6000),
+                                    std::max<std::size_t>(4 * windows, 6000)));
+  const Scoring scoring = contest.final_scoring();
   const Trial committee =
-      contest.run(rich, scoring, "validating", [&](const Split& rows, unsigned threads) {
-        return try_committee(job, rich, rows, scoring == Scoring::all ? 1 : 2, threads);
-      });
+      contest.run(large, scoring, scoring == Scoring::all ? 1 : 2, "validating");
   constexpr std::size_t telling_rows = 1000;
   const auto does_as_well = [&](const Trial& smaller) {
     return committee.card.rows() >= telling_rows &&
            contest.merit(smaller) >= contest.merit(committee);
   };
-  if (does_as_well(compact)) return finish_compact(compact_job, contest, lean);
+  if (does_as_well(compact)) return small.train(contest, {});
 
   if (blend.in_frequency != FeatureKind::automatic && !job.options.slide &&
       job.corpus.framing.channels <= most_grid_channels) {
-    TrainOptions sliding = job.options;
-    sliding.slide = Slide::max_side;
-    const SignalJob sliding_job{job.corpus, sliding, job.kernel, job.classes, job.labels};
-    const Measured grid = measure_grid(job, blend.in_frequency);
-    const Trial slid = contest.run(grid, scoring, "trying sliding tables",
-                                   [&](const Split& rows, unsigned threads) {
-                                     return try_compact(sliding_job, grid, rows, {}, 3, threads);
-                                   });
+    Measured grid = measure_grid(job, blend.in_frequency);
+    const DataShape shape = job_for_codes(job, grid.bank, windows).shape;
+    Compact sliding(
+        job, std::move(grid),
+        NetworkShape{0, limits::max_fan_in, plan_tables_per_class(shape, false, job.options),
+                     plan_slide(shape, Slide::max_side)});
+    const Trial slid = contest.run(sliding, scoring, 3, "trying sliding tables");
     if (does_as_well(slid) || contest.is_clearly_better(slid, committee))
-      return finish_compact(sliding_job, contest, grid);
+      return sliding.train(contest, slid);
   }
-
-  note_if_sampled(job, rich);
-  Training training = train_committee(job, rich, rich.all_rows(), 1, contest.threads());
-  training.model = with_front_end(job, rich.bank, *training.model);
-  training.validation = committee.card;
-  conclude(training, committee, job.options);
-  return training;
+  return large.train(contest, committee);
 }
 
 Training train_sliding(const SignalJob& job, FeatureKind asked) {
   const FeatureKind kind = kind_to_slide_over(job.corpus, asked, job.options);
-  return finish_compact(job, Contest(job), measure_grid(job, kind));
+  const Contest contest(job);
+  return Compact(job, measure_grid(job, kind)).train(contest, {});
 }
 
 Training train_blend(const SignalJob& job, FeatureKind asked) {
@@ -248,7 +209,7 @@ Training train_blend(const SignalJob& job, FeatureKind asked) {
   const Blend blend = choose_blend(job, contest, blends, is_compact);
   if (blends.size() > 1 && options.task != Task::anomaly)
     note(fmt::format("Validation chose {}.", describe(blend)));
-  return is_compact ? finish_compact(job, contest, measure_to_choose(job, blend))
+  return is_compact ? Compact(job, measure_to_choose(job, blend)).train(contest, {})
                     : train_freely(job, contest, blend);
 }
 
@@ -298,7 +259,7 @@ Training train(Recordings recordings, const SignalOptions& signal, const TrainOp
   units.push_back(recordings.labels.value().unit);
   recordings = {};  // four times the size of their codes
   note(fmt::format("Its {} are {}.", counted(corpus.windows.size(), "example"),
-                   text::framing_text(corpus.framing)));
+                   framing_text(corpus.framing)));
   check_options({.rows = job.labels.size(),
                  .features = corpus.channels.size(),
                  .classes = job.classes.size(),

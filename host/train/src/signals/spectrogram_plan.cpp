@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "text/measures.hpp"
+#include "stages/description.hpp"
 
 namespace polycirc::host {
 namespace {
@@ -25,7 +25,7 @@ std::vector<std::uint16_t> mel_edges(const Spectrogram& shape, double rate_hz) {
 
 void plan_spectrogram(FeatureKind kind, Bank& bank, bool is_coarse) {
   const std::uint32_t length = bank.framing.length;
-  const double rate = text::rate_hz(bank.framing).value_or(0);
+  const double rate = rate_hz(bank.framing).value_or(0);
   const auto bits_below = [](double size) {
     return static_cast<std::uint32_t>(std::ilogb(std::max(size, 16.0)));
   };

@@ -117,8 +117,7 @@ void classify_rows(const pc::Model& model, pc::Row rows, std::size_t count) {
 void learn_rows(const pc::Model& model, pc::Row rows, const Numbers& labels) {
   const pc::TableNetwork& network = model.network();
   const pc::LearningState state = model.learning_state().value_or(pc::LearningState{});
-  std::vector<std::byte> memory(
-      pc::CounterOptimiser::bytes_needed(network.table_count(), network.fan_in(), state.format));
+  std::vector<std::byte> memory(pc::CounterOptimiser::bytes_needed(network, state.format));
   pc::Arena arena(memory);
   Numbers scores(network.class_count());
   pc::DeviceLearner learner(

@@ -1,0 +1,96 @@
+#include "train_results.hpp"
+
+#include "deploy/board.hpp"
+#include "emit/report.hpp"
+#include "model/lockstep.hpp"
+#include "results.hpp"
+#include "stages/costs.hpp"
+#include "support/text.hpp"
+
+namespace polycirc::host::cli {
+namespace {
+
+std::vector<BoardCosts> costs_on_boards(const Model& model) {
+  std::vector<BoardCosts> all;
+  for (const Board& board : all_boards()) {
+    const auto costs = [&](bool learner) {
+      return costs_on_board(Footprint(model, learner), board.budget());
+    };
+    all.push_back({board.name, board.description, costs(false), costs(true)});
+  }
+  return all;
+}
+
+/// Says what a budget and validation found, as text or into `json`.
+void tell_of_choice(const Training& training, const TrainOptions& options, bool as_json,
+                    Json& json) {
+  const auto say = [&](const std::string& line) {
+    if (!as_json) print_line("{}", line);
+  };
+  if (!training.trade_offs.empty() && !as_json)
+    print_columns(trade_off_cells(training.trade_offs), 2);
+  for (const TradeOff& tried : training.trade_offs) {
+    Json entry = {
+        {"tables", tried.tables},
+        {"chosen", tried.chosen},
+        {options.task == Task::regress ? "validation_r2" : "validation_accuracy", tried.accuracy}};
+    if (tried.bounds.code) entry.update(bounds_json(*tried.bounds.code));
+    if (tried.bounds.luts) entry["luts"] = *tried.bounds.luts;
+    json["trade_offs"].push_back(entry);
+  }
+  if (const std::optional<CodeCost>& code = training.bounds.code) {
+    json.update(bounds_json(*code));
+    say(bounds_text(*code, options.code_limits.processor, options.fit_learner,
+                    options.probabilities));
+  }
+  if (training.bounds.luts) {
+    json["luts"] = *training.bounds.luts;
+    say(luts_text(*training.bounds.luts, options.fabric()));
+  }
+  if (training.validation) {
+    json.update(headline_json(*training.validation, "validation_"));
+    say(fmt::format("Validation {}.", headline_text(*training.validation)));
+  }
+}
+
+}  // namespace
+
+Json tell_of_training(const Trained& trained, const TrainOptions& options, const std::string& file,
+                      bool as_json) {
+  const Model& model = *trained.training.model;
+  if (!as_json) {
+    print_line("Trained {}{} in {:.1f} s and wrote {} ({}).",
+               counted(model.network().table_count(), NetworkShape::of(model.network()).noun()),
+               model.class_count() > 1 ? " for " + counted(model.class_count(), "class") : "",
+               trained.seconds, file, counted(model.bytes().size(), "byte"));
+    if (const std::string answer = describe(model).answer; !answer.empty())
+      print_line("{}", answer);
+  }
+  Json json = {{"rows", trained.training.examples}, {"train_seconds", trained.seconds}};
+  json.update(model_json(model));
+  tell_of_choice(trained.training, options, as_json, json);
+  return json;
+}
+
+std::string report_of(Trained trained, const std::optional<Scorecard>& test) {
+  const Training& training = trained.training;
+  const Model& model = *training.model;
+  std::optional<Scorecard> card = test ? test : training.validation;
+  if (!card && trained.spare) {
+    keep_feature_columns(model, *trained.spare);
+    card = score_on_host(model, code_examples(model, *trained.spare, LabelUse::score));
+  }
+  return report_page({.model = model,
+                      .source = trained.source,
+                      .rows = training.examples,
+                      .curve = training.curve,
+                      .card = card,
+                      .scored_on = test                  ? "test"
+                                   : training.validation ? "validation"
+                                                         : "training",
+                      .costs = costs_on_boards(model),
+                      .trade_offs = training.trade_offs,
+                      .specimens = training.specimens});
+}
+
+}  // namespace polycirc::host::cli

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "polycirc/stages/heads.hpp"
+#include "stages/stored_model.hpp"
+
+// What sort of answer a model gives, and changes to that. Each head's folder defines its share.
+
+namespace polycirc::host {
+
+/// Reads the word of --task.
+Task parse_task(std::string_view word);
+
+/// The answer for a declined row. It is "unknown" unless a class is called so, in any letter case,
+/// and is never a class's name.
+std::string declined_word(const Model& model);
+/// The word for each value of an answer's `class_index`. A regression has none.
+std::vector<std::string> answer_names(const Model& model);
+/// Of what the scores stand for: the classes' names in order, or a number's name and scale. The
+/// structure id leaves that out. Devices store it, so its recipe never changes. It is not 0.
+std::uint32_t meaning_id(const Model& model);
+
+template <class Head>
+StoredModel with_head(const Model& model, const Head& head) {
+  return with_section(model, {Head::tag, head_bytes(head)});
+}
+
+// A classifier.
+
+/// Whether it may answer with no class.
+bool declines(const Model& model);
+/// A copy in which the second of two classes needs that lead.
+StoredModel with_lead(const Model& model, std::int32_t lead);
+
+/// It turns scores into probabilities. A model of the first release has none.
+using Calibration = ProbabilityHead;
+std::optional<Calibration> calibration_of(const Model& model);
+/// The same, but that a model without one is refused.
+Calibration require_probabilities(const Model& model);
+/// A copy whose every answer, on any target, has the probabilities after the scores.
+StoredModel giving_probabilities(const Model& model);
+/// That of the second of two classes, when it leads by so much.
+double probability_at(const Calibration& calibration, std::int64_t lead);
+
+// An anomaly model.
+
+/// A higher score raises the alarm.
+std::uint32_t alarm_threshold(const Model& model);
+StoredModel with_alarm_threshold(const Model& model, std::uint32_t threshold);
+/// The labels that it was told are normal, or none.
+std::vector<std::string> normal_labels(const Model& model);
+StoredModel with_normal_labels(const Model& model, std::vector<std::string> labels);
+
+// A regression.
+
+struct NumberScale {
+  std::int64_t offset = 0;
+  std::int32_t exponent = 0;
+
+  /// The number that a score stands for.
+  [[nodiscard]] double value_of(std::uint32_t score) const;
+  /// The nearest score, within the 16 bits of a label.
+  [[nodiscard]] std::uint32_t target_for(double value) const;
+};
+std::optional<NumberScale> scale_of(const Model& model);
+
+}  // namespace polycirc::host

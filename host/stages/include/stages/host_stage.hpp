@@ -1,0 +1,77 @@
+#pragma once
+
+// What a kind of stage defines on the host. For the line STAGE(kind, TAG, place) of core's list,
+// the folder host/stages/kind has a class that is derived from `HostStage`, and says
+//
+//     POLYCIRC_HOST_STAGE(kind, Class)
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "stages/bill.hpp"
+
+namespace polycirc::hw {
+struct Generation;
+}
+
+namespace polycirc::host {
+
+struct Code;
+struct CodeForm;
+struct CSource;
+struct Description;
+struct Footprint;
+struct LogicForm;
+
+enum class Language : std::uint8_t { c, verilog };
+
+/// One stage of a model, or of one that a search is only thinking of. That can be billed, and can
+/// name an obstacle, but no more.
+class HostStage {
+ public:
+  struct Origin {
+    Stage stage;
+    /// Null if there is no model yet. It must outlive this.
+    const Model* model = nullptr;
+    /// For generated names: the kind's name, and from its second stage on, that stage's number.
+    std::string prefix = {};
+  };
+
+  explicit HostStage(Origin from) : origin(std::move(from)) {}
+  HostStage(const HostStage&) = delete;
+  HostStage& operator=(const HostStage&) = delete;
+  virtual ~HostStage() = default;
+
+  virtual void describe(Description& /*description*/) const {}
+  /// A stage before the encoder turns what its inputs stand for into what its outputs do.
+  virtual void name_codes(std::vector<Code>& /*codes*/) const {}
+  /// Why it cannot be had in that language, with a remedy, or nothing.
+  [[nodiscard]] virtual std::string_view obstacle(const Footprint& /*n*/,
+                                                  Language /*language*/) const {
+    return {};
+  }
+
+  virtual void write_c(CSource& source) const = 0;
+  virtual void bill_c(const Footprint& n, const CodeForm& form, Bill& bill) const = 0;
+  virtual void write_verilog(hw::Generation& g) const = 0;
+  virtual void bill_verilog(const Footprint& n, const LogicForm& form, Bill& bill) const = 0;
+  /// For its section, its part of core, and the memory that that takes.
+  virtual void bill_firmware(const Footprint& n, Bill& bill) const = 0;
+
+  const Origin origin;
+};
+
+using StagePointer = std::shared_ptr<const HostStage>;
+using StageList = std::vector<StagePointer>;
+
+StageList stages_of(const Model& model);
+/// A stage of that kind, with no model and no section.
+StagePointer stage_named(std::string_view kind);
+
+#define POLYCIRC_HOST_STAGE(kind, Class)               \
+  StagePointer make_##kind(HostStage::Origin origin) { \
+    return std::make_shared<Class>(std::move(origin)); \
+  }
+
+}  // namespace polycirc::host

@@ -1,0 +1,77 @@
+#include "train/costs.hpp"
+
+#include <algorithm>
+#include "polycirc/link/protocol.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace polycirc::host {
+
+Footprint as_asked(Footprint footprint, const TrainOptions& options) {
+  footprint.heads.clear();
+  if (options.unknown_rate) footprint.heads.push_back(stage_named("decision"));
+  if (options.task != Task::classify)
+    footprint.heads.push_back(stage_named(options.task == Task::regress ? "number" : "alarm"));
+  footprint.gives_probabilities = options.probabilities;
+  footprint.is_balanced = options.fit_learner && options.balanced.value_or(false);
+  if (options.fit_learner)
+    footprint.counter_bits = plan_counter_bits(footprint.weight_bits, options);
+  return footprint;
+}
+
+std::string_view obstacle_to(const NetworkShape& network, std::size_t classes,
+                             const TrainOptions& options) {
+  if (!options.is_for_logic()) return {};
+  const Footprint pixel(1, static_cast<std::uint32_t>(classes), std::array{EncodedBit{}});
+  return as_asked(pixel.with(network), options).obstacle(Language::verilog);
+}
+
+Bounds bounds_of(Footprint footprint, const TrainOptions& options) {
+  footprint = as_asked(std::move(footprint), options);
+  Bounds bounds;
+  if (options.code_limits.any()) bounds.code = plan_code(footprint, options.code_limits).cost;
+  if (options.luts) {
+    const LogicForm form = usual_form(footprint, options.fabric(), /*on_board=*/false);
+    bounds.luts = bill_for_logic(footprint, form).on(form.fabric).luts;
+  }
+  return bounds;
+}
+
+std::vector<Cost> costs_in_limits(const Footprint& footprint, const TrainOptions& options) {
+  const Bounds bounds = bounds_of(footprint, options);
+  std::vector<Cost> costs = options.code_limits.judge(bounds.code.value_or(CodeCost{}));
+  if (options.luts) costs.push_back({"--luts", bounds.luts.value(), *options.luts});
+  return costs;
+}
+
+std::uint32_t fit_tables_per_class(Footprint footprint, const TrainOptions& options) {
+  footprint = as_asked(std::move(footprint), options);
+  std::uint32_t& tables = footprint.tables_per_class;
+  // Scores have to fit the serial protocol.
+  tables = std::min(
+      tables, link::max_score / footprint.layout().highest_weight() / footprint.slide.positions());
+  for (; tables > 0; --tables) {
+    if (footprint.weights() <= limits::weights &&
+        strain(costs_in_limits(footprint, options)) <= 1 &&
+        (!options.budget || strain(costs_on_board(footprint, *options.budget)) <= 1))
+      break;
+  }
+  return tables;
+}
+
+void refuse_board(const Budget& board, const Footprint& footprint) {
+  const auto refusal = [&](std::string_view inputs, std::string_view remedy) {
+    return InputError(
+        "{} has no room for even one table for each of {}, with {} of {}. {}, or choose a larger "
+        "board.",
+        board.name, counted(footprint.classes, "class"), inputs,
+        counted(footprint.input_bytes(), "byte"), remedy);
+  };
+  if (footprint.before.framing && footprint.before.framing->is_windowed())
+    throw refusal("windows", "Give a shorter --window");
+  if (footprint.before.framing) throw refusal("recordings", "Cut them into windows with --window");
+  if (footprint.slide.slides()) throw refusal("pictures", "Make them smaller");
+  throw refusal("rows", "Drop columns with --ignore");
+}
+
+}  // namespace polycirc::host

@@ -1,0 +1,118 @@
+#include "../choice.hpp"
+#include "polycirc/link/protocol.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+#include "text/description.hpp"
+#include "train/costs.hpp"
+
+namespace polycirc::host {
+namespace {
+
+void check_shift(const DataShape& shape, unsigned shift) {
+  if (shift == 0) return;
+  if (!shape.has_images())
+    throw InputError("--shift is for images. Say what their size is with --shape.");
+  if (2 * shift >= std::max(shape.image.width, shape.image.height)) {
+    throw InputError("--shift {} would move half of a {}x{} image out of sight. Lower it.", shift,
+                     shape.image.width, shape.image.height);
+  }
+}
+
+void check_slide(const DataShape& shape, const TrainOptions& options) {
+  if (!options.slides()) return;
+  if (options.is_wide()) {
+    throw InputError(
+        "a sliding table is worked out at all its positions at once, which only a plain one can "
+        "be. Leave out --wide and --weight-bits, or --slide.");
+  }
+  if (shape.is_spectrogram) return;
+  if (!shape.has_images())
+    throw InputError(
+        "--slide is for images and recordings. Say what the images' size is with --shape.");
+  if (!can_slide_over(shape.image)) {
+    throw InputError(
+        "tables slide over images of up to {} pixels a side, and as many channels. Give a smaller "
+        "--shape.",
+        with_commas(Slide::max_plane_side));
+  }
+}
+
+void check_tables(const DataShape& shape, const TrainOptions& options) {
+  if (options.weight_bits > options.counter_bits.value_or(limits::max_counter_bits)) {
+    throw InputError(
+        "a weight is the top bits of its counter, so raise --counter-bits to {} or more.",
+        *options.weight_bits);
+  }
+  const NetworkShape asked{.weight_bits = options.is_wide() ? 1U : 0U,
+                           .slide = {.width = options.slides()}};
+  if (const std::string_view obstacle = obstacle_to(asked, shape.classes, options);
+      !obstacle.empty())
+    throw InputError("{}", obstacle);
+  const bool may_be_wide = options.is_wide() || options.code_limits.any();
+  if (!may_be_wide && options.tables && *options.tables < shape.classes) {
+    throw InputError("--tables {} is too few: each of the {} needs one. Raise it to at least {}.",
+                     *options.tables, counted(shape.classes, "class"), shape.classes);
+  }
+}
+
+void check_budget(const TrainOptions& options) {
+  if ((options.fit_learner || options.probabilities) && !options.budget && !options.searches()) {
+    throw InputError(
+        "in training, {0} only says what a budget has to cover. Add --fit, --flash, --ram, "
+        "--instructions or --luts, or give {0} to emit or build instead.",
+        options.fit_learner ? "--learner" : "--probabilities");
+  }
+  if (!options.budget) return;
+  const bool is_fpga = options.fpga() != nullptr;
+  if (is_fpga ? options.code_limits.any() : options.luts.has_value()) {
+    throw InputError("{} is {}.", options.budget->name,
+                     is_fpga
+                         ? "an FPGA, so its budget is --luts"
+                         : "a microcontroller, so its budget is --flash, --ram or --instructions");
+  }
+}
+
+void check_task(const TrainOptions& options) {
+  const auto only_for = [&](Task task, bool is_given, std::string_view flag) {
+    if (!is_given || options.task == task) return;
+    throw InputError("{} is for --task {}, and the task is {}. Leave it out, or change the task.",
+                     flag, text::task_name(task), text::task_name(options.task));
+  };
+  only_for(Task::classify, !options.classes.empty(), "--classes");
+  only_for(Task::classify, options.unknown_rate.has_value(), "--unknown");
+  only_for(Task::classify, options.balanced.value_or(false), "--class-weight");
+  only_for(Task::classify, options.margin.has_value(), "--margin");
+  only_for(Task::classify, options.probabilities, "--probabilities");
+  only_for(Task::classify, options.shift > 0, "--shift");
+  only_for(Task::classify, options.slides(), "--slide");
+  only_for(Task::anomaly, !options.normal.empty(), "--normal");
+  only_for(Task::anomaly, options.false_alarm_rate.has_value(), "--false-alarms");
+  only_for(Task::anomaly, options.memory_rows.has_value(), "--memory");
+  if (options.task == Task::classify) return;
+  if (options.task == Task::anomaly && options.epochs > 1U)
+    throw InputError(
+        "an anomaly model counts each row once. Leave out --epochs, or give 0 for a blank one.");
+  const std::uint32_t most =
+      link::max_score / (options.is_wide() ? (1U << plan_weight_bits(options)) - 1 : 1);
+  if (options.tables > most && !options.searches()) {
+    throw InputError("the score has 16 bits, so --tables is at most {} with these --weight-bits.",
+                     with_commas(most));
+  }
+}
+
+}  // namespace
+
+bool can_slide_over(ImageShape image) {
+  return image != ImageShape{} &&
+         std::max({image.width, image.height, image.channels}) <= Slide::max_plane_side;
+}
+
+void check_options(const DataShape& shape, const TrainOptions& options) {
+  check_task(options);
+  check_budget(options);
+  check_shift(shape, options.shift);
+  check_slide(shape, options);
+  check_tables(shape, options);
+}
+
+}  // namespace polycirc::host

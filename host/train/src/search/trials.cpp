@@ -1,0 +1,72 @@
+#include "trials.hpp"
+
+#include "model/lockstep.hpp"
+#include "share_out.hpp"
+
+namespace polycirc::host {
+namespace {
+
+constexpr std::size_t most_kept_scores = std::size_t{1} << 21;
+
+}  // namespace
+
+Trial& Trial::operator+=(const Trial& more) {
+  card += more.card;
+  if (scores.size() >= most_kept_scores) return *this;
+  labels.insert(labels.end(), more.labels.begin(), more.labels.end());
+  scores.insert(scores.end(), more.scores.begin(), more.scores.end());
+  return *this;
+}
+
+Trial try_model(const Model& model, const Examples& held_out) {
+  Trial trial{Scorecard(model)};
+  const std::size_t stride = held_out.labels.size() * model.class_count() / most_kept_scores + 1;
+  Lockstep(model, false)
+      .classify(held_out.rows.view(), [&](std::size_t first_row, const Answers& answers) {
+        trial.card.add(model, held_out, first_row, answers);
+        if (model.task() != Task::classify) return;
+        for (std::size_t row = 0; row < answers.classes.size(); row += stride) {
+          trial.labels.push_back(held_out.labels[first_row + row]);
+          std::ranges::copy(answers.scores_of(row), std::back_inserter(trial.scores));
+        }
+      });
+  return trial;
+}
+
+std::vector<Trial> sum_trials(std::size_t count, std::size_t parts, unsigned threads,
+                              const std::string& title,
+                              const std::function<Trial(std::size_t, unsigned)>& trial) {
+  std::vector<std::optional<Trial>> results(count);
+  Progress progress(title, count);
+  const auto threads_each = static_cast<unsigned>(threads / std::min<std::size_t>(threads, count));
+  share_out(count, threads, progress, [&](std::size_t i) { results[i] = trial(i, threads_each); });
+  // In order, so that the threads make no difference.
+  std::vector<Trial> sums;
+  for (std::size_t i = 0; i < count; ++i) {
+    if (i % parts == 0) {
+      sums.push_back(std::move(results[i].value()));
+    } else {
+      sums.back() += results[i].value();
+    }
+  }
+  return sums;
+}
+
+Trial run_trial(const Job& job, const Dataset& data, const Candidate& candidate, const Split& split,
+                unsigned haste, unsigned threads) {
+  const Quiet quiet;
+  const StoredModel model =
+      candidate.family->train(job, data.select(split.training), candidate, {haste, threads}).model;
+  return try_model(*model, code_examples(*model, data.select(split.held_out), LabelUse::score));
+}
+
+Trial run_trials(const Job& job, const Dataset& data, const Candidate& candidate,
+                 std::span<const Split> splits, unsigned haste, const std::string& title) {
+  const auto on_split = [&](std::size_t split, unsigned threads) {
+    return run_trial(job, data, candidate, splits[split], haste, threads);
+  };
+  const unsigned all_threads = job.options.threads.value_or(available_threads());
+  return sum_trials(splits.size(), splits.size(), all_threads, title, on_split).front();
+}
+
+}  // namespace polycirc::host
