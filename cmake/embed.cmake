@@ -13,7 +13,7 @@ function(polycirc_embed target name)
   endforeach()
   set(source "${CMAKE_CURRENT_BINARY_DIR}/embedded_${name}.cpp")
   file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/generated/embedded/${name}.hpp" CONTENT [[#pragma once
-#include "text/embedded.hpp"
+#include "text/templates.hpp"
 namespace polycirc::embedded {
 extern const text::EmbeddedFiles @name@;
 }

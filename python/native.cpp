@@ -14,7 +14,7 @@
 #include "stages/description.hpp"
 #include "support/progress.hpp"
 #include "text/description.hpp"
-#include "train/signals.hpp"
+#include "train/train.hpp"
 
 namespace polycirc::python {
 namespace {

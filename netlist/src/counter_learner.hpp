@@ -3,6 +3,8 @@
 #include "cones.hpp"
 #include "polycirc/learn/circuit_lens.hpp"
 #include "polycirc/learn/optimisers.hpp"
+#include "polycirc/netlist/trainable.hpp"
+#include "text/templates.hpp"
 
 namespace polycirc::netlist {
 
@@ -33,5 +35,10 @@ class CounterLearner {
   std::vector<std::uint8_t> bytes_;
   SaturatingCounters<> counters_;
 };
+
+// The values of the templates for a learner with `Rule::counter`.
+
+void set_counter_verilog(const Trainable& learner, text::Templates& source);
+void set_counter_c(const Trainable& learner, text::Templates& source);
 
 }  // namespace polycirc::netlist

@@ -1,10 +1,8 @@
-#include "counter_source.hpp"
+#include "counter_learner.hpp"
 
 #include <fmt/ranges.h>
 
 #include <bit>
-
-#include "counter_learner.hpp"
 
 namespace polycirc::netlist {
 namespace {

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "judge.hpp"
 #include "parameters.hpp"
-#include "polish.hpp"
 #include "polycirc/algebra/reals.hpp"
 #include "polycirc/learn/optimisers.hpp"
 #include "polycirc/random.hpp"

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "polycirc/netlist/fit.hpp"
 #include "sliced_traces.hpp"
 
@@ -63,5 +65,12 @@ class Judge {
   std::vector<Field> numbers_;
   std::vector<bool> is_plain_;
 };
+
+/// Makes one move after another while that lowers the error, and pairs of moves when no single one
+/// does. A move flips a bit, or adds a power of two to a number or takes one away.
+/// `doubtful_first` has the bits in the order in which to try them.
+Bits polish(Bits values, std::span<const std::size_t> doubtful_first,
+            std::span<const Field> numbers, const std::function<double(const Bits&)>& error_of,
+            std::size_t most_trials);
 
 }  // namespace polycirc::netlist

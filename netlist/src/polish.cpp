@@ -1,4 +1,4 @@
-#include "polish.hpp"
+#include "judge.hpp"
 
 #include <cmath>
 

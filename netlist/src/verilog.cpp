@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "counter_source.hpp"
+#include "counter_learner.hpp"
 #include "expressions.hpp"
 #include "polycirc/netlist/source.hpp"
 #include "polycirc/netlist/vectors.hpp"

@@ -1,15 +1,16 @@
 from __future__ import annotations
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import OutlierMixin
 
-from ._columns import Keep
-from ._estimator import Features, Limit, Seed, TableEstimator
+from ._estimator import TableEstimator
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class PolycircAnomalyDetector(OutlierMixin, TableEstimator):  # type: ignore[misc]
     """Learns from normal rows alone, as `polycirc train --task anomaly` does.
 
@@ -19,48 +20,9 @@ class PolycircAnomalyDetector(OutlierMixin, TableEstimator):  # type: ignore[mis
 
     _task = "anomaly"
 
-    def __init__(
-        self,
-        *,
-        false_alarms: float = 0.01,
-        memory: int | None = None,
-        wide: bool = False,
-        tables: int | None = None,
-        fan_in: int | None = None,
-        bits: int | None = None,
-        epochs: int | None = None,
-        counter_bits: int | None = None,
-        random_state: Seed = 1,
-        n_jobs: int | None = None,
-        weight_bits: int | None = None,
-        flash: Limit = None,
-        ram: Limit = None,
-        instructions: Limit = None,
-        luts: Limit = None,
-        features: Features = "auto",
-        rate: float | None = None,
-        hop: int | str | None = None,
-        keep: Keep = None,
-    ) -> None:
-        self.false_alarms = false_alarms
-        self.memory = memory
-        self.wide = wide
-        self.tables = tables
-        self.fan_in = fan_in
-        self.bits = bits
-        self.epochs = epochs
-        self.counter_bits = counter_bits
-        self.random_state = random_state
-        self.n_jobs = n_jobs
-        self.weight_bits = weight_bits
-        self.flash = flash
-        self.ram = ram
-        self.instructions = instructions
-        self.luts = luts
-        self.features = features
-        self.rate = rate
-        self.hop = hop
-        self.keep = keep
+    false_alarms: float = 0.01
+    memory: int | None = None
+    wide: bool = False
 
     @property
     def offset_(self) -> float:

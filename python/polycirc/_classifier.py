@@ -2,6 +2,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import numpy as np
@@ -9,8 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.base import ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 
-from ._columns import Keep
-from ._estimator import Features, Limit, Seed, TableEstimator
+from ._estimator import TableEstimator
 
 
 def _labels(names: list[str]) -> NDArray[Any]:
@@ -26,6 +26,7 @@ def _labels(names: list[str]) -> NDArray[Any]:
     return np.array(names)
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class PolycircClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
     """A network of look-up tables, trained by the same code as `polycirc train`.
 
@@ -42,60 +43,17 @@ class PolycircClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
     """
 
     _task = "classify"
-    classes_: NDArray[Any]
+    classes_: NDArray[Any] = field(init=False)
     # The model's number for each of classes_: it puts "9" before "10", and NumPy does not.
-    _class_order: NDArray[np.intp]
+    _class_order: NDArray[np.intp] = field(init=False)
 
-    def __init__(
-        self,
-        *,
-        tables: int | None = None,
-        fan_in: int | None = None,
-        bits: int | None = None,
-        epochs: int | None = None,
-        shape: tuple[int, int] | tuple[int, int, int] | None = None,
-        shift: int | None = None,
-        class_weight: Literal["balanced"] | None = None,
-        counter_bits: int | None = None,
-        margin: int | None = None,
-        random_state: Seed = 1,
-        n_jobs: int | None = None,
-        wide: bool = False,
-        weight_bits: int | None = None,
-        flash: Limit = None,
-        ram: Limit = None,
-        instructions: Limit = None,
-        luts: Limit = None,
-        features: Features = "auto",
-        rate: float | None = None,
-        hop: int | str | None = None,
-        unknown: float | None = None,
-        slide: int | None = None,
-        keep: Keep = None,
-    ) -> None:
-        self.tables = tables
-        self.fan_in = fan_in
-        self.bits = bits
-        self.epochs = epochs
-        self.shape = shape
-        self.shift = shift
-        self.class_weight = class_weight
-        self.counter_bits = counter_bits
-        self.margin = margin
-        self.random_state = random_state
-        self.n_jobs = n_jobs
-        self.wide = wide
-        self.weight_bits = weight_bits
-        self.flash = flash
-        self.ram = ram
-        self.instructions = instructions
-        self.luts = luts
-        self.features = features
-        self.rate = rate
-        self.hop = hop
-        self.unknown = unknown
-        self.slide = slide
-        self.keep = keep
+    shape: tuple[int, int] | tuple[int, int, int] | None = None
+    shift: int | None = None
+    class_weight: Literal["balanced"] | None = None
+    margin: int | None = None
+    wide: bool = False
+    unknown: float | None = None
+    slide: int | None = None
 
     def fit(
         self,

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Hashable
+from dataclasses import dataclass
 from numbers import Integral
 from pathlib import Path
 from typing import Any, ClassVar, Literal, TypeVar
@@ -49,16 +50,35 @@ def _weights(sample_weight: ArrayLike, rows: int) -> NDArray[np.float64]:
     return weights / float(weights.max())
 
 
-class TableEstimator(BaseEstimator):  # type: ignore[misc]
+@dataclass(kw_only=True, eq=False, repr=False)
+class _Parameters:
+    """Those of every estimator. A pickle that lacks one gets its default from the class."""
+
+    tables: int | None = None
+    fan_in: int | None = None
+    bits: int | None = None
+    epochs: int | None = None
+    counter_bits: int | None = None
+    random_state: Seed = 1
+    n_jobs: int | None = None
+    weight_bits: int | None = None
+    flash: Limit = None
+    ram: Limit = None
+    instructions: Limit = None
+    luts: Limit = None
+    features: Features = "auto"
+    rate: float | None = None
+    hop: int | str | None = None
+    keep: Keep = None
+
+
+class TableEstimator(_Parameters, BaseEstimator):  # type: ignore[misc]
     """A network of look-up tables, trained by the same code as `polycirc train`."""
 
     _task: ClassVar[str]
     n_features_in_: int
     budget_: dict[str, float]
     left_out_: list[Hashable]
-    keep: Keep
-    n_jobs: int | None
-    random_state: Seed
     _model: Model
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -93,10 +113,6 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
         self.n_features_in_ = self._model.column_count
         self._from_file = True
         return self
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        """A pickle from an earlier release lacks the parameters that came later."""
-        super().__setstate__(type(self)().get_params() | state)
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_model")

@@ -7,8 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.base import RegressorMixin
 from sklearn.utils import column_or_1d
 
-from ._columns import Keep
-from ._estimator import Features, Limit, Seed, TableEstimator
+from ._estimator import TableEstimator
 
 
 def _spelt(y: ArrayLike) -> tuple[list[str], NDArray[np.intp]]:
@@ -23,43 +22,6 @@ class PolycircRegressor(RegressorMixin, TableEstimator):  # type: ignore[misc]
     """
 
     _task = "regress"
-
-    def __init__(
-        self,
-        *,
-        tables: int | None = None,
-        fan_in: int | None = None,
-        bits: int | None = None,
-        epochs: int | None = None,
-        counter_bits: int | None = None,
-        random_state: Seed = 1,
-        n_jobs: int | None = None,
-        weight_bits: int | None = None,
-        flash: Limit = None,
-        ram: Limit = None,
-        instructions: Limit = None,
-        luts: Limit = None,
-        features: Features = "auto",
-        rate: float | None = None,
-        hop: int | str | None = None,
-        keep: Keep = None,
-    ) -> None:
-        self.tables = tables
-        self.fan_in = fan_in
-        self.bits = bits
-        self.epochs = epochs
-        self.counter_bits = counter_bits
-        self.random_state = random_state
-        self.n_jobs = n_jobs
-        self.weight_bits = weight_bits
-        self.flash = flash
-        self.ram = ram
-        self.instructions = instructions
-        self.luts = luts
-        self.features = features
-        self.rate = rate
-        self.hop = hop
-        self.keep = keep
 
     def fit(
         self,

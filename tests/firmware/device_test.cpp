@@ -1,5 +1,5 @@
 #include "deploy/firmware.hpp"
-#include "model/host_target.hpp"
+#include "model/target.hpp"
 #include "tests/firmware/pseudo_terminal.hpp"
 #include "tests/firmware/simulated_board.hpp"
 #include "tests/support/checks.hpp"

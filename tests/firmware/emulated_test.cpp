@@ -3,8 +3,8 @@
 #include "deploy/connection.hpp"
 #include "deploy/emulation.hpp"
 #include "deploy/firmware.hpp"
-#include "host/deploy/src/flows/stack_bound.hpp"
-#include "model/host_target.hpp"
+#include "host/deploy/src/flows/image_tools.hpp"
+#include "model/target.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/sandbox.hpp"
 #include "tests/support/targets.hpp"
@@ -25,7 +25,7 @@ std::vector<std::string> microcontrollers(bool under_qemu) {
   return names;
 }
 
-/// Firmware that was built for any model takes wide tables over the line, and learns them.
+/// Firmware that was built with all kinds takes wide tables over the line, and learns them.
 void check_loads_wide_tables(DeviceClient& device) {
   for (const ModelRecipe& recipe :
        {ModelRecipe{.class_sizes = Numbers(11, 35),
@@ -51,8 +51,8 @@ void check_loads_wide_tables(DeviceClient& device) {
 host::FileSet check_image_is_bare(const StoredModel& model, const host::Board& board) {
   const Sandbox sandbox;
   model.save(sandbox.file("m"));
-  const Outcome built =
-      sandbox.run(cli({"build", "m", "--board", board.name, "--learner", "-o", ".", "--json"}));
+  const Outcome built = sandbox.run(
+      cli({"build", "m", "--board", board.name, "--learner", "--all-kinds", "-o", ".", "--json"}));
   CHECK(built.number("flash_bytes") == Approx(sandbox.read("firmware.bin").size()).margin(4));
   CHECK(built.number("ram_bytes") > built.number("stack_bytes"));
   CHECK_THAT(sandbox.read("firmware.hex"), Contains(":00000001FF"));
@@ -145,7 +145,7 @@ TEST_CASE("learning in Renode and in rp2040py writes the host's file", "[further
 TEST_CASE("the Pico's own ROM starts our UF2 file, and not one with a wrong checksum",
           "[further]") {
   const host::Board& board = host::board_named("pico");
-  host::FileSet files = host::build_firmware(*random_model(), board, true).files;
+  host::FileSet files = host::build_firmware(*random_model(), board, true, true).files;
   CHECK(DeviceClient(*host::Emulation::start(board, files), {.first_attempts = 120})
             .greeting()
             .classes == 3);
@@ -174,11 +174,27 @@ TEST_CASE("the emulated micro:bit keeps a loaded model and its saved state throu
   REQUIRE(::mkfifo(sandbox.file("monitor.out").c_str(), 0600) == 0);
   Command& arguments = std::get<host::Mcu>(board.chip).emulator.value().arguments;
   arguments = arguments + Command{"-monitor", "pipe:" + sandbox.file("monitor")};
-  const auto connection =
-      host::Connection::emulated(board, host::build_firmware(*random_model(), board, true).files);
+  const auto connection = host::Connection::emulated(
+      board, host::build_firmware(*random_model(), board, true, true).files);
   check_keeps_through_reset(connection->channel(), connection->patience(), [&] {
     host::write_file(sandbox.file("monitor.in"), "system_reset\n");
   });
+}
+
+TEST_CASE("an image refuses a model with a kind of stage that its own lacks, and goes on",
+          "[slow]") {
+  const host::Board& board = host::board_named("microbit");
+  const StoredModel model = random_model();
+  const auto connection =
+      host::Connection::emulated(board, host::build_firmware(*model, board, true).files);
+  DeviceClient device(connection->channel(), connection->patience());
+  for (const ModelRecipe& other : {ModelRecipe{.weight_bits = 2}, slides_to_test().at(0),
+                                   ModelRecipe{.head = RandomHead::decision}})
+    CHECK_THROWS_WITH(device.load(random_model(other)->bytes()), Contains("this firmware lacks"));
+  const host::Rows rows = probing_rows(*model, 1);
+  CHECK(device.classify(rows.view()[0]).scores ==
+        host::open_host(*model, false)->run(rows.view(), {}).scores);
+  CHECK_NOTHROW(device.load(random_model({.fan_in = 3})->bytes()));
 }
 
 TEST_CASE("train --fit makes a smaller model, which then builds", "[slow]") {

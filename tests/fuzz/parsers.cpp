@@ -10,7 +10,7 @@
 #include "deploy/device_client.hpp"
 #include "model/classes.hpp"
 #include "model/examples.hpp"
-#include "model/host_target.hpp"
+#include "model/target.hpp"
 #include "polycirc/netlist/blif.hpp"
 #include "stages/description.hpp"
 #include "support/error.hpp"

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "model/host_target.hpp"
+#include "model/target.hpp"
 #include "polycirc/stages/heads.hpp"
 #include "support/text.hpp"
 #include "tests/host/c_tools.hpp"

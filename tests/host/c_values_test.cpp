@@ -9,7 +9,7 @@
 #include "data/column.hpp"
 #include "emit/c_export.hpp"
 #include "model/examples.hpp"
-#include "model/host_target.hpp"
+#include "model/target.hpp"
 #include "polycirc/image/real_values.hpp"
 #include "support/text.hpp"
 #include "tests/host/c_tools.hpp"

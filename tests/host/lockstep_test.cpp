@@ -1,6 +1,6 @@
 #include "model/lockstep.hpp"
 
-#include "model/host_target.hpp"
+#include "model/target.hpp"
 #include "tests/support/checks.hpp"
 
 namespace polycirc::test {

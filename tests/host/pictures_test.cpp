@@ -1,6 +1,6 @@
 // Folders of pictures, and the tables that slide over them, from the command line.
 
-#include "data/pictures.hpp"
+#include "data/recording_files.hpp"
 
 #include <fmt/format.h>
 

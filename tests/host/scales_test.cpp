@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "data/wild_values.hpp"
+#include "data/column.hpp"
 #include "tests/support/recordings.hpp"
 #include "tests/support/sandbox.hpp"
 

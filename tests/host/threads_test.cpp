@@ -2,7 +2,6 @@
 
 #include <atomic>
 
-#include "support/processors.hpp"
 #include "support/team.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/sandbox.hpp"

@@ -9,7 +9,7 @@
 
 #include "tests/support/checks.hpp"
 #include "tests/support/sandbox.hpp"
-#include "train/pixels.hpp"
+#include "train/fit.hpp"
 
 namespace polycirc::test {
 namespace {

@@ -4,10 +4,10 @@
 
 #include <regex>
 
-#include "deploy/netlist_check.hpp"
+#include "deploy/verilog.hpp"
 #include "emit/export.hpp"
 #include "host/stages/tables/tables.hpp"
-#include "model/host_target.hpp"
+#include "model/target.hpp"
 #include "polycirc/stages/runner.hpp"
 #include "support/error.hpp"
 #include "tests/support/checks.hpp"

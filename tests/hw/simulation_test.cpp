@@ -1,6 +1,6 @@
 #include "deploy/connection.hpp"
 #include "deploy/verilog.hpp"
-#include "host/deploy/src/targets/core_target.hpp"
+#include "host/deploy/src/targets/core_targets.hpp"
 #include "model/lockstep.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/sandbox.hpp"

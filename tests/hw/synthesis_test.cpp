@@ -6,9 +6,8 @@
 
 #include <set>
 
-#include "deploy/netlist_check.hpp"
 #include "deploy/verilog.hpp"
-#include "host/deploy/src/targets/gate_targets.hpp"
+#include "host/deploy/src/targets/core_targets.hpp"
 #include "host/stages/tables/tables.hpp"
 #include "model/lockstep.hpp"
 #include "sim/session.hpp"

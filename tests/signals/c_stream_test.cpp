@@ -4,8 +4,8 @@
 #include <fmt/ranges.h>
 
 #include "emit/c_export.hpp"
-#include "host/deploy/src/targets/stream_shape.hpp"
-#include "model/host_target.hpp"
+#include "host/deploy/src/targets/core_targets.hpp"
+#include "model/target.hpp"
 #include "polycirc/signal/sample_stream.hpp"
 #include "tests/host/c_tools.hpp"
 #include "tests/support/checks.hpp"

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "host/train/src/signals/committee.hpp"
-#include "host/train/src/signals/folds.hpp"
+#include "host/train/src/signals/corpus.hpp"
+#include "host/train/src/signals/entrants.hpp"
 #include "model/signals.hpp"
 #include "support/progress.hpp"
 #include "tests/support/checks.hpp"

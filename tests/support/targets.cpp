@@ -1,7 +1,7 @@
 #include "tests/support/targets.hpp"
 
-#include "model/host_target.hpp"
 #include "model/lockstep.hpp"
+#include "model/target.hpp"
 #include "stages/answers.hpp"
 #include "tests/support/checks.hpp"
 

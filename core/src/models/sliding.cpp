@@ -1,6 +1,5 @@
 #include "polycirc/models/sliding.hpp"
 
-#include <algorithm>
 #include <array>
 #include <bit>
 

@@ -1,5 +1,5 @@
 #include "polycirc/require.hpp"
-#include "signal/spectrogram.hpp"
+#include "signal/samples.hpp"
 
 namespace polycirc {
 namespace {

@@ -1,4 +1,4 @@
-#include "signal/spectrogram.hpp"
+#include "signal/samples.hpp"
 
 namespace polycirc::detail {
 namespace {

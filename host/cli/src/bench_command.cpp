@@ -12,8 +12,8 @@
 #include "stages/stored_model.hpp"
 #include "support/interrupt.hpp"
 #include "support/memory.hpp"
-#include "support/processors.hpp"
 #include "support/progress.hpp"
+#include "support/team.hpp"
 #include "support/text.hpp"
 
 namespace polycirc::host::cli {

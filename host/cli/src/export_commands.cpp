@@ -2,7 +2,7 @@
 
 #include "delivery.hpp"
 #include "deploy/measure_code.hpp"
-#include "deploy/netlist_check.hpp"
+#include "deploy/verilog.hpp"
 #include "input.hpp"
 #include "stages/answers.hpp"
 #include "support/error.hpp"
@@ -54,6 +54,7 @@ struct EmitArguments : FolderOptions {
 
 struct BuildArguments : BuildOptions {
   ExportedModel model;
+  bool all_kinds = false;
 };
 
 void add_export_flags(Flags& flags, ExportedModel& model, FolderOptions& folder,
@@ -149,6 +150,8 @@ void emit_command(const EmitArguments& arguments) {
 
 void build_command(const BuildArguments& arguments) {
   const Board& board = board_named(arguments.board);
+  if (arguments.all_kinds && !std::holds_alternative<Mcu>(board.chip))
+    throw InputError("--all-kinds is for a microcontroller. Leave it out.");
   check_can_write_folder(arguments.output);
   const StoredModel model = arguments.model.load();
   BuildOptions options = arguments;
@@ -158,8 +161,9 @@ void build_command(const BuildArguments& arguments) {
     check_luts(*model, job.design);
     return job;
   };
-  deliver_build(board, options, make_job,
-                [&] { return build_firmware(*model, board, options.design.learner); });
+  deliver_build(board, options, make_job, [&] {
+    return build_firmware(*model, board, options.design.learner, arguments.all_kinds);
+  });
 }
 
 void boards_command(const CommonOptions& arguments) {
@@ -208,6 +212,8 @@ void add_build(CLI::App& app) {
       add_command(app, "build", build_command, "Build firmware or a bitstream for a board",
                   "model.pcirc --board icebreaker -o out");
   arguments.add_board(flags);
+  flags->add_flag("--all-kinds", arguments.all_kinds,
+                  "Firmware that can load a model with other kinds of stage");
   add_export_flags(flags, arguments.model, arguments, arguments.design);
 }
 

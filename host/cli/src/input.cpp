@@ -1,6 +1,6 @@
 #include "input.hpp"
 
-#include "data/pictures.hpp"
+#include "data/recording_files.hpp"
 #include "model/signals.hpp"
 #include "stages/answers.hpp"
 #include "stages/description.hpp"

@@ -1,7 +1,7 @@
 #include "lessons.hpp"
 
 #include "deploy/board_target.hpp"
-#include "model/host_target.hpp"
+#include "model/target.hpp"
 #include "support/text.hpp"
 
 namespace polycirc::host::cli {

@@ -1,9 +1,8 @@
 #include "results.hpp"
 
-#include "model/score_tables.hpp"
+#include "model/scorecard.hpp"
 #include "stages/answers.hpp"
 #include "support/text.hpp"
-#include "text/description.hpp"
 
 namespace polycirc::host::cli {
 namespace {

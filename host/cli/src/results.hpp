@@ -2,10 +2,11 @@
 
 #include "model/scorecard.hpp"
 #include "output.hpp"
-
-// Answers and scorecards, as JSON and as text.
+#include "train/train.hpp"
 
 namespace polycirc::host::cli {
+
+// Answers and scorecards, as JSON and as text.
 
 /// A label, a number, or null for a row that is unknown. `names` are the model's `answer_names`.
 Json prediction_of(const Model& model, std::span<const std::string> names, std::uint32_t answer);
@@ -20,5 +21,20 @@ std::string headline_text(const Scorecard& card);
 Json results_json(const Model& model, const Scorecard& card);
 /// The same, but for the headline.
 void print_results(const Model& model, const Scorecard& card);
+
+/// A model, and what the command says of how it came about.
+struct Trained {
+  Training training;
+  double seconds = 0;
+  std::string source;
+  /// The rows that it learnt from, if a report has no others to score.
+  std::optional<Dataset> spare = {};
+};
+
+/// Prints that, unless it is wanted `as_json`, and returns its JSON. `file` has the model.
+Json tell_of_training(const Trained& trained, const TrainOptions& options, const std::string& file,
+                      bool as_json);
+/// The page of --report. With no `test`, it scores the validation rows, or else the spare ones.
+std::string report_of(Trained trained, const std::optional<Scorecard>& test);
 
 }  // namespace polycirc::host::cli

@@ -7,7 +7,7 @@
 
 #include "commands.hpp"
 #include "lessons.hpp"
-#include "model/balance.hpp"
+#include "model/classes.hpp"
 #include "model/lockstep.hpp"
 #include "results.hpp"
 #include "stages/answers.hpp"

@@ -9,8 +9,7 @@
 #include "support/progress.hpp"
 #include "support/text.hpp"
 #include "text/description.hpp"
-#include "train/signals.hpp"
-#include "train_results.hpp"
+#include "train/train.hpp"
 
 namespace polycirc::host::cli {
 namespace {

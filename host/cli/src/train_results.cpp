@@ -1,9 +1,7 @@
-#include "train_results.hpp"
+#include "results.hpp"
 
 #include "deploy/board.hpp"
 #include "emit/report.hpp"
-#include "model/lockstep.hpp"
-#include "results.hpp"
 #include "stages/costs.hpp"
 #include "support/text.hpp"
 

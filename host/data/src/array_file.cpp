@@ -1,10 +1,9 @@
-#include "array_file.hpp"
+#include "arrays.hpp"
 
 #include <bit>
 #include <cmath>
 #include <limits>
 
-#include "array_headers.hpp"
 #include "polycirc/limits.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"

@@ -1,4 +1,4 @@
-#include "array_headers.hpp"
+#include "arrays.hpp"
 
 #include <algorithm>
 #include <charconv>

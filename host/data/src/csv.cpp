@@ -4,7 +4,6 @@
 
 #include "column_plan.hpp"
 #include "data_rows.hpp"
-#include "last_rows.hpp"
 #include "number_reader.hpp"
 #include "polycirc/limits.hpp"
 #include "support/error.hpp"

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "separator.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 

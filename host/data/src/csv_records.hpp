@@ -13,6 +13,10 @@
 
 namespace polycirc::host {
 
+/// The separator that gives most of these lines one number of cells. A space stands for any run of
+/// spaces and tabs.
+char choose_separator(std::vector<std::string> lines);
+
 /// One row of text.
 struct Record {
   /// A cell such as #12 or #N/A may start a row of data, so a mark alone does not make a comment.

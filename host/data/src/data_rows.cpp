@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
-#include "data/units.hpp"
+#include "data/column.hpp"
 #include "number_reader.hpp"
 #include "polycirc/limits.hpp"
 #include "support/error.hpp"

@@ -4,7 +4,7 @@
 
 #include "arrays.hpp"
 #include "csv.hpp"
-#include "data/units.hpp"
+#include "data/column.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 #include "text/description.hpp"

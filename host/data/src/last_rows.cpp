@@ -1,4 +1,4 @@
-#include "last_rows.hpp"
+#include "csv.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "separator.hpp"
+#include "csv_records.hpp"
 
 #include <algorithm>
 #include <map>

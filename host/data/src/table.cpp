@@ -1,4 +1,4 @@
-#include "data/table.hpp"
+#include "data/input_stream.hpp"
 
 #include "csv_records.hpp"
 #include "support/error.hpp"

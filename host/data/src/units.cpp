@@ -1,6 +1,5 @@
-#include "data/units.hpp"
-
 #include "data/column.hpp"
+
 #include "support/error.hpp"
 #include "support/text.hpp"
 

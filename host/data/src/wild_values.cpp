@@ -1,4 +1,4 @@
-#include "data/wild_values.hpp"
+#include "data/column.hpp"
 
 #include <algorithm>
 

@@ -1,7 +1,6 @@
 #include "emit/export.hpp"
 
 #include "embedded/emit.hpp"
-#include "emit/model_netlist.hpp"
 #include "polycirc/netlist/blif.hpp"
 #include "stages/costs.hpp"
 #include "stages/stored_model.hpp"

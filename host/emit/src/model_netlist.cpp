@@ -1,4 +1,4 @@
-#include "emit/model_netlist.hpp"
+#include "emit/export.hpp"
 
 #include "polycirc/circuit/compose.hpp"
 #include "polycirc/models/table_circuits.hpp"

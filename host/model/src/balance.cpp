@@ -1,4 +1,4 @@
-#include "model/balance.hpp"
+#include "model/classes.hpp"
 
 #include <algorithm>
 

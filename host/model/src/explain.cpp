@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "model/host_target.hpp"
+#include "model/target.hpp"
 #include "polycirc/learn/vote_losses.hpp"
 #include "polycirc/stages/runner.hpp"
 #include "probe.hpp"

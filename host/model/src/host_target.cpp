@@ -1,4 +1,4 @@
-#include "model/host_target.hpp"
+#include "model/target.hpp"
 
 #include "polycirc/models/batch_classifier.hpp"
 #include "polycirc/stages/runner.hpp"

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "model/host_target.hpp"
+#include "model/target.hpp"
 #include "polycirc/random.hpp"
 #include "support/error.hpp"
 #include "support/progress.hpp"

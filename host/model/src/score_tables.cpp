@@ -1,4 +1,4 @@
-#include "model/score_tables.hpp"
+#include "model/scorecard.hpp"
 
 #include "stages/answers.hpp"
 #include "support/text.hpp"

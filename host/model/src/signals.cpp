@@ -4,7 +4,6 @@
 
 #include "model/strengths.hpp"
 #include "stages/description.hpp"
-#include "support/error.hpp"
 #include "support/interrupt.hpp"
 #include "support/progress.hpp"
 #include "support/text.hpp"

@@ -3,7 +3,6 @@
 #include "prices.inc"
 #include "stages/answers.hpp"
 #include "stages/c_source.hpp"
-#include "stages/description.hpp"
 #include "stages/verilog_source.hpp"
 #include "support/error.hpp"
 

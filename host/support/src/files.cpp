@@ -14,7 +14,6 @@
 #include "host/support/system/system.hpp"
 #include "support/error.hpp"
 #include "support/interrupt.hpp"
-#include "support/text.hpp"
 
 namespace polycirc::host {
 namespace {

@@ -1,4 +1,4 @@
-#include "support/serial_port.hpp"
+#include "support/channel.hpp"
 
 #include <algorithm>
 #include <asio/io_context.hpp>

@@ -1,4 +1,4 @@
-#include "text/embedded.hpp"
+#include "text/templates.hpp"
 
 #include <algorithm>
 #include <stdexcept>

@@ -1,11 +1,10 @@
 #include "job.hpp"
 
-#include "loop/absent_classes.hpp"
+#include "loop/assemble.hpp"
 #include "loop/batches.hpp"
-#include "model/balance.hpp"
 #include "model/classes.hpp"
-#include "one_score/regression.hpp"
-#include "search/calibration.hpp"
+#include "one_score/one_score.hpp"
+#include "search/trials.hpp"
 
 namespace polycirc::host {
 

@@ -2,11 +2,8 @@
 
 #include "choice.hpp"
 #include "model/strengths.hpp"
-#include "one_score/novelty.hpp"
-#include "one_score/regression.hpp"
-#include "plan/wild_targets.hpp"
-#include "search/calibration.hpp"
-#include "search/rounds.hpp"
+#include "one_score/one_score.hpp"
+#include "search/trials.hpp"
 #include "stages/answers.hpp"
 #include "support/error.hpp"
 #include "support/progress.hpp"

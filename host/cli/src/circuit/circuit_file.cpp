@@ -1,7 +1,6 @@
 #include "circuit_file.hpp"
 
 #include "data/input_stream.hpp"
-#include "example_files.hpp"
 #include "polycirc/netlist/blif.hpp"
 #include "polycirc/random.hpp"
 #include "support/process.hpp"

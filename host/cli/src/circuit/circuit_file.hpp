@@ -3,10 +3,11 @@
 #include "../commands.hpp"
 #include "polycirc/netlist/clocked.hpp"
 #include "polycirc/netlist/trainable.hpp"
-
-// What the commands under `polycirc circuit` share.
+#include "polycirc/netlist/vectors.hpp"
 
 namespace polycirc::host::cli {
+
+// What the commands under `polycirc circuit` share.
 
 inline constexpr std::size_t max_text_bytes = std::size_t{2} << 30;
 
@@ -46,5 +47,9 @@ void check_output(const std::string& output, std::initializer_list<std::string> 
 void add_circuit_transforms(CLI::App& group);
 void add_circuit_runs(CLI::App& group);
 void add_circuit_exports(CLI::App& group);
+
+/// Reads a file of vectors, or a CSV file whose first row names the buses. It may have no labels.
+netlist::Traces load_traces(const std::string& path, std::span<const netlist::Bus> inputs,
+                            std::span<const netlist::Bus> labels);
 
 }  // namespace polycirc::host::cli

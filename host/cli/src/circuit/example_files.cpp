@@ -1,12 +1,11 @@
-#include "example_files.hpp"
+#include "circuit_file.hpp"
 
 #include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>
 
-#include "circuit_file.hpp"
-#include "data/table.hpp"
+#include "data/input_stream.hpp"
 #include "support/progress.hpp"
 #include "support/text.hpp"
 

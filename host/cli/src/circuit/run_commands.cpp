@@ -5,7 +5,6 @@
 #include "../lessons.hpp"
 #include "circuit_file.hpp"
 #include "deploy/circuit_target.hpp"
-#include "example_files.hpp"
 #include "polycirc/netlist/fit.hpp"
 #include "polycirc/random.hpp"
 #include "support/progress.hpp"

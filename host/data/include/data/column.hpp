@@ -85,4 +85,24 @@ class Column {
   std::vector<std::uint32_t> word_numbers_;  // index + 1, or 0; it stops at the last word
 };
 
+// The units that files state. They are compared, and never converted.
+
+/// A unit as a header writes it, less its brackets. It is empty for "-", "N/A" and the like.
+std::string stated_unit(std::string_view text);
+
+/// Refuses `name` in `source` if it has another unit than in `owner`. An empty unit suits any.
+void check_unit(const std::string& source, std::string_view name, const std::string& unit,
+                const std::string& owner, const std::string& wanted);
+
+struct ValueRange {
+  double low = 0;
+  double high = 0;
+
+  [[nodiscard]] bool holds(double value) const { return value >= low && value <= high; }
+};
+
+/// The range of some sorted values, less any wild ones, such as a sensor's error codes. Those are
+/// at most one in fifty at either end, and lie past a gap of over four times the range of the rest.
+ValueRange tame_range(std::span<const double> sorted);
+
 }  // namespace polycirc::host

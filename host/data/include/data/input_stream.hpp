@@ -2,7 +2,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -41,5 +43,10 @@ class InputStream {
   std::uint64_t total_bytes_ = 0;
   bool ended_ = false;
 };
+
+/// Gives `visit` the line and the cells of each row of a CSV file, as they are written. Empty rows
+/// and comments are skipped. Every row has as many cells as the first.
+void read_table(InputStream& in,
+                const std::function<void(std::uint64_t, std::span<const std::string_view>)>& visit);
 
 }  // namespace polycirc::host

@@ -1,10 +1,11 @@
 #pragma once
 
+#include "data/dataset.hpp"
 #include "data/recordings.hpp"
 
-// The target polycirc_recording_files, which the Python module does without.
-
 namespace polycirc::host {
+
+// The target polycirc_recording_files, which the Python module does without.
 
 enum class LineHolds : std::uint8_t { sample, recording };
 
@@ -45,5 +46,15 @@ Recordings load_recordings(const RecordingRequest& request);
 
 /// Warns if rows look like the samples of a log, and names --window.
 void warn_if_log(const Dataset& data);
+
+// Part of the target polycirc_recording_files, which the Python module does without.
+
+/// Whether it is a PNG or JPEG file by its name, or a folder of mostly those.
+bool holds_pictures(const std::string& path);
+
+/// A row for each picture, labelled by its path. They are scaled to the model's shape, or else to
+/// `shape`. With neither, small ones that are all alike keep their size.
+Dataset load_pictures(const DataRequest& request, const DataUse& use,
+                      std::optional<ImageShape> shape = {});
 
 }  // namespace polycirc::host

@@ -6,7 +6,6 @@
 
 #include "data/names.hpp"
 #include "data/recordings.hpp"
-#include "time_text.hpp"
 
 namespace polycirc::host {
 namespace {

@@ -1,11 +1,11 @@
-#include "edge_impulse.hpp"
+#include "label_track.hpp"
 
 #include <cmath>
 #include <nlohmann/json.hpp>
 #include <sstream>
 
 #include "../../src/text_lines.hpp"
-#include "data/units.hpp"
+#include "data/column.hpp"
 #include "parts.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"

@@ -1,12 +1,11 @@
-#include "file_labels.hpp"
+#include "folder.hpp"
 
 #include <algorithm>
 
 #include "data/names.hpp"
-#include "edge_impulse.hpp"
-#include "folder_files.hpp"
+#include "label_track.hpp"
 #include "parts.hpp"
-#include "path_labels.hpp"
+#include "paths.hpp"
 #include "support/error.hpp"
 #include "support/progress.hpp"
 #include "support/text.hpp"

@@ -3,16 +3,14 @@
 #include <algorithm>
 
 #include "../../src/number_reader.hpp"
+#include "clock.hpp"
 #include "data/names.hpp"
-#include "folder_files.hpp"
 #include "label_track.hpp"
+#include "log_plan.hpp"
 #include "parts.hpp"
-#include "preamble.hpp"
-#include "sensors.hpp"
 #include "support/error.hpp"
 #include "support/progress.hpp"
 #include "support/text.hpp"
-#include "time_text.hpp"
 
 namespace polycirc::host {
 namespace {

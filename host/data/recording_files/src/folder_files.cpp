@@ -1,4 +1,4 @@
-#include "folder_files.hpp"
+#include "folder.hpp"
 
 #include <algorithm>
 #include <set>

@@ -2,9 +2,9 @@
 
 #include <numeric>
 
-#include "../../src/array_file.hpp"
+#include "../../src/arrays.hpp"
 #include "data/names.hpp"
-#include "folder_files.hpp"
+#include "folder.hpp"
 #include "label_track.hpp"
 #include "parts.hpp"
 #include "support/error.hpp"

@@ -1,11 +1,10 @@
-#include "leaks.hpp"
+#include "parts.hpp"
 
 #include <algorithm>
 #include <cmath>
 
 #include "arrivals.hpp"
 #include "data/names.hpp"
-#include "parts.hpp"
 #include "support/progress.hpp"
 #include "support/text.hpp"
 

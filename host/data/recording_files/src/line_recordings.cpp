@@ -1,4 +1,4 @@
-#include "line_recordings.hpp"
+#include "log_plan.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -4,11 +4,9 @@
 #include "../../src/number_reader.hpp"
 #include "clock.hpp"
 #include "formats.hpp"
-#include "line_recordings.hpp"
 #include "log_plan.hpp"
 #include "parts.hpp"
 #include "support/progress.hpp"
-#include "time_text.hpp"
 
 namespace polycirc::host {
 namespace {

@@ -8,7 +8,6 @@
 #include "parts.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
-#include "time_text.hpp"
 
 namespace polycirc::host {
 namespace {

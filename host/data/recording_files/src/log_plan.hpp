@@ -1,11 +1,47 @@
 #pragma once
 
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
 #include "../../src/column_plan.hpp"
+#include "../../src/csv_records.hpp"
 #include "../../src/data_rows.hpp"
+#include "data/dataset.hpp"
 #include "data/recording_files.hpp"
-#include "preamble.hpp"
 
 namespace polycirc::host {
+
+/// The first rows of a text file, but for comments. It consumes nothing, and it gives none for a
+/// file that is not text.
+std::vector<Record> first_records(InputStream& in, const DataRequest& request);
+
+/// The settings that an oscilloscope or a logger writes above its samples, or to their left.
+struct Preamble {
+  static Preamble in(std::span<const Record> records);
+
+  [[nodiscard]] std::string unit_of(std::size_t column) const {
+    return column < units.size() ? units[column] : vertical_unit;
+  }
+
+  /// The lines that it takes above the header, and the columns that it takes on the left.
+  std::uint64_t lines = 0;
+  std::size_t setting_columns = 0;
+  std::optional<double> rate_hz = {};
+  /// By column, or for them all.
+  std::vector<std::string> units = {};
+  std::string vertical_unit = {};
+};
+
+// Text files that have a whole recording of one channel on each line.
+
+/// By --each-line, or by the model. A file that could be read either way is refused.
+bool has_recording_on_each_line(std::span<const Record> first_records, const std::string& source,
+                                const RecordingRequest& request);
+
+/// A word at either end of a line is its label, unless --label names a column.
+Recordings read_line_recordings(InputStream& in, const DataRequest& request);
 
 /// Which of a log's columns are its label and its group, by its first rows. Each feature is then a
 /// channel, a clock or of no use.

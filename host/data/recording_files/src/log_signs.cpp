@@ -5,7 +5,6 @@
 #include "data/recording_files.hpp"
 #include "support/progress.hpp"
 #include "support/text.hpp"
-#include "time_text.hpp"
 
 namespace polycirc::host {
 namespace {

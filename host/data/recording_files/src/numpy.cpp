@@ -1,6 +1,5 @@
 #include <zip.h>
 
-#include <algorithm>
 #include <array>
 #include <memory>
 

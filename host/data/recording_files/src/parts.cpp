@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "data/column.hpp"
 #include "data/names.hpp"
-#include "data/units.hpp"
 #include "support/error.hpp"
 #include "support/interrupt.hpp"
 #include "support/text.hpp"

@@ -7,11 +7,12 @@
 #include <string_view>
 #include <vector>
 
+#include "data/recording_files.hpp"
 #include "data/recordings.hpp"
 
-// The rules that all formats share.
-
 namespace polycirc::host {
+
+// The rules that all formats share.
 
 void check_size(const std::string& source, std::uint64_t channels, std::uint64_t samples);
 
@@ -34,5 +35,9 @@ void check_units(const Recordings& recordings, const std::string& owner,
 void add_case(Recordings& recordings, std::vector<double> values, std::string place);
 
 void add_label(std::optional<Labels>& labels, std::string_view column_name, std::string_view label);
+
+/// Leaves out, with a warning, those of a log's channels that count its lines or number its takes.
+/// They predict the label in training, and say nothing in the field.
+void leave_out_leaks(Recordings& recordings, const RecordingRequest& request);
 
 }  // namespace polycirc::host

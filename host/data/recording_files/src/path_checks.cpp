@@ -1,4 +1,4 @@
-#include "path_checks.hpp"
+#include "paths.hpp"
 
 #include <algorithm>
 #include <map>
@@ -6,7 +6,6 @@
 
 #include "data/names.hpp"
 #include "formats.hpp"
-#include "path_pattern.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 

@@ -1,11 +1,10 @@
-#include "path_labels.hpp"
+#include "paths.hpp"
 
 #include <algorithm>
 #include <set>
 
 #include "data/names.hpp"
 #include "formats.hpp"
-#include "path_checks.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 #include "text/description.hpp"

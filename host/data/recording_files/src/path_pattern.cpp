@@ -1,4 +1,4 @@
-#include "path_pattern.hpp"
+#include "paths.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,12 +1,11 @@
-#include "data/pictures.hpp"
+#include "data/recording_files.hpp"
 
 #include <algorithm>
 
-#include "edge_impulse.hpp"
-#include "file_labels.hpp"
-#include "folder_files.hpp"
+#include "folder.hpp"
+#include "label_track.hpp"
 #include "parts.hpp"
-#include "path_labels.hpp"
+#include "paths.hpp"
 #include "picture.hpp"
 #include "polycirc/limits.hpp"
 #include "support/error.hpp"

@@ -1,14 +1,14 @@
-#include "preamble.hpp"
+#include "log_plan.hpp"
 
 #include <algorithm>
 #include <set>
 
 #include "../../src/number_reader.hpp"
+#include "clock.hpp"
+#include "data/column.hpp"
 #include "data/names.hpp"
-#include "data/units.hpp"
 #include "support/error.hpp"
 #include "support/progress.hpp"
-#include "time_text.hpp"
 
 namespace polycirc::host {
 namespace {

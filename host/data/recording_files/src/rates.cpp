@@ -1,16 +1,16 @@
-#include "rates.hpp"
+#include "folder.hpp"
 
 #include <samplerate.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "clock.hpp"
 #include "parts.hpp"
 #include "support/error.hpp"
 #include "support/interrupt.hpp"
 #include "support/progress.hpp"
 #include "support/text.hpp"
-#include "time_text.hpp"
 
 namespace polycirc::host {
 namespace {

@@ -1,12 +1,8 @@
 #include "data/recording_files.hpp"
 
-#include "data/units.hpp"
-#include "file_labels.hpp"
+#include "data/column.hpp"
 #include "folder.hpp"
-#include "folder_files.hpp"
-#include "leaks.hpp"
 #include "parts.hpp"
-#include "rates.hpp"
 #include "support/error.hpp"
 #include "text/description.hpp"
 

@@ -1,4 +1,4 @@
-#include "sensors.hpp"
+#include "folder.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -7,7 +7,6 @@
 
 #include "data/names.hpp"
 #include "parts.hpp"
-#include "rates.hpp"
 #include "support/error.hpp"
 #include "support/progress.hpp"
 #include "support/text.hpp"

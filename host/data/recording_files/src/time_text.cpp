@@ -1,4 +1,4 @@
-#include "time_text.hpp"
+#include "clock.hpp"
 
 #include <algorithm>
 #include <chrono>

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <cstdint>
 #include <nlohmann/json_fwd.hpp>
 #include <string>
+#include <string_view>
 
 #include "deploy/gate_simulator.hpp"
 
@@ -55,5 +57,30 @@ class Cell {
 
 /// A net in Yosys's JSON is a number, or a constant such as "1" or "x".
 Net net_of(const nlohmann::json& bit);
+
+struct Area {
+  /// With those that are used as shift registers or memory.
+  std::uint64_t luts = 0;
+  std::uint64_t flip_flops = 0;
+  /// On a Xilinx part, in halves of 18 kbit.
+  std::uint64_t block_rams = 0;
+
+  Area& operator+=(const Area& more) {
+    luts += more.luts;
+    flip_flops += more.flip_flops;
+    block_rams += more.block_rams;
+    return *this;
+  }
+};
+
+/// What a cell of one of the FPGA families takes, and what it does.
+struct CellKind {
+  std::string_view type_prefix;
+  Area area;
+  void (*add)(Cell& cell);
+};
+
+/// It fails for a type that is unknown, which could be neither counted nor checked.
+const CellKind& kind_of_cell(std::string_view type);
 
 }  // namespace polycirc::host

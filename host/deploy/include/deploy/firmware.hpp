@@ -31,7 +31,9 @@ StoredModel device_model(const Model& model, bool learner);
 void require_emulator(const Board& board);
 
 /// Cross-compiles the firmware around a model. One that does not fit is refused with the numbers.
-Firmware build_firmware(const Model& model, const Board& board, bool learner);
+/// It has only the model's own kinds of stage, unless it is to have `all_kinds`.
+Firmware build_firmware(const Model& model, const Board& board, bool learner,
+                        bool all_kinds = false);
 /// The same around the C of a user's circuit.
 Firmware build_firmware(const netlist::Trainable& learner, const Board& board);
 

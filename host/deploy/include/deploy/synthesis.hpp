@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "deploy/cell_library.hpp"
+#include "deploy/cell.hpp"
 #include "deploy/family.hpp"
 #include "hw/design.hpp"
 #include "support/process.hpp"

@@ -8,7 +8,6 @@
 
 #include "deploy/family.hpp"
 #include "support/error.hpp"
-#include "support/text.hpp"
 
 namespace polycirc::host {
 namespace {

@@ -12,14 +12,12 @@
 #include "embedded/deploy.hpp"
 #include "firmware/identity.hpp"
 #include "firmware/workspace.hpp"
+#include "image_tools.hpp"
 #include "polycirc/netlist/source.hpp"
-#include "stack_bound.hpp"
 #include "stages/answers.hpp"
 #include "support/error.hpp"
 #include "support/progress.hpp"
 #include "support/text.hpp"
-#include "text/description.hpp"
-#include "uf2.hpp"
 
 namespace polycirc::host {
 namespace {
@@ -172,14 +170,15 @@ StoredModel device_model(const Model& model, bool learner) {
   return with_section(*bare, {firmware::Identity::tag, identity});
 }
 
-Firmware build_firmware(const Model& model, const Board& board, bool learner) {
+Firmware build_firmware(const Model& model, const Board& board, bool learner, bool all_kinds) {
   if (learner) require_learning_state(model);
   check_fits_protocol(model, board);
   const StoredModel stripped = device_model(model, learner);
   const auto [scratch_bytes, lasting_bytes] = firmware::Workspace(*stripped, learner);
   const bool takes_samples = framing_of(model).has_value();
   std::set<std::string_view> kinds;
-  for (std::uint32_t i = 0; i < model.stage_count(); ++i) kinds.insert(model.stage(i).name());
+  for (std::uint32_t i = 0; i < model.stage_count() && !all_kinds; ++i)
+    kinds.insert(model.stage(i).name());
   const std::string fit_advice =
       fmt::format("Train with --fit {}{}.", board.name, learner ? " --learner" : "");
   const TemporaryFolder folder;

@@ -4,7 +4,7 @@
 #include <sstream>
 
 #include "embedded/deploy.hpp"
-#include "model/host_target.hpp"
+#include "model/target.hpp"
 #include "stages/test_rows.hpp"
 #include "support/error.hpp"
 #include "support/process.hpp"

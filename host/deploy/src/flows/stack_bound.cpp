@@ -1,4 +1,4 @@
-#include "stack_bound.hpp"
+#include "image_tools.hpp"
 
 #include <algorithm>
 #include <map>

@@ -1,4 +1,4 @@
-#include "uf2.hpp"
+#include "image_tools.hpp"
 
 #include <initializer_list>
 

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <bit>
 
-#include "support/error.hpp"
-
 namespace polycirc::host {
 namespace {
 

@@ -1,4 +1,4 @@
-#include "deploy/cell_library.hpp"
+#include "deploy/cell.hpp"
 
 #include <array>
 #include <bit>

@@ -1,10 +1,10 @@
 #include "deploy/board_target.hpp"
 
+#include "core_targets.hpp"
 #include "deploy/connection.hpp"
 #include "deploy/device_client.hpp"
 #include "deploy/verilog.hpp"
-#include "model/host_target.hpp"
-#include "stream_shape.hpp"
+#include "model/target.hpp"
 #include "support/error.hpp"
 #include "support/progress.hpp"
 #include "text/description.hpp"

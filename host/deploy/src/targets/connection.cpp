@@ -1,9 +1,9 @@
 #include "deploy/connection.hpp"
 
+#include "core_targets.hpp"
 #include "deploy/emulation.hpp"
-#include "gate_targets.hpp"
+#include "support/channel.hpp"
 #include "support/error.hpp"
-#include "support/serial_port.hpp"
 
 namespace polycirc::host {
 

@@ -1,4 +1,4 @@
-#include "core_target.hpp"
+#include "core_targets.hpp"
 
 #include <fmt/format.h>
 

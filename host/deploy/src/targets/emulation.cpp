@@ -1,8 +1,8 @@
 #include "deploy/emulation.hpp"
 
 #include "embedded/deploy.hpp"
+#include "support/channel.hpp"
 #include "support/error.hpp"
-#include "support/serial_port.hpp"
 #include "support/text.hpp"
 
 namespace polycirc::host {

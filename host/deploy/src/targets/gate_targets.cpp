@@ -1,11 +1,10 @@
-#include "gate_targets.hpp"
+#include "core_targets.hpp"
 
 #include <functional>
 
 #include "polycirc/random.hpp"
 #include "sim/session.hpp"
 #include "sim/uart_line.hpp"
-#include "stream_shape.hpp"
 #include "support/error.hpp"
 
 namespace polycirc::host {

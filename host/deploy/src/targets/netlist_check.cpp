@@ -1,10 +1,9 @@
-#include "deploy/netlist_check.hpp"
+#include "deploy/verilog.hpp"
 
 #include <algorithm>
 
+#include "core_targets.hpp"
 #include "deploy/board_target.hpp"
-#include "deploy/verilog.hpp"
-#include "gate_targets.hpp"
 #include "model/lockstep.hpp"
 #include "stages/test_rows.hpp"
 

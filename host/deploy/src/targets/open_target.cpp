@@ -1,8 +1,8 @@
 #include "deploy/open_target.hpp"
-
-#include "core_target.hpp"
-#include "deploy/board.hpp"
 #include "deploy/board_target.hpp"
+
+#include "core_targets.hpp"
+#include "deploy/board.hpp"
 #include "deploy/firmware.hpp"
 #include "deploy/verilog.hpp"
 #include "stages/stored_model.hpp"

@@ -5,6 +5,8 @@
 
 #include "emit/c_export.hpp"
 #include "hw/design.hpp"
+#include "polycirc/image/model.hpp"
+#include "polycirc/netlist/netlist.hpp"
 
 namespace polycirc::host {
 
@@ -34,5 +36,8 @@ struct Export {
 /// Without `asked`, the C has the budget that the model was trained to.
 Export export_model(const Model& model, const std::string& format, const hw::DesignOptions& options,
                     const std::optional<CodeLimits>& asked = {});
+
+/// A whole model as gates: from the bus `row` to `score0`, `score1`, ... and `class_index`.
+netlist::Netlist netlist_of(const Model& model, const std::string& name);
 
 }  // namespace polycirc::host

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "model/score_tables.hpp"
+#include "model/scorecard.hpp"
 #include "sections.hpp"
 #include "text/description.hpp"
 #include "text/source_text.hpp"

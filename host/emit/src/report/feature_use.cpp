@@ -4,7 +4,6 @@
 #include "sections.hpp"
 #include "stages/description.hpp"
 #include "support/text.hpp"
-#include "text/description.hpp"
 #include "text/source_text.hpp"
 
 namespace polycirc::host {

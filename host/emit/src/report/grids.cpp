@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "model/score_tables.hpp"
+#include "model/scorecard.hpp"
 #include "sections.hpp"
 #include "support/text.hpp"
 #include "text/description.hpp"

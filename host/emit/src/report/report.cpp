@@ -5,7 +5,6 @@
 #include "stages/description.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
-#include "text/description.hpp"
 #include "text/templates.hpp"
 
 namespace polycirc::host {

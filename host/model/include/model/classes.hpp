@@ -40,4 +40,9 @@ std::vector<std::uint32_t> normal_rows(const std::optional<Labels>& labels, std:
 std::vector<std::uint32_t> class_indices(const Labels& labels,
                                          std::span<const std::string> classes);
 
+/// The head starts that keep a model balanced while it learns from rows in the proportions of
+/// `labels`. They are empty if the classes are near enough even to need none.
+std::vector<std::uint32_t> balancing_head_starts(std::span<const std::uint32_t> labels,
+                                                 std::size_t classes, std::uint32_t margin);
+
 }  // namespace polycirc::host

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "model/confusion.hpp"
@@ -83,5 +84,12 @@ class Scorecard {
 };
 
 Scorecard score_on_host(const Model& model, const Examples& examples);
+
+// The cells that a terminal and the report both show.
+
+/// A class's rows, precision, recall and F1.
+std::vector<std::string> class_cells(const Confusion& confusion, std::size_t label);
+/// A line of headings, and a line for each of the ranking's landmarks.
+std::vector<std::vector<std::string>> threshold_cells(const Model& model, const Ranking& ranking);
 
 }  // namespace polycirc::host

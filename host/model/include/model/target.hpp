@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -61,5 +62,7 @@ class Target {
   virtual void finish() {}
   [[nodiscard]] virtual RowCost cost() const { return {}; }
 };
+
+std::unique_ptr<Target> open_host(const Model& model, bool learner);
 
 }  // namespace polycirc::host

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -46,5 +47,8 @@ class DescriptorChannel : public Channel {
   Descriptor incoming_;
   Descriptor outgoing_;
 };
+
+/// A serial device, raw, with 8 data bits, no parity, 1 stop bit and no flow control.
+std::unique_ptr<Channel> open_serial_port(const Path& path, unsigned baud);
 
 }  // namespace polycirc::host

@@ -1,4 +1,4 @@
-#include "support/processors.hpp"
+#include "support/team.hpp"
 
 #include <sched.h>
 #include <sys/prctl.h>

@@ -4,7 +4,7 @@
 #include <thread>
 
 #include "host/support/system/system.hpp"
-#include "support/processors.hpp"
+#include "support/team.hpp"
 
 namespace polycirc::host {
 

@@ -10,8 +10,8 @@
 #include "polycirc/limits.hpp"
 #include "stages/budget.hpp"
 #include "stages/footprint.hpp"
-#include "support/processors.hpp"
 #include "support/range.hpp"
+#include "support/team.hpp"
 #include "train/fit.hpp"
 
 namespace polycirc::host {

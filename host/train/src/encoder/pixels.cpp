@@ -1,11 +1,10 @@
-#include "train/pixels.hpp"
+#include "train/fit.hpp"
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 
-#include "data/wild_values.hpp"
-#include "model/rows.hpp"
+#include "data/column.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 #include "thresholds.hpp"

@@ -1,8 +1,6 @@
 #include <algorithm>
-#include <numeric>
 
 #include "support/error.hpp"
-#include "support/progress.hpp"
 #include "support/text.hpp"
 #include "thresholds.hpp"
 #include "train/fit.hpp"

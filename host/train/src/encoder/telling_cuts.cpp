@@ -1,4 +1,4 @@
-#include "telling_cuts.hpp"
+#include "thresholds.hpp"
 
 #include <algorithm>
 #include <optional>

@@ -7,10 +7,8 @@
 #include <optional>
 #include <span>
 
-#include "data/wild_values.hpp"
-#include "model/rows.hpp"
+#include "data/column.hpp"
 #include "polycirc/random.hpp"
-#include "telling_cuts.hpp"
 
 namespace polycirc::host {
 namespace {

@@ -1,4 +1,4 @@
-#include "absent_classes.hpp"
+#include "assemble.hpp"
 
 #include <algorithm>
 

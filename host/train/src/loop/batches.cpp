@@ -4,7 +4,6 @@
 
 #include "polycirc/bits/operations.hpp"
 #include "polycirc/models/batch_classifier.hpp"
-#include "promising_bits.hpp"
 #include "sampler.hpp"
 #include "support/error.hpp"
 #include "support/progress.hpp"

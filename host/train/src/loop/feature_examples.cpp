@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "example_source.hpp"
+#include "batches.hpp"
 #include "support/interrupt.hpp"
 
 namespace polycirc::host {

@@ -1,4 +1,4 @@
-#include "promising_bits.hpp"
+#include "batches.hpp"
 
 #include <algorithm>
 #include <bit>

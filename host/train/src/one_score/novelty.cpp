@@ -1,4 +1,4 @@
-#include "novelty.hpp"
+#include "one_score.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -6,9 +6,7 @@
 #include <map>
 #include <numeric>
 
-#include "stages/answers.hpp"
 #include "support/progress.hpp"
-#include "tables.hpp"
 
 namespace polycirc::host {
 namespace {

@@ -1,4 +1,4 @@
-#include "regression.hpp"
+#include "one_score.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -6,7 +6,6 @@
 
 #include "polycirc/stages/heads.hpp"
 #include "support/progress.hpp"
-#include "tables.hpp"
 
 namespace polycirc::host {
 namespace {

@@ -1,4 +1,4 @@
-#include "tables.hpp"
+#include "one_score.hpp"
 
 #include "../loop/assemble.hpp"
 

@@ -1,4 +1,4 @@
-#include "calibration.hpp"
+#include "trials.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -5,11 +5,11 @@
 
 namespace polycirc::host {
 
-class Family;
+class ModelFamily;
 
 /// What a search varies.
 struct Candidate {
-  const Family* family = nullptr;
+  const ModelFamily* family = nullptr;
   NetworkShape network;
   /// For each feature, or for sliding tables the planes of each channel.
   unsigned thresholds = 0;
@@ -25,12 +25,12 @@ struct Effort {
 };
 
 /// A sort of model. The search knows each only through this.
-class Family {
+class ModelFamily {
  public:
-  Family() = default;
-  Family(const Family&) = delete;
-  Family& operator=(const Family&) = delete;
-  virtual ~Family() = default;
+  ModelFamily() = default;
+  ModelFamily(const ModelFamily&) = delete;
+  ModelFamily& operator=(const ModelFamily&) = delete;
+  virtual ~ModelFamily() = default;
 
   /// Those that the options allow, at their smallest, with the richest first.
   [[nodiscard]] virtual std::vector<Candidate> candidates(const Job& job) const = 0;
@@ -45,7 +45,7 @@ class Family {
 };
 
 /// All that a search draws on.
-std::span<const Family* const> families();
+std::span<const ModelFamily* const> families();
 
 /// One of tables, with the options' own number of thresholds or planes.
 Candidate candidate_for(const Job& job, const NetworkShape& network);

@@ -1,8 +1,7 @@
-#include "rounds.hpp"
+#include "trials.hpp"
 
 #include <cmath>
 
-#include "share_out.hpp"
 #include "support/text.hpp"
 
 namespace polycirc::host {

@@ -2,9 +2,9 @@
 #include <map>
 
 #include "../choice.hpp"
-#include "rounds.hpp"
 #include "support/progress.hpp"
 #include "train/costs.hpp"
+#include "trials.hpp"
 
 namespace polycirc::host {
 namespace {
@@ -13,7 +13,7 @@ namespace {
 class Field {
  public:
   Field(const Job& job, const Dataset& data) : job_(job), options_(job.options) {
-    for (const Family* const family : families()) {
+    for (const ModelFamily* const family : families()) {
       for (const Candidate& candidate : family->candidates(job)) {
         smallest_.push_back(candidate);
         if (footprints_.contains(encoding_of(candidate))) continue;

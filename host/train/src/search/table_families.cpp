@@ -1,7 +1,7 @@
 // The families of plain, wide and sliding tables.
 
 #include "../choice.hpp"
-#include "../one_score/novelty.hpp"
+#include "../one_score/one_score.hpp"
 #include "support/progress.hpp"
 #include "support/text.hpp"
 #include "train/costs.hpp"
@@ -9,7 +9,7 @@
 namespace polycirc::host {
 namespace {
 
-class TableFamily : public Family {
+class TableFamily : public ModelFamily {
  public:
   /// A poorer sort is worth a trial only if it buys clearly more tables.
   [[nodiscard]] bool outclasses(const Candidate& richer, const Candidate& poorer) const override {
@@ -151,16 +151,16 @@ const SlidingFamily sliding_family;
 
 }  // namespace
 
-std::span<const Family* const> families() {
-  static constexpr std::array<const Family*, 3> all = {&wide_family, &plain_family,
-                                                       &sliding_family};
+std::span<const ModelFamily* const> families() {
+  static constexpr std::array<const ModelFamily*, 3> all = {&wide_family, &plain_family,
+                                                            &sliding_family};
   return all;
 }
 
 Candidate candidate_for(const Job& job, const NetworkShape& network) {
   if (network.slide.slides()) return {&sliding_family, network, plan_planes(job.options)};
-  return {network.is_wide() ? static_cast<const Family*>(&wide_family) : &plain_family, network,
-          plan_thresholds(job.shape, job.options)};
+  return {network.is_wide() ? static_cast<const ModelFamily*>(&wide_family) : &plain_family,
+          network, plan_thresholds(job.shape, job.options)};
 }
 
 Candidate plan_candidate(const Job& job, const Dataset& data) {

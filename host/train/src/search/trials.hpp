@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "family.hpp"
+#include "polycirc/stages/heads.hpp"
 
 namespace polycirc::host {
 
@@ -31,5 +32,44 @@ Trial run_trial(const Job& job, const Dataset& data, const Candidate& candidate,
 /// The same, summed over the splits.
 Trial run_trials(const Job& job, const Dataset& data, const Candidate& candidate,
                  std::span<const Split> splits, unsigned haste, const std::string& title);
+
+/// Tries candidates against each other. Each round has the next splits and a seed of its own, so
+/// that none repeats the luck of another.
+class Rounds {
+ public:
+  struct Results {
+    /// For each candidate, with its `Scorecard::merit`.
+    std::vector<Trial> trials;
+    std::vector<double> merits;
+    /// About how far chance moves one of those against the others.
+    double noise = 0;
+  };
+
+  /// All three must outlive it.
+  Rounds(const Job& job, const Dataset& data, std::span<const Split> splits)
+      : job_(job), data_(data), splits_(splits), seeds_(job.options.seed) {}
+
+  /// Each trains for one part in `haste` of the usual run, on splits that hold out `wanted_rows`.
+  Results run(std::span<const Candidate> candidates, unsigned haste, std::size_t wanted_rows);
+
+ private:
+  const Job& job_;
+  const Dataset& data_;
+  std::span<const Split> splits_;
+  Random seeds_;
+  std::size_t next_ = 0;
+};
+
+// A classifier's heads, from the scores of rows that a trial of the same settings did not see.
+
+/// The softmax that trains it, for want of any such rows.
+ProbabilityHead probabilities_of_training(const TrainingPlan& plan);
+
+/// A trial that is just long enough for those heads, or nothing if the rows are too few.
+std::optional<Trial> run_calibration_trial(const Job& job, const Dataset& data,
+                                           const Candidate& candidate);
+
+/// A copy with calibrated probabilities, which declines rows if the options say so.
+StoredModel calibrated(const Model& model, const Trial& trial, const TrainOptions& options);
 
 }  // namespace polycirc::host

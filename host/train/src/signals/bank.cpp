@@ -3,7 +3,6 @@
 #include <bit>
 #include <numeric>
 
-#include "spectrogram_plan.hpp"
 #include "stages/description.hpp"
 #include "stages/front_end.hpp"
 

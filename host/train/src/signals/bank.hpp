@@ -50,4 +50,8 @@ Bank grid_bank(const Framing& framing, FeatureKind kind);
 /// Why that kind cannot be had of such examples, or nothing.
 std::string_view obstacle_to(FeatureKind kind, const Framing& framing);
 
+/// Gives a bank the frames, bands and sines of `spectrum`, or of `speech`, which needs its rate.
+/// A coarse one has few enough bands and frames for each value to be a measure.
+void plan_spectrogram(FeatureKind kind, Bank& bank, bool is_coarse = false);
+
 }  // namespace polycirc::host

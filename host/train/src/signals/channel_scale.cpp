@@ -1,9 +1,9 @@
-#include "channel_scale.hpp"
+#include "corpus.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "data/wild_values.hpp"
+#include "data/column.hpp"
 #include "polycirc/random.hpp"
 #include "support/progress.hpp"
 #include "support/text.hpp"

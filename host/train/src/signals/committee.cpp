@@ -1,7 +1,7 @@
-#include "committee.hpp"
+#include "entrants.hpp"
 
 #include "../choice.hpp"
-#include "../loop/example_source.hpp"
+#include "../loop/batches.hpp"
 #include "model/examples.hpp"
 #include "support/progress.hpp"
 

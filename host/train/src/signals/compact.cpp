@@ -1,9 +1,9 @@
-#include "compact.hpp"
+#include "entrants.hpp"
 
 #include <numeric>
 
 #include "../choice.hpp"
-#include "selection.hpp"
+#include "measured.hpp"
 #include "train/costs.hpp"
 
 namespace polycirc::host {

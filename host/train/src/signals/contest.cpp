@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "folds.hpp"
+#include "corpus.hpp"
 #include "support/error.hpp"
 
 namespace polycirc::host {

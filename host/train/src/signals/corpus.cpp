@@ -4,10 +4,8 @@
 
 #include <cmath>
 
-#include "../one_score/regression.hpp"
-#include "../plan/wild_targets.hpp"
+#include "../one_score/one_score.hpp"
 #include "../search/share_out.hpp"
-#include "channel_scale.hpp"
 #include "data/names.hpp"
 #include "model/signals.hpp"
 #include "support/error.hpp"

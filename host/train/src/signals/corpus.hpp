@@ -1,8 +1,10 @@
 #pragma once
 
+#include "data/recordings.hpp"
 #include "polycirc/random.hpp"
 #include "polycirc/signal/front_end.hpp"
-#include "train/signals.hpp"
+#include "train/splits.hpp"
+#include "train/train.hpp"
 
 namespace polycirc::host {
 
@@ -47,5 +49,13 @@ class Corpus {
   std::uint64_t seed_;
   unsigned threads_;
 };
+
+/// The finest 16-bit scale that holds a channel. Values that are already a converter's counts keep
+/// them.
+Feature fit_channel(const Recordings& recordings, std::size_t channel);
+
+/// Splits of the windows that keep each group, or else each recording, on one side. A class that
+/// has only one recording is cut in time instead, with a note.
+std::vector<Split> split_windows(const Corpus& corpus, const TrainOptions& options);
 
 }  // namespace polycirc::host

@@ -1,4 +1,4 @@
-#include "folds.hpp"
+#include "corpus.hpp"
 
 #include <cmath>
 

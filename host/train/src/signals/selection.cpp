@@ -1,4 +1,4 @@
-#include "selection.hpp"
+#include "measured.hpp"
 
 #include <cmath>
 #include <numeric>

@@ -1,20 +1,17 @@
-#include "train/signals.hpp"
+#include "train/train.hpp"
 
 #include <cmath>
 
 #include "../choice.hpp"
-#include "committee.hpp"
-#include "compact.hpp"
+#include "entrants.hpp"
+#include "measured.hpp"
 #include "model/classes.hpp"
 #include "model/signals.hpp"
 #include "model/strengths.hpp"
-#include "selection.hpp"
-#include "stages/answers.hpp"
 #include "stages/description.hpp"
 #include "support/error.hpp"
 #include "support/progress.hpp"
 #include "support/text.hpp"
-#include "train/costs.hpp"
 
 namespace polycirc::host {
 namespace {

@@ -1,4 +1,4 @@
-#include "spectrogram_plan.hpp"
+#include "bank.hpp"
 
 #include <cmath>
 #include <numbers>

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <string_view>
 
 namespace polycirc::host {
 
@@ -13,5 +14,8 @@ namespace polycirc::host {
 std::uint64_t stack_bound(std::span<const std::string> call_graphs, const std::string& root,
                           std::span<const std::string> left_out = {},
                           const std::string& disassembly = {});
+
+/// An image for flash at `origin`, as the file that a UF2 boot loader of that family takes.
+std::string to_uf2(std::string_view image, std::uint32_t origin, std::uint32_t family);
 
 }  // namespace polycirc::host

@@ -2,10 +2,10 @@
 
 #include "contest.hpp"
 
+namespace polycirc::host {
+
 // A compact model chooses a few measures, and then trains on them as on any rows of features.
 // Sliding tables take all the measures of a grid.
-
-namespace polycirc::host {
 
 class Compact : public Entrant {
  public:
@@ -24,6 +24,17 @@ class Compact : public Entrant {
   std::optional<NetworkShape> shape_;
   /// What it has been trained as.
   std::optional<Candidate> chosen_;
+};
+
+// With a few dozen recordings a class, pins that move find accidents. A committee has thousands of
+// small tables on fixed, random pins. Each is weak, and their sum behaves much as a regularised
+// linear model of all the measures does.
+
+class Committee : public Entrant {
+ public:
+  using Entrant::Entrant;
+  [[nodiscard]] Trial try_on(const Split& rows, const Effort& effort) const override;
+  Training train(const Contest& contest, const std::optional<Trial>& trial) override;
 };
 
 }  // namespace polycirc::host

@@ -2,12 +2,59 @@
 
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <vector>
 
+#include "data/dataset.hpp"
 #include "support/files.hpp"
 
 namespace polycirc::host {
+
+/// What a path says. Either may be empty.
+struct PathFields {
+  std::string label;
+  std::string group;
+};
+
+/// The pattern of --paths, such as {group}/{label}/* or {label}_{number}.
+class PathPattern {
+ public:
+  explicit PathPattern(std::string text);
+
+  [[nodiscard]] const std::string& text() const { return text_; }
+  [[nodiscard]] bool has_label() const { return text_.find("{label}") != std::string::npos; }
+  [[nodiscard]] bool has_group() const { return text_.find("{group}") != std::string::npos; }
+
+  /// `within` is a file's path from the folder that the user named. Its extension need not be in
+  /// the pattern, and a pattern with no slash goes by the file's name alone.
+  [[nodiscard]] std::optional<PathFields> match(const Path& within) const;
+
+ private:
+  std::string text_;
+};
+
+// The labels and the groups that paths give.
+
+/// A file that is to be labelled.
+struct PathToLabel {
+  /// From the folder that the user named.
+  Path within;
+  /// It has labels of its own, in a column, a track or a list, so its path need give none.
+  bool has_labels = false;
+  std::size_t recordings = 1;
+};
+
+struct PathUse {
+  /// The folder, or the file if it is the only one, and the pattern of --paths.
+  const DataRequest& request;
+  DataUse use;
+  bool windowed = false;
+};
+
+/// By --paths, or by the model's pattern if that fits. Otherwise a label is the first subfolder, or
+/// the name up to its first dot, and a folder in which that cannot be meant is refused.
+std::vector<PathFields> fields_of_paths(std::span<const PathToLabel> files, const PathUse& use);
 
 /// A file, and the label that the usual rule gives it.
 struct LabelledPath {

@@ -1,8 +1,8 @@
-#include "wild_targets.hpp"
+#include "one_score.hpp"
 
 #include <algorithm>
 
-#include "data/wild_values.hpp"
+#include "data/column.hpp"
 #include "support/progress.hpp"
 #include "support/text.hpp"
 
