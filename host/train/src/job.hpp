@@ -16,17 +16,8 @@ struct Job {
 };
 
 class ExampleSource;
-struct ModelSurroundings;
 
-ModelSurroundings surroundings_of(const Job& job, const std::string& label_name,
-                                  const FittedEncoder& encoder, const TrainingPlan& plan,
-                                  const ModelSection& head);
-
-/// Trains one classifier.
-Training run_plan(const Job& job, const ExampleSource& examples, const Labels& named_labels,
-                  const FittedEncoder& encoder, const TrainingPlan& plan);
-/// The same, or a regression, on `data`, which it uses up.
-Training run_plan(const Job& job, Dataset data, const FittedEncoder& encoder,
-                  const TrainingPlan& plan);
+Training train_classifier(const Job& job, const ExampleSource& examples, const Labels& named_labels,
+                          const TrainingPlan& plan);
 
 }  // namespace polycirc::host

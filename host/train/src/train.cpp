@@ -110,8 +110,7 @@ std::vector<Split> plan_splits(const Dataset& data, const TrainOptions& options)
   if (options.validation_share) return {hold_out(data, *options.validation_share, options.seed)};
   if (!options.folds && !options.searches() && !data.groups && options.task != Task::anomaly)
     return {};
-  const auto by_default = static_cast<unsigned>(std::clamp<std::size_t>(most_folds(data), 2, 5));
-  return split_into_folds(data, options.folds.value_or(by_default), options.seed);
+  return split_into_folds(data, options.folds, options.seed);
 }
 
 /// Scores the chosen shape on held-out rows, if a search or the options call for that.

@@ -14,11 +14,11 @@ namespace polycirc::host {
 
 /// How the pixels of an image are coded. They all share one scale and one set of thresholds.
 struct PixelCoding {
-  Feature coding;
+  Feature coding = {};
   /// In rising order.
-  std::vector<std::uint8_t> thresholds;
+  std::vector<std::uint8_t> thresholds = {};
   /// Those thresholds, all moved a little up or down: the image as if darker or brighter.
-  std::vector<std::vector<std::uint8_t>> threshold_variants;
+  std::vector<std::vector<std::uint8_t>> threshold_variants = {};
   /// The commonest code.
   std::uint8_t background = 0;
 };
@@ -34,9 +34,9 @@ inline constexpr unsigned max_thresholds = 255;
 inline constexpr unsigned max_categories = 1024;
 
 struct FittedEncoder {
-  std::vector<NamedFeature> features;
+  std::vector<NamedFeature> features = {};
   /// Every bit that a table may choose: a feature at a time, or for images a threshold at a time.
-  std::vector<EncodedBit> bits;
+  std::vector<EncodedBit> bits = {};
   /// As in `Model`.
   std::vector<std::uint32_t> dropped_columns = {};
   std::vector<std::string> dropped_names = {};

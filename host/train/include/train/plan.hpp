@@ -73,6 +73,9 @@ struct TrainOptions {
 
   [[nodiscard]] bool slides() const { return slide.value_or(0) > 0; }
   [[nodiscard]] bool is_wide() const { return wide || weight_bits || task == Task::regress; }
+  /// Limits on its C let wide tables be tried unasked.
+  [[nodiscard]] bool may_be_wide() const { return is_wide() || code_limits.any(); }
+  [[nodiscard]] unsigned thread_count() const { return threads.value_or(available_threads()); }
   [[nodiscard]] bool searches() const { return code_limits.any() || luts; }
   /// Null unless the board is an FPGA.
   [[nodiscard]] const LogicBudget* fpga() const {
@@ -140,8 +143,6 @@ struct TrainingPlan : NetworkShape {
   std::uint32_t max_candidates = 0;
   std::uint32_t review_period = 0;
   std::uint32_t move_lead = 0;
-  /// As in `SlidingOptimiser::Settings`.
-  unsigned reviewed_pins = 0;
   /// The part of the run in which pins may move.
   unsigned wiring_percent = 0;
   bool seeks_promising_bits = false;

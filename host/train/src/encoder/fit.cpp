@@ -126,7 +126,7 @@ void add_pixel_bits(const Dataset& data, FittedEncoder& encoder) {
 
 FittedEncoder fit_images(Dataset& data, unsigned threshold_count) {
   if (!data.types.empty()) throw InputError("a pixel is always a u8. Leave out --type.");
-  FittedEncoder encoder{.features = {}, .bits = {}, .pixels = fit_pixels(data, threshold_count)};
+  FittedEncoder encoder{.pixels = fit_pixels(data, threshold_count)};
   for (const Column& column : data.features)
     encoder.features.push_back({column.name(), encoder.pixels->coding, {}});
   add_pixel_bits(data, encoder);
@@ -176,7 +176,7 @@ FittedEncoder fit_columns(Dataset& data, unsigned thresholds_per_feature, Task t
     return fit_number_column(column, cuts, type);
   };
 
-  FittedEncoder encoder{.features = {}, .bits = {}, .looks_outward = cuts.looks_outward};
+  FittedEncoder encoder{.looks_outward = cuts.looks_outward};
   std::vector<Column> kept;
   std::vector<std::string> left_out;
   std::uint32_t position = 0;
@@ -283,7 +283,7 @@ FittedEncoder refit_encoder(FittedEncoder layout, const Dataset& data,
 }
 
 FittedEncoder layout_of(const Model& model, const Dataset& data) {
-  FittedEncoder layout{features_of(model), {}};
+  FittedEncoder layout{features_of(model)};
   const IndexSpan dropped = model.dropped_columns();
   for (std::size_t i = 0; i < dropped.size(); ++i) layout.dropped_columns.push_back(dropped[i]);
   layout.dropped_names = text::dropped_names(model);

@@ -113,8 +113,7 @@ void set_image_shape(Dataset& data, ImageShape shape) {
 
 PixelCoding fit_pixels(const Dataset& data, unsigned threshold_count,
                        const std::optional<Feature>& coding) {
-  PixelCoding fit{
-      .coding = coding ? *coding : choose_scale(data), .thresholds = {}, .threshold_variants = {}};
+  PixelCoding fit{.coding = coding ? *coding : choose_scale(data)};
   const Histogram counts = count_codes(data, fit.coding);
   fit.background = static_cast<std::uint8_t>(std::ranges::max_element(counts) - counts.begin());
   if (!coding) fit.coding.missing_code = fit.background;

@@ -1,6 +1,5 @@
 #include "assemble.hpp"
 
-#include <algorithm>
 #include <bit>
 #include <map>
 #include <tuple>
@@ -10,45 +9,29 @@
 namespace polycirc::host {
 namespace {
 
-struct Wiring {
-  std::vector<EncodedBit> bits;
-  std::vector<std::uint32_t> pins;
-};
+/// The candidates that `pins` read, with the pins renumbered to suit. Each candidate makes so many
+/// input bits, and `order` compares their numbers.
+template <class T, class Order>
+std::vector<T> keep_used(const std::vector<T>& candidates, std::uint32_t bits_each, Order order,
+                         std::vector<std::uint32_t>& pins) {
+  std::map<std::uint32_t, std::uint32_t, Order> numbers(order);
+  for (const std::uint32_t pin : pins) numbers[pin / bits_each] = 0;
+  std::vector<T> used;
+  for (auto& [candidate, number] : numbers) {
+    number = static_cast<std::uint32_t>(used.size());
+    used.push_back(candidates[candidate]);
+  }
+  for (std::uint32_t& pin : pins) pin = numbers[pin / bits_each] * bits_each + pin % bits_each;
+  return used;
+}
 
-Wiring keep_used_bits(const IndexSpan& pins, std::span<const EncodedBit> candidates) {
-  std::vector<std::uint32_t> used(pins.size());
-  for (std::size_t i = 0; i < pins.size(); ++i) used[i] = pins[i];
+std::vector<EncodedBit> keep_used_bits(const std::vector<EncodedBit>& candidates,
+                                       std::vector<std::uint32_t>& pins) {
   const auto in_file_order = [&](std::uint32_t a, std::uint32_t b) {
     return std::tie(candidates[a].type, candidates[a].comparison, candidates[a].position, a) <
            std::tie(candidates[b].type, candidates[b].comparison, candidates[b].position, b);
   };
-  std::sort(used.begin(), used.end(), in_file_order);
-  used.erase(std::unique(used.begin(), used.end()), used.end());
-
-  Wiring wiring;
-  for (const std::uint32_t bit : used) wiring.bits.push_back(candidates[bit]);
-  for (std::size_t i = 0; i < pins.size(); ++i) {
-    const auto place = std::lower_bound(used.begin(), used.end(), pins[i], in_file_order);
-    wiring.pins.push_back(static_cast<std::uint32_t>(place - used.begin()));
-  }
-  return wiring;
-}
-
-/// The planes that sliding tables read, and the pins renumbered to suit.
-std::vector<BitPlane> keep_used_planes(const TableNetwork::Parts& parts,
-                                       std::span<const BitPlane> candidates,
-                                       std::vector<std::uint32_t>& pins) {
-  const std::uint32_t size = parts.slide.plane_bits();
-  std::map<std::uint32_t, std::uint32_t> numbers;
-  for (std::size_t i = 0; i < parts.pins.size(); ++i) numbers[parts.pins[i] / size] = 0;
-  std::vector<BitPlane> planes;
-  for (auto& [plane, number] : numbers) {
-    number = static_cast<std::uint32_t>(planes.size());
-    planes.push_back(candidates[plane]);
-  }
-  for (std::size_t i = 0; i < parts.pins.size(); ++i)
-    pins.push_back(numbers[parts.pins[i] / size] * size + parts.pins[i] % size);
-  return planes;
+  return keep_used(candidates, 1, in_file_order, pins);
 }
 
 /// A counter of training as one for devices, with the same weight.
@@ -90,47 +73,49 @@ JoinedNetwork::JoinedNetwork(const NetworkSlices& slices, CounterFormat counter_
   parts.entries = entries;
 }
 
-StoredModel assemble_model(TableNetwork::Parts parts, std::span<const std::uint8_t> counters,
-                           const ModelSurroundings& surroundings) {
-  std::optional<PlaneEncoder> image = surroundings.encoder.plane_encoder();
-  Wiring wiring;
+StoredModel assemble_model(const Job& job, const TrainingPlan& plan, std::string_view label_name,
+                           TableNetwork::Parts parts, std::span<const std::uint8_t> counters,
+                           const ModelSection& head, std::span<const std::uint32_t> head_starts) {
+  const FittedEncoder& encoder = job.encoder;
+  std::vector<std::uint32_t> pins(parts.pins.size());
+  for (std::size_t i = 0; i < pins.size(); ++i) pins[i] = parts.pins[i];
+  std::optional<PlaneEncoder> image = encoder.plane_encoder();
+  std::vector<EncodedBit> bits;
   std::vector<BitPlane> planes;
   if (image) {
-    planes = keep_used_planes(parts, image->planes, wiring.pins);
+    planes = keep_used(encoder.planes, parts.slide.plane_bits(), std::less(), pins);
     image->planes = planes;
   } else {
-    wiring = keep_used_bits(parts.pins, surroundings.encoder.bits);
+    bits = keep_used_bits(encoder.bits, pins);
   }
-  parts.input_bits = image ? image->bit_count() : static_cast<std::uint32_t>(wiring.bits.size());
-  parts.pins = std::span<const std::uint32_t>(wiring.pins);
+  parts.input_bits = image ? image->bit_count() : static_cast<std::uint32_t>(bits.size());
+  parts.pins = std::span<const std::uint32_t>(pins);
 
   std::vector<Feature> features;
   std::vector<std::string_view> column_names;
-  for (const NamedFeature& feature : surroundings.encoder.features) {
+  for (const NamedFeature& feature : encoder.features) {
     features.push_back(feature.coding);
     column_names.emplace_back(feature.name);
   }
-  for (const NamedFeature& feature : surroundings.encoder.features) {
+  for (const NamedFeature& feature : encoder.features) {
     column_names.insert(column_names.end(), feature.categories.begin(), feature.categories.end());
   }
-  const std::vector<std::string_view> class_names(surroundings.classes.begin(),
-                                                  surroundings.classes.end());
-  if (!surroundings.keep_counters) counters = {};
+  const std::vector<std::string_view> class_names(job.classes.begin(), job.classes.end());
+  if (!job.options.keep_counters) counters = {};
 
-  return StoredModel(
-      {.row_bytes = surroundings.encoder.row_bytes(),
-       .bits = wiring.bits,
-       .network = expect(TableNetwork::create(parts)),
-       .learning_state = LearningState{surroundings.counter_format, surroundings.margin, counters,
-                                       surroundings.head_starts},
-       .features = features,
-       .image_shape = surroundings.image_shape,
-       .column_names = column_names,
-       .label_name = surroundings.label_name,
-       .class_names = class_names,
-       .dropped_columns = surroundings.encoder.dropped_columns,
-       .others = {&surroundings.head, 1},
-       .planes = image});
+  return StoredModel({.row_bytes = encoder.row_bytes(),
+                      .bits = bits,
+                      .network = expect(TableNetwork::create(parts)),
+                      .learning_state = LearningState{CounterFormat(plan.counter_bits),
+                                                      plan.device_margin, counters, head_starts},
+                      .features = features,
+                      .image_shape = job.shape.image,
+                      .column_names = column_names,
+                      .label_name = label_name,
+                      .class_names = class_names,
+                      .dropped_columns = encoder.dropped_columns,
+                      .others = {&head, 1},
+                      .planes = image});
 }
 
 }  // namespace polycirc::host

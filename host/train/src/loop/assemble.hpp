@@ -1,11 +1,11 @@
 #pragma once
 
 #include <span>
-#include <string>
+#include <string_view>
 
+#include "../job.hpp"
 #include "batches.hpp"
 #include "stages/stored_model.hpp"
-#include "train/fit.hpp"
 
 namespace polycirc::host {
 
@@ -24,23 +24,12 @@ struct JoinedNetwork {
   TableNetwork::Parts parts;
 };
 
-/// What a model holds beside its network.
-struct ModelSurroundings {
-  const FittedEncoder& encoder;
-  ImageShape image_shape;
-  std::string label_name;
-  std::span<const std::string> classes;
-  CounterFormat counter_format;
-  std::uint32_t margin = 0;
-  std::span<const std::uint32_t> head_starts;
-  bool keep_counters = true;
-  ModelSection head;
-};
-
 /// Makes a model file of a network, with only the encoder's bits that its tables read. The counters
-/// are in the surroundings' format.
-StoredModel assemble_model(TableNetwork::Parts parts, std::span<const std::uint8_t> counters,
-                           const ModelSurroundings& surroundings);
+/// have the plan's `counter_bits`.
+StoredModel assemble_model(const Job& job, const TrainingPlan& plan, std::string_view label_name,
+                           TableNetwork::Parts parts, std::span<const std::uint8_t> counters,
+                           const ModelSection& head,
+                           std::span<const std::uint32_t> head_starts = {});
 
 /// Sets the counters of each class that has no rows, so that a few lessons can teach it.
 ///

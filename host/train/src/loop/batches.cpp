@@ -110,7 +110,7 @@ class Trainer {
                                      .seed = ~run_.seed,
                                      .first_table = static_cast<std::uint32_t>(first),
                                      .patch_side = patch_side,
-                                     .reviewed_pins = plan.reviewed_pins,
+                                     .reviewed_pins = 3,
                                      .move_lead = plan.move_lead},
           run_.kernel);
     }

@@ -27,7 +27,8 @@ class Levels {
         static_cast<unsigned>(noise.nudges_in_256 / 2 * std::min(thresholds_.size(), fine) / fine);
   }
 
-  [[nodiscard]] std::uint16_t of(std::int64_t code) const {
+  [[nodiscard]] std::uint16_t of(Row row) const {
+    const std::int64_t code = read_feature(row, bits_.front().position, bits_.front().type);
     const auto value = std::lower_bound(values_.begin(), values_.end(), code);
     if (value != values_.end() && *value == code) {
       return static_cast<std::uint16_t>(std::ssize(thresholds_) + 1 + (value - values_.begin()));
@@ -69,21 +70,17 @@ class FeatureExamples : public ExampleSource {
   FeatureExamples(Dataset& data, const FittedEncoder& encoder, const Noise& noise) {
     const Rows rows = quantise(data, encoder.features);
     data.features.clear();
-    std::vector<EncodedBit> firsts;
     for (auto first = encoder.bits.begin(); first != encoder.bits.end();) {
       const auto end = std::find_if(first, encoder.bits.end(), [&](const EncodedBit& bit) {
         return bit.position != first->position;
       });
       features_.emplace_back(std::span(first, end), noise);
-      firsts.push_back(*std::exchange(first, end));
+      first = end;
     }
     levels_.reserve(data.rows * features_.size());
     for (std::size_t row = 0; row < data.rows; ++row) {
       throw_if_interrupted();
-      for (std::size_t f = 0; f < features_.size(); ++f) {
-        levels_.push_back(
-            features_[f].of(read_feature(rows.view()[row], firsts[f].position, firsts[f].type)));
-      }
+      for (const Levels& feature : features_) levels_.push_back(feature.of(rows.view()[row]));
     }
   }
 

@@ -14,8 +14,7 @@ void threshold_pixels(const std::uint8_t* __restrict pixels, std::size_t count,
 class ImageExamples : public ExampleSource {
  public:
   ImageExamples(Dataset& data, const FittedEncoder& encoder, const Noise& noise)
-      : coding_(encoder.pixels.value_or(
-            PixelCoding{.coding = {}, .thresholds = {}, .threshold_variants = {{}}})),
+      : coding_(encoder.pixels.value_or(PixelCoding{.threshold_variants = {{}}})),
         noise_(noise),
         shape_(data.image_shape),
         size_(encoder.row_bytes()),

@@ -4,7 +4,6 @@
 #include <bit>
 #include <cmath>
 #include <map>
-#include <numeric>
 
 #include "support/progress.hpp"
 
@@ -59,8 +58,7 @@ class NoveltyTrainer {
         memory_(std::bit_ceil(job.options.memory_rows.value_or(usual_memory_rows))),
         random_(job.options.seed) {
     // In a random order, so that the first are a fair sample. More would change little.
-    std::vector<std::uint32_t> chosen(data.rows);
-    std::iota(chosen.begin(), chosen.end(), 0U);
+    std::vector<std::uint32_t> chosen = numbers_below(data.rows);
     random_.shuffle(std::span(chosen));
     rows_ = std::min(data.rows, std::max(4 * memory_, static_cast<std::size_t>(100 / rate_)));
     chosen.resize(rows_);
@@ -223,8 +221,7 @@ Training train_on_normal_rows(const Job& job, const Dataset& data, const Trainin
     tables.counters.push_back(trainer.add_table(tables.pins));
   }
   const AlarmHead alarm = trainer.alarm();
-  StoredModel model =
-      assemble_model(tables, job, data, job.encoder, plan, {AlarmHead::tag, head_bytes(alarm)});
+  StoredModel model = assemble_model(tables, job, data, plan, {AlarmHead::tag, head_bytes(alarm)});
   return {plan.epochs == 0 ? blank_copy(*model) : std::move(model), {}};
 }
 

@@ -34,8 +34,7 @@ struct OneScoreTables {
 };
 
 StoredModel assemble_model(const OneScoreTables& tables, const Job& job, const Dataset& data,
-                           const FittedEncoder& encoder, const TrainingPlan& plan,
-                           const ModelSection& head);
+                           const TrainingPlan& plan, const ModelSection& head);
 
 // An anomaly model's table finds a row strange if normal rows seldom meet the entry that it
 // selects. So its entries are counted, as a device counts them, and only the wiring has to be
@@ -54,8 +53,7 @@ Training train_on_normal_rows(const Job& job, const Dataset& data, const Trainin
 void stratify(Labels& labels, const PlaceOf& place_of);
 
 /// The labels of `data` have been through that.
-Training train_on_targets(const Job& job, const Dataset& data, const FittedEncoder& encoder,
-                          const TrainingPlan& plan);
+Training train_on_targets(const Job& job, const Dataset& data, const TrainingPlan& plan);
 
 /// The rows whose labels, which are numbers, are not wild. It warns of the others, since one error
 /// code would set the scale of every answer. With the label among `trusted`, it keeps them all.

@@ -81,8 +81,7 @@ class Booster {
  public:
   Booster(const Dataset& data, const FittedEncoder& encoder, const TrainingPlan& plan,
           const NumberHead& head, std::uint64_t seed)
-      : plan_(plan), bits_(encoder.bits), random_(seed), order_(data.rows) {
-    std::iota(order_.begin(), order_.end(), 0U);
+      : plan_(plan), bits_(encoder.bits), random_(seed), order_(numbers_below(data.rows)) {
     columns_ = columns_of(quantise(data, encoder.features).view(), order_, bits_);
     families_ = families_of(columns_, bits_);
     const Labels& labels = data.labels.value();
@@ -212,10 +211,9 @@ void stratify(Labels& labels, const PlaceOf& place_of) {
   }
 }
 
-Training train_on_targets(const Job& job, const Dataset& data, const FittedEncoder& encoder,
-                          const TrainingPlan& plan) {
+Training train_on_targets(const Job& job, const Dataset& data, const TrainingPlan& plan) {
   const NumberHead head = fit_number_head(data.labels.value().values, plan);
-  Booster booster(data, encoder, plan, head, job.options.seed);
+  Booster booster(data, job.encoder, plan, head, job.options.seed);
   const std::size_t count = plan.tables_per_class;
   const double first_error = booster.squared_error();
   Entries level = {};
@@ -243,7 +241,7 @@ Training train_on_targets(const Job& job, const Dataset& data, const FittedEncod
       counter = CounterFormat(plan.counter_bits).lowest() + ((2 * counter + 1) << spare_bits) / 2;
     tables.counters.push_back(counters);
   }
-  return {assemble_model(tables, job, data, encoder, plan, {NumberHead::tag, head_bytes(head)}),
+  return {assemble_model(tables, job, data, plan, {NumberHead::tag, head_bytes(head)}),
           std::move(curve)};
 }
 

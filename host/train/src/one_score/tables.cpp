@@ -37,13 +37,12 @@ Addresses addresses_of(const CodeColumns& columns, std::size_t rows,
 }
 
 StoredModel assemble_model(const OneScoreTables& tables, const Job& job, const Dataset& data,
-                           const FittedEncoder& encoder, const TrainingPlan& plan,
-                           const ModelSection& head) {
+                           const TrainingPlan& plan, const ModelSection& head) {
   const CounterFormat format(plan.counter_bits);
-  std::vector<std::uint8_t> entries(encoder.footprint(1).with(plan).entry_bytes());
+  std::vector<std::uint8_t> entries(job.encoder.footprint(1).with(plan).entry_bytes());
   const TableNetwork network =
       expect(TableNetwork::create({.fan_in = plan.fan_in,
-                                   .input_bits = static_cast<std::uint32_t>(encoder.bits.size()),
+                                   .input_bits = job.encoder.bit_count(),
                                    .class_ends = std::span(&plan.tables_per_class, 1),
                                    .pins = std::span(tables.pins),
                                    .entries = entries,
@@ -54,8 +53,8 @@ StoredModel assemble_model(const OneScoreTables& tables, const Job& job, const D
     format.write(counters, i, counter);
     network.write_weight(entries, i, format.weight_of(counter, network.layout().weight_bits));
   }
-  return assemble_model(network.parts(), counters,
-                        surroundings_of(job, data.labels.value().column_name, encoder, plan, head));
+  return assemble_model(job, plan, data.labels.value().column_name, network.parts(), counters,
+                        head);
 }
 
 }  // namespace polycirc::host

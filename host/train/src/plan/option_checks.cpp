@@ -48,8 +48,7 @@ void check_tables(const DataShape& shape, const TrainOptions& options) {
   if (const std::string_view obstacle = obstacle_to(asked, shape.classes, options);
       !obstacle.empty())
     throw InputError("{}", obstacle);
-  const bool may_be_wide = options.is_wide() || options.code_limits.any();
-  if (!may_be_wide && options.tables && *options.tables < shape.classes) {
+  if (!options.may_be_wide() && options.tables && *options.tables < shape.classes) {
     throw InputError("--tables {} is too few: each of the {} needs one. Raise it to at least {}.",
                      *options.tables, counted(shape.classes, "class"), shape.classes);
   }

@@ -88,10 +88,9 @@ Recipe recipe_for(const DataShape& shape, const NetworkShape& network) {
   return recipe;
 }
 
+/// Rounded down.
 std::uint32_t square_root(std::uint64_t square) {
-  std::uint32_t root = 0;
-  while (std::uint64_t{root + 1} * (root + 1) <= square) ++root;
-  return root;
+  return static_cast<std::uint32_t>(std::sqrt(static_cast<double>(square)));
 }
 
 /// A score is a sum of so many weights, so its noise grows as their square root. This is that, in
@@ -227,7 +226,6 @@ TrainingPlan plan_training(const DataShape& shape, std::size_t input_bits,
   plan.review_period = static_cast<std::uint32_t>(
       std::clamp<std::size_t>(max_lesson_bytes / (reviews * input_bits), 1, 96));
   plan.move_lead = recipe.move_lead;
-  plan.reviewed_pins = 3;
   plan.wiring_percent = recipe.wiring_percent;
   plan.seeks_promising_bits = !shape.has_images();
   plan.threads = choose_threads(network.tables_per_class, options);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "polycirc/random.hpp"
 #include "support/error.hpp"
@@ -12,8 +13,9 @@ namespace {
 
 using RowNumbers = std::vector<std::uint32_t>;
 
-/// The rows of each class, or of each group. The lists and their rows are both shuffled.
-std::vector<RowNumbers> shuffled_by(const Labels& key, std::uint64_t seed) {
+/// The rows of each group, or else of each class. The lists and their rows are both shuffled.
+std::vector<RowNumbers> shuffled_lists(const Dataset& data, std::uint64_t seed) {
+  const Labels& key = data.groups ? *data.groups : data.labels.value();
   std::vector<RowNumbers> lists(key.names.words().size());
   for (std::uint32_t row = 0; row < key.rows.size(); ++row) lists[key.rows[row]].push_back(row);
   // In the order of their first rows, so that it is no matter how a caller numbered the names.
@@ -32,6 +34,10 @@ Split split_at(std::span<const unsigned> fold_of_row, unsigned fold) {
   return split;
 }
 
+std::size_t most_folds(const Dataset& data) {
+  return data.groups ? data.groups->names.words().size() : data.rows;
+}
+
 void require_parts(const Dataset& data, std::size_t parts) {
   if (most_folds(data) >= parts) return;
   throw InputError("{} has only {}, and validation needs {} here. Add more, or use fewer --folds.",
@@ -40,14 +46,18 @@ void require_parts(const Dataset& data, std::size_t parts) {
 
 }  // namespace
 
-std::size_t most_folds(const Dataset& data) {
-  return data.groups ? data.groups->names.words().size() : data.rows;
+std::vector<std::uint32_t> numbers_below(std::size_t count) {
+  std::vector<std::uint32_t> numbers(count);
+  std::iota(numbers.begin(), numbers.end(), 0U);
+  return numbers;
 }
 
-std::vector<Split> split_into_folds(const Dataset& data, unsigned folds, std::uint64_t seed) {
+std::vector<Split> split_into_folds(const Dataset& data, std::optional<unsigned> asked_folds,
+                                    std::uint64_t seed) {
+  const unsigned folds = asked_folds.value_or(
+      static_cast<unsigned>(std::clamp<std::size_t>(most_folds(data), 2, usual_folds)));
   require_parts(data, folds);
-  std::vector<RowNumbers> lists =
-      shuffled_by(data.groups ? *data.groups : data.labels.value(), seed);
+  std::vector<RowNumbers> lists = shuffled_lists(data, seed);
   std::ranges::stable_sort(lists, std::greater(), &RowNumbers::size);
   std::vector<unsigned> fold_of_row(data.rows);
   std::vector<std::size_t> sizes(folds);
@@ -74,8 +84,7 @@ Split hold_out(const Dataset& data, double share, std::uint64_t seed) {
   std::vector<unsigned> is_held(data.rows);
   std::size_t seen = 0;
   std::size_t held = 0;
-  for (const RowNumbers& rows :
-       shuffled_by(data.groups ? *data.groups : data.labels.value(), seed)) {
+  for (const RowNumbers& rows : shuffled_lists(data, seed)) {
     seen += rows.size();
     // A group goes if that comes nearer to the share. The last group stays, as does a class's last
     // row.

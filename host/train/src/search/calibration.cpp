@@ -77,14 +77,11 @@ ProbabilityHead probabilities_of_training(const TrainingPlan& plan) {
 
 std::optional<Trial> run_calibration_trial(const Job& job, const Dataset& data,
                                            const Candidate& candidate) {
-  constexpr unsigned most_parts = 5;
   constexpr std::size_t most_training_rows = 100'000;
   const std::optional<double> rate = job.options.unknown_rate;
-  if (!rate && (data.rows < std::size_t{2} * most_parts || job.options.epochs == 0))
+  if (!rate && (data.rows < std::size_t{2} * usual_folds || job.options.epochs == 0))
     return std::nullopt;
-  std::vector<Split> splits = split_into_folds(
-      data, static_cast<unsigned>(std::clamp<std::size_t>(most_folds(data), 2, most_parts)),
-      job.options.seed);
+  std::vector<Split> splits = split_into_folds(data, std::nullopt, job.options.seed);
   const double wanted_rows = rate ? 100 / *rate : 600;
   while (splits.size() > 1 &&
          static_cast<double>((splits.size() - 1) * splits[0].held_out.size()) >= wanted_rows)

@@ -46,14 +46,14 @@ Rounds::Results Rounds::run(std::span<const Candidate> candidates, unsigned hast
 
   std::vector<double> each(candidates.size() * dealt.size());
   Results results;
-  results.trials = sum_trials(
-      each.size(), dealt.size(), options.threads.value_or(available_threads()),
-      "trying " + counted(candidates.size(), "shape"), [&](std::size_t i, unsigned threads) {
-        Trial trial = run_trial(job, data_, candidates[i / dealt.size()], *dealt[i % dealt.size()],
-                                part, threads);
-        each[i] = trial.card.merit(balanced);
-        return trial;
-      });
+  results.trials = sum_trials(each.size(), dealt.size(), options.thread_count(),
+                              "trying " + counted(candidates.size(), "shape"),
+                              [&](std::size_t i, unsigned threads) {
+                                Trial trial = run_trial(job, data_, candidates[i / dealt.size()],
+                                                        *dealt[i % dealt.size()], {part, threads});
+                                each[i] = trial.card.merit(balanced);
+                                return trial;
+                              });
   for (const Trial& trial : results.trials) results.merits.push_back(trial.card.merit(balanced));
   results.noise = spread_between_splits(each, dealt.size());
   return results;

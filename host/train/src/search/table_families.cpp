@@ -1,6 +1,7 @@
 // The families of plain, wide and sliding tables.
 
 #include "../choice.hpp"
+#include "../loop/batches.hpp"
 #include "../one_score/one_score.hpp"
 #include "support/progress.hpp"
 #include "support/text.hpp"
@@ -44,8 +45,11 @@ class TableFamily : public ModelFamily {
         counted(plan.tables_per_class * (plan.is_wide() ? 1 : job.classes.size()), plan.noun()),
         counted(job.encoder.bit_count(), "bit"),
         counts ? "" : " for " + counted(plan.epochs, "epoch")));
-    return counts ? train_on_normal_rows(job, data, plan, effort.splits)
-                  : run_plan(job, std::move(data), job.encoder, plan);
+    if (counts) return train_on_normal_rows(job, data, plan, effort.splits);
+    if (job.options.task == Task::regress) return train_on_targets(job, data, plan);
+    const auto examples =
+        (shape.has_images() ? image_examples : feature_examples)(data, job.encoder, plan.noise);
+    return train_classifier(job, *examples, data.labels.value(), plan);
   }
 
  protected:
@@ -87,7 +91,7 @@ class WideFamily : public TableFamily {
   [[nodiscard]] std::vector<Candidate> candidates(const Job& job) const override {
     const TrainOptions& options = job.options;
     // In logic, a wide table costs as much as a plain one for each class, and does less.
-    if (!options.is_wide() && !options.code_limits.any()) return {};
+    if (!options.may_be_wide()) return {};
     std::vector<unsigned> widths = {4, 3, 2, 1};
     if (options.task == Task::regress) widths = {8, 6, 4, 2};
     if (options.task == Task::anomaly) widths = {2};

@@ -53,20 +53,19 @@ std::vector<Trial> sum_trials(std::size_t count, std::size_t parts, unsigned thr
 }
 
 Trial run_trial(const Job& job, const Dataset& data, const Candidate& candidate, const Split& split,
-                unsigned haste, unsigned threads) {
-  const Quiet quiet;
+                const Effort& effort) {
   const StoredModel model =
-      candidate.family->train(job, data.select(split.training), candidate, {haste, threads}).model;
+      candidate.family->train(job, data.select(split.training), candidate, effort).model;
   return try_model(*model, code_examples(*model, data.select(split.held_out), LabelUse::score));
 }
 
 Trial run_trials(const Job& job, const Dataset& data, const Candidate& candidate,
                  std::span<const Split> splits, unsigned haste, const std::string& title) {
   const auto on_split = [&](std::size_t split, unsigned threads) {
-    return run_trial(job, data, candidate, splits[split], haste, threads);
+    return run_trial(job, data, candidate, splits[split], {haste, threads});
   };
-  const unsigned all_threads = job.options.threads.value_or(available_threads());
-  return sum_trials(splits.size(), splits.size(), all_threads, title, on_split).front();
+  return sum_trials(splits.size(), splits.size(), job.options.thread_count(), title, on_split)
+      .front();
 }
 
 }  // namespace polycirc::host

@@ -20,16 +20,16 @@ struct Trial {
 Trial try_model(const Model& model, const Examples& held_out);
 
 /// Runs so many trials side by side, and sums each run of `parts` of them. `trial` takes its number
-/// and the threads that it may use.
+/// and the threads that it may use. Its notes and warnings are dropped.
 std::vector<Trial> sum_trials(std::size_t count, std::size_t parts, unsigned threads,
                               const std::string& title,
                               const std::function<Trial(std::size_t, unsigned)>& trial);
 
-/// Trains a candidate for one part in `haste` of the usual run, and scores it on the rows held out.
-/// Even the thresholds are chosen without those.
+/// Trains a candidate, and scores it on the rows held out. Even the thresholds are chosen without
+/// those.
 Trial run_trial(const Job& job, const Dataset& data, const Candidate& candidate, const Split& split,
-                unsigned haste, unsigned threads);
-/// The same, summed over the splits.
+                const Effort& effort);
+/// The same for one part in `haste` of the usual run, summed over the splits.
 Trial run_trials(const Job& job, const Dataset& data, const Candidate& candidate,
                  std::span<const Split> splits, unsigned haste, const std::string& title);
 

@@ -3,7 +3,6 @@
 #include "../choice.hpp"
 #include "../loop/batches.hpp"
 #include "model/examples.hpp"
-#include "support/progress.hpp"
 
 namespace polycirc::host {
 namespace {
@@ -70,14 +69,14 @@ std::uint32_t committee_tables(const SignalJob& job, unsigned haste) {
       8U, static_cast<std::uint32_t>(std::min(most, 20 * most / job.classes.size())) / haste);
 }
 
-/// Its model reads the bank's codes. The run is one part in `haste` of the usual.
+/// Its model reads the bank's codes.
 Training train_committee(const SignalJob& job, const Measured& measured,
-                         std::span<const std::uint32_t> rows, unsigned haste, unsigned threads) {
+                         std::span<const std::uint32_t> rows, const Effort& effort) {
   Job codes_job = job_for_codes(job, measured.bank, rows.size());
   const auto classes = static_cast<std::uint32_t>(job.classes.size());
   constexpr unsigned fan_in = 4;
   constexpr std::size_t bits_for_a_pin = 3;
-  const std::uint32_t tables = committee_tables(job, haste);
+  const std::uint32_t tables = committee_tables(job, effort.haste);
   const std::vector<EncodedBit>& bits = codes_job.encoder.bits =
       draw_bits(measured.codes, rows, bits_for_a_pin * tables * fan_in, Random(job.options.seed));
 
@@ -95,21 +94,21 @@ Training train_committee(const SignalJob& job, const Measured& measured,
   const std::size_t lessons =
       std::min<std::size_t>(std::max(10 * rows.size(), std::size_t{3000} * classes), 200'000);
   plan.epochs = job.options.epochs.value_or(
-      static_cast<std::uint32_t>(lessons / std::min(haste, 2U) / rows.size() + 1));
+      static_cast<std::uint32_t>(lessons / std::min(effort.haste, 2U) / rows.size() + 1));
   plan.batch_size = std::min(plan.batch_size, 4 * classes);
   plan.wiring_percent = 0;
   plan.max_candidates = plan.review_period = 1;
   plan.seeks_promising_bits = false;
-  plan.threads = std::min(plan.threads, threads);
-  return run_plan(codes_job, ComparedCodes(measured.codes, rows, bits),
-                  labels_for_codes(job, measured, rows), codes_job.encoder, plan);
+  plan.threads = std::min(plan.threads, effort.threads);
+  return train_classifier(codes_job, ComparedCodes(measured.codes, rows, bits),
+                          labels_for_codes(job, measured, rows), plan);
 }
 
 }  // namespace
 
-Training Committee::train(const Contest& contest, const std::optional<Trial>& trial) {
+Training Committee::train(const Contest& /*contest*/, const std::optional<Trial>& trial) {
   note_if_sampled(job_, measured);
-  Training training = train_committee(job_, measured, measured.all_rows(), 1, contest.threads());
+  Training training = train_committee(job_, measured, measured.all_rows(), {});
   training.model = with_front_end(job_, measured.bank, *training.model);
   training.validation = trial.value().card;
   conclude(training, trial, job_.options);
@@ -117,9 +116,7 @@ Training Committee::train(const Contest& contest, const std::optional<Trial>& tr
 }
 
 Trial Committee::try_on(const Split& rows, const Effort& effort) const {
-  const Quiet quiet;
-  const StoredModel model =
-      train_committee(job_, measured, rows.training, effort.haste, effort.threads).model;
+  const StoredModel model = train_committee(job_, measured, rows.training, effort).model;
   Examples held_out{{.bytes = {}, .row_bytes = model->row_bytes()}, {}};
   for (const std::uint32_t row : rows.held_out) {
     const auto* const first = reinterpret_cast<const std::uint8_t*>(measured.codes[row].data());

@@ -1,19 +1,11 @@
 #include "entrants.hpp"
 
-#include <numeric>
-
 #include "../choice.hpp"
 #include "measured.hpp"
 #include "train/costs.hpp"
 
 namespace polycirc::host {
 namespace {
-
-std::vector<std::uint32_t> every_measure(const Bank& bank) {
-  std::vector<std::uint32_t> all(bank.measures.size());
-  std::iota(all.begin(), all.end(), 0U);
-  return all;
-}
 
 Dataset as_columns(const SignalJob& job, const Measured& measured,
                    std::span<const std::uint32_t> chosen) {
@@ -40,7 +32,7 @@ Job job_with_bits(const SignalJob& job, const Bank& bank, const Dataset& data) {
 Candidate usual_shape(const Job& job, const Dataset& data) {
   const TrainOptions& options = job.options;
   if (!options.searches() || options.slides()) return plan_candidate(job, data);
-  const bool wide = options.is_wide() || options.code_limits.any();
+  const bool wide = options.may_be_wide();
   NetworkShape network{.weight_bits = wide ? plan_weight_bits(options) : 0,
                        .fan_in = options.fan_in.value_or(4),
                        .tables_per_class = plan_tables_per_class(job.shape, wide, options)};
@@ -52,7 +44,7 @@ Candidate usual_shape(const Job& job, const Dataset& data) {
 }  // namespace
 
 std::vector<std::uint32_t> Compact::measures_to_keep(std::span<const std::uint32_t> rows) const {
-  if (measured.bank.is_grid()) return every_measure(measured.bank);
+  if (measured.bank.is_grid()) return numbers_below(measured.bank.measures.size());
   const TrainOptions& options = job_.options;
   std::size_t most = options.task == Task::anomaly ? 32 : 128;
   if (options.tables)
@@ -67,7 +59,7 @@ Trial Compact::try_on(const Split& rows, const Effort& effort) const {
   const Candidate candidate = chosen_  ? *chosen_
                               : shape_ ? candidate_for(coded, *shape_)
                                        : usual_shape(coded, data);
-  return run_trial(coded, data, candidate, rows, effort.haste, effort.threads);
+  return run_trial(coded, data, candidate, rows, effort);
 }
 
 Training Compact::train(const Contest& contest, const std::optional<Trial>& /*trial*/) {
@@ -80,7 +72,7 @@ Training Compact::train(const Contest& contest, const std::optional<Trial>& /*tr
       std::in_place, job, bank,
       std::clamp<std::size_t>(job.labels.size(), 24'000 / shrink, 150'000 / shrink));
   note_if_sampled(job, *few);
-  Dataset data = as_columns(job, *few, every_measure(bank));
+  Dataset data = as_columns(job, *few, numbers_below(bank.measures.size()));
   std::vector<Split> row_splits(splits.size());
   std::ranges::transform(splits, row_splits.begin(),
                          [&](const Split& split) { return few->rows_of(split); });

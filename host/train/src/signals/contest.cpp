@@ -8,9 +8,7 @@
 namespace polycirc::host {
 
 Contest::Contest(const SignalJob& job)
-    : job_(job),
-      splits_(split_windows(job.corpus, job.options)),
-      threads_(job.options.threads.value_or(available_threads())) {}
+    : job_(job), splits_(split_windows(job.corpus, job.options)) {}
 
 Scoring Contest::final_scoring() const {
   const TrainOptions& options = job_.options;
@@ -35,10 +33,10 @@ Trial Contest::run(const Entrant& entrant, Scoring scoring, unsigned haste,
         "the groups of {} are too uneven to validate on. Change --group or --validate.",
         job_.corpus.examples.source);
   }
-  return sum_trials(dealt.size(), dealt.size(), threads_, title,
-                    [&](std::size_t i, unsigned threads) {
-                      return entrant.try_on(dealt[i], {haste, threads});
-                    })
+  const auto on_split = [&](std::size_t split, unsigned threads) {
+    return entrant.try_on(dealt[split], {haste, threads});
+  };
+  return sum_trials(dealt.size(), dealt.size(), job_.options.thread_count(), title, on_split)
       .front();
 }
 

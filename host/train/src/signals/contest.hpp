@@ -42,7 +42,6 @@ class Contest {
   explicit Contest(const SignalJob& job);
 
   [[nodiscard]] std::span<const Split> splits() const { return splits_; }
-  [[nodiscard]] unsigned threads() const { return threads_; }
   /// For a figure that the user is told.
   [[nodiscard]] Scoring final_scoring() const;
 
@@ -57,7 +56,6 @@ class Contest {
  private:
   const SignalJob& job_;
   std::vector<Split> splits_;
-  unsigned threads_;
 };
 
 }  // namespace polycirc::host

@@ -147,7 +147,7 @@ Corpus::Corpus(const Recordings& recordings, const SignalOptions& signal,
       examples(describe_windows(recordings, windows)),
       task_(options.task),
       seed_(options.seed),
-      threads_(options.threads.value_or(available_threads())) {
+      threads_(options.thread_count()) {
   if (options.task == Task::regress)
     stratify(examples.labels.value(),
              [&](std::size_t w) { return recordings.all[windows[w].recording].place; });

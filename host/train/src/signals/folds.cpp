@@ -9,8 +9,6 @@
 namespace polycirc::host {
 namespace {
 
-constexpr unsigned usual_folds = 5;
-
 /// Windows of one recording that follow one another, and go to one side together.
 struct Stretch {
   std::uint32_t first = 0;
@@ -94,11 +92,8 @@ std::vector<Split> split_windows(const Corpus& corpus, const TrainOptions& optio
     for (std::size_t p = 0; p < pieces.size(); ++p) rows[p] = rows[pieces[p].first];
     rows.resize(pieces.size());
   }
-  const auto folds =
-      static_cast<unsigned>(std::clamp<std::size_t>(most_folds(units), 2, usual_folds));
-  std::vector<Split> splits =
-      share ? std::vector{hold_out(units, *share, options.seed)}
-            : split_into_folds(units, options.folds.value_or(folds), options.seed);
+  std::vector<Split> splits = share ? std::vector{hold_out(units, *share, options.seed)}
+                                    : split_into_folds(units, options.folds, options.seed);
   for (Split& split : splits) split = windows_in(split, pieces, corpus.windows);
   std::erase_if(splits, [](const Split& split) { return split.training.empty(); });
   if (splits.empty()) {

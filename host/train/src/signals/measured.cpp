@@ -1,7 +1,5 @@
 #include "measured.hpp"
 
-#include <numeric>
-
 #include "model/signals.hpp"
 #include "support/progress.hpp"
 #include "support/text.hpp"
@@ -15,8 +13,7 @@ Measured::Measured(const SignalJob& job, Bank drawn, std::size_t most_rows)
   const std::size_t most_copies = job.options.task == Task::regress ? 1 : 24;
   const std::size_t windows = job.labels.size();
   // In a sample, a rare class keeps its few.
-  std::vector<std::uint32_t> order(windows);
-  std::iota(order.begin(), order.end(), 0U);
+  std::vector<std::uint32_t> order = numbers_below(windows);
   if (most_rows < windows) {
     Random(job.options.seed).shuffle(std::span(order));
     constexpr std::size_t fewest = 10;
@@ -48,12 +45,6 @@ Split Measured::rows_of(const Split& windows, bool holds_copies) const {
   return rows;
 }
 
-std::vector<std::uint32_t> Measured::all_rows() const {
-  std::vector<std::uint32_t> rows(variants.size());
-  std::iota(rows.begin(), rows.end(), 0U);
-  return rows;
-}
-
 void note_if_sampled(const SignalJob& job, const Measured& measured) {
   if (measured.variants.size() >= job.labels.size()) return;
   note(fmt::format("Learning from a random {} of the examples, to bound memory and time.",
@@ -72,7 +63,6 @@ Job job_for_codes(const SignalJob& job, const Bank& bank, std::size_t rows) {
            .is_spectrogram = bank.is_grid()},
           job.classes,
           {.features = std::vector(count, NamedFeature{{}, {.type = FeatureType::i32}, {}}),
-           .bits = {},
            .before = intake_of(bank.view()),
            .looks_outward = job.options.task == Task::anomaly}};
 }

@@ -25,7 +25,7 @@ struct Measured {
   /// The rows of those windows. The copies of those that are held out are on neither side, by
   /// default.
   [[nodiscard]] Split rows_of(const Split& windows, bool holds_copies = false) const;
-  [[nodiscard]] std::vector<std::uint32_t> all_rows() const;
+  [[nodiscard]] std::vector<std::uint32_t> all_rows() const { return numbers_below(labels.size()); }
 
   Bank bank;
   std::vector<Variant> variants;

@@ -109,7 +109,7 @@ Footprint with_tables(const SignalJob& job, const Bank& bank) {
   constexpr std::uint32_t thresholds = 7;
   std::vector<EncodedBit> bits(std::size_t{thresholds} * measures);
   for (std::uint32_t i = 0; i < bits.size(); ++i) bits[i] = {i / thresholds * 4, FeatureType::i32};
-  const bool wide = options.is_wide() || options.code_limits.any();
+  const bool wide = options.may_be_wide();
   const std::uint32_t share = measures + 1;
   const Footprint footprint =
       Footprint(4 * measures, classes, bits, intake_of(bank.view()))

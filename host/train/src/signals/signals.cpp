@@ -1,7 +1,5 @@
 #include "train/train.hpp"
 
-#include <cmath>
-
 #include "../choice.hpp"
 #include "entrants.hpp"
 #include "measured.hpp"
