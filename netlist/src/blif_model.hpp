@@ -24,6 +24,8 @@ struct BlifModel {
     const std::pair<const Cover, Netlist>* cover = nullptr;
     /// Where that cover's inputs start in `fanins`.
     std::size_t first_fanin = 0;
+
+    [[nodiscard]] bool is_buffer() const { return cover != nullptr && cover->first.is_buffer(); }
   };
 
   /// A plain one. Any enable or reset has become covers around it.

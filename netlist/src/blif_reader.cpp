@@ -111,9 +111,8 @@ class CoverSorter {
   void leave(NetIndex index) {
     path_.pop_back();
     const BlifModel::Net& net = model_.nets[index];
-    const bool is_buffer = net.cover != nullptr && net.cover->first.is_buffer();
     if (net.line == 0 || net.name == "$undef" ||
-        (is_buffer && marks_[fanins(index)[0]] == Mark::undriven)) {
+        (net.is_buffer() && marks_[fanins(index)[0]] == Mark::undriven)) {
       marks_[index] = Mark::undriven;
       return;
     }
@@ -147,9 +146,21 @@ class CoverSorter {
 
 /// What a net is, but for buffers. The covers must have no cycle.
 NetIndex source_of(const BlifModel& model, NetIndex net) {
-  while (model.nets[net].cover != nullptr && model.nets[net].cover->first.is_buffer())
-    net = model.fanins[model.nets[net].first_fanin];
+  while (model.nets[net].is_buffer()) net = model.fanins[model.nets[net].first_fanin];
   return net;
+}
+
+/// Gives `visit` the source of whatever a gate, an output or a flip-flop reads, and the line.
+void for_each_read(const BlifModel& model, const auto& visit) {
+  for (const BlifModel::Net& net : model.nets) {
+    if (net.cover == nullptr || net.is_buffer()) continue;
+    for (std::size_t i = 0; i < net.cover->first.inputs; ++i)
+      visit(source_of(model, model.fanins[net.first_fanin + i]), net.line);
+  }
+  for (const NetIndex net : model.outputs)
+    visit(source_of(model, net), model.nets[net].output_line);
+  for (const BlifModel::FlipFlop& one : model.flip_flops)
+    visit(source_of(model, one.next), one.line);
 }
 
 /// Takes the clock out of the inputs, and returns it.
@@ -172,17 +183,10 @@ std::optional<NetIndex> take_clock(BlifModel& model, std::string_view file_name)
   if (std::erase(model.inputs, *clock) == 0)
     fail_at(file_name, first.line,
             "the clock {} is not an input. Use an enable in place of a gated clock.", name);
-  const auto refuse_as_data = [&](NetIndex net, std::size_t line) {
-    if (source_of(model, net) == *clock)
+  for_each_read(model, [&](NetIndex source, std::size_t line) {
+    if (source == *clock)
       fail_at(file_name, line, "the clock {} is used as data. Let it drive only flip-flops.", name);
-  };
-  for (const BlifModel::Net& net : model.nets) {
-    if (net.cover == nullptr || net.cover->first.is_buffer()) continue;
-    for (std::size_t i = 0; i < net.cover->first.inputs; ++i)
-      refuse_as_data(model.fanins[net.first_fanin + i], net.line);
-  }
-  for (const NetIndex net : model.outputs) refuse_as_data(net, model.nets[net].output_line);
-  for (const BlifModel::FlipFlop& one : model.flip_flops) refuse_as_data(one.next, one.line);
+  });
   return clock;
 }
 
@@ -203,17 +207,9 @@ std::vector<AsynchronousReset> resets_of(const BlifModel& model) {
     if (one.reset) ++uses[source_of(model, *one.reset)].at(one.reset_level ? 2 : 1);
   }
   if (uses.empty()) return {};
-  const auto count_reader = [&](NetIndex net) {
-    if (const auto found = uses.find(source_of(model, net)); found != uses.end())
-      ++found->second[0];
-  };
-  for (const BlifModel::Net& net : model.nets) {
-    if (net.cover == nullptr || net.cover->first.is_buffer()) continue;
-    for (std::size_t i = 0; i < net.cover->first.inputs; ++i)
-      count_reader(model.fanins[net.first_fanin + i]);
-  }
-  std::ranges::for_each(model.outputs, count_reader);
-  for (const BlifModel::FlipFlop& one : model.flip_flops) count_reader(one.next);
+  for_each_read(model, [&](NetIndex source, std::size_t /*line*/) {
+    if (const auto found = uses.find(source); found != uses.end()) ++found->second[0];
+  });
 
   std::vector<AsynchronousReset> resets;
   for (std::size_t bit = 0; bit < model.flip_flops.size(); ++bit) {

@@ -63,16 +63,12 @@ Files c_files(std::string_view name, std::span<const Bus> inputs, std::span<cons
 }  // namespace
 
 Files to_c(const Netlist& netlist, std::string_view name) {
-  text::Templates source = templates();
-  source.set("EVALUATE",
-             statements(netlist, {{"inputs", netlist.inputs()}}, {{"outputs", netlist.outputs()}}));
-  return c_files(name, netlist.inputs(), netlist.outputs(), source);
+  return to_c(Clocked(netlist), name);
 }
 
 Files to_c(const Clocked& circuit, std::string_view name) {
-  if (!circuit.has_state()) return to_c(circuit.step(), name);
-  const std::span state = std::span(circuit.step().inputs()).last(1);
-  text::Templates source = templates().flag("clocked");
+  const std::span state = std::span(circuit.step().inputs()).subspan(circuit.inputs().size());
+  text::Templates source = templates().flag("clocked", circuit.has_state());
   source.set("STATE_BYTES", bytes_for(state))
       .set("INITIAL", initial_bytes(circuit.initial_state()))
       .set("EVALUATE",

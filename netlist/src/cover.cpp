@@ -35,10 +35,8 @@ using Expansions = std::unordered_map<std::string, Wire>;
 /// f = f(x = 0) + x * (f(x = 0) + f(x = 1)), where x is the last input. Neither part has x in it,
 /// so the result is multilinear. It recurses once for each input.
 Wire expand(CircuitBuilder<Z2>& builder, const Bits& table, Expansions& made) {
-  const auto is_all = [](const Bits& bits, Z2::Value value) {
-    return std::all_of(bits.begin(), bits.end(), [value](Z2::Value bit) { return bit == value; });
-  };
-  if (is_all(table, table[0])) return builder.constant(table[0]);
+  if (std::ranges::all_of(table, [first = table[0]](Z2::Value bit) { return bit == first; }))
+    return builder.constant(table[0]);
   const std::string key(table.begin(), table.end());
   if (const auto found = made.find(key); found != made.end()) return found->second;
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <compare>
 #include <string>
-#include <tuple>
 
 #include "polycirc/netlist/netlist.hpp"
 
@@ -17,10 +17,7 @@ struct Cover {
   bool value = true;
 
   [[nodiscard]] bool is_buffer() const { return inputs == 1 && patterns == "1" && value; }
-  friend bool operator<(const Cover& a, const Cover& b) {
-    return std::tie(a.inputs, a.rows, a.value, a.patterns) <
-           std::tie(b.inputs, b.rows, b.value, b.patterns);
-  }
+  friend auto operator<=>(const Cover&, const Cover&) = default;
 };
 
 /// Its polynomial, as blif.hpp describes.

@@ -104,6 +104,10 @@ Expressions logic_of(Clocked circuit, Buses inputs) {
   return express(circuit.step().circuit(), bit_names(inputs), {"wire", "1'b0", "1'b1"});
 }
 
+std::string declaration_of(const Bus& bus) {
+  return bus.range() + (bus.is_vector() ? " " : "") + bus.name;
+}
+
 std::string module_of(const Clocked& circuit, const std::string& name, std::string_view purpose) {
   const Netlist& netlist = circuit.step();
   const Ports ports(netlist, name, circuit.clock());
@@ -115,19 +119,16 @@ std::string module_of(const Clocked& circuit, const std::string& name, std::stri
   if (circuit.has_state()) list.add("    input  wire {},", ports.clock);
   for (std::size_t i = 0; i < all.size(); ++i) {
     list.add(
-        "    {} wire {}{}{}{}{}", i < input_count ? "input " : "output", all[i].range(),
-        all[i].is_vector() ? " " : "", all[i].name, i + 1 < all.size() ? "," : "",
+        "    {} wire {}{}{}", i < input_count ? "input " : "output", declaration_of(all[i]),
+        i + 1 < all.size() ? "," : "",
         all[i].name == originals[i].name ? "" : "  // " + text::comment_text(originals[i].name));
   }
   text::Lines state;
   if (circuit.has_state()) {
-    const auto declared = [](const Bus& bus) {
-      return bus.range() + (bus.is_vector() ? " " : "") + bus.name;
-    };
     if (!circuit.resets().empty())
       state.add("  /* verilator lint_off MULTIDRIVEN */  // each bit has one block, by its reset");
-    state.add("  reg  {} = {};\n  wire {};", declared(ports.inputs.back()),
-              literal(circuit.initial_state()), declared(ports.outputs.back()));
+    state.add("  reg  {} = {};\n  wire {};", declaration_of(ports.inputs.back()),
+              literal(circuit.initial_state()), declaration_of(ports.outputs.back()));
     state.add("{}", state_blocks(circuit, ports));
   }
 

@@ -12,10 +12,7 @@ std::string_view difference_from(DeviceClient& client, const Model& model, bool 
 /// Refuses a device that differs so.
 void check_runs_model(DeviceClient& device, const Model& model, const Board& board, bool learner);
 
-/// A board over the serial protocol: real if `options` names a port, and otherwise emulated.
-std::unique_ptr<Target> open_board(const Model& model, const Board& board,
-                                   const TargetOptions& options);
-/// The same at the end of a line that is already open.
+/// A board over the serial protocol. It is a real one if `options` names a port.
 std::unique_ptr<Target> open_board(const Model& model, const Board& board,
                                    const TargetOptions& options,
                                    std::unique_ptr<Connection> connection);

@@ -13,9 +13,9 @@ class Emulation : public Channel {
   static std::unique_ptr<Emulation> start(const Board& board, const FileSet& firmware);
 
   void send(std::span<const std::uint8_t> bytes, Duration patience) override {
-    line().send(bytes, patience);
+    line_->send(bytes, patience);
   }
-  std::vector<std::uint8_t> receive(Duration patience) override { return line().receive(patience); }
+  std::vector<std::uint8_t> receive(Duration patience) override { return line_->receive(patience); }
   [[nodiscard]] std::string name() const override { return name_; }
 
   /// Flash keeps its contents. QEMU refuses, since that needs its monitor.
@@ -23,12 +23,14 @@ class Emulation : public Channel {
 
  protected:
   Emulation(const Board& board, const FileSet& firmware);
-  virtual Channel& line() = 0;
+  /// Each kind of emulator calls this as it starts.
+  void connect(std::unique_ptr<Channel> line) { line_ = std::move(line); }
   [[nodiscard]] const TemporaryFolder& folder() const { return folder_; }
 
  private:
   std::string name_;
   TemporaryFolder folder_;
+  std::unique_ptr<Channel> line_;
 };
 
 }  // namespace polycirc::host

@@ -42,10 +42,9 @@ std::uint64_t logic_cells_in(const nlohmann::json& report, const Family& family)
 }
 
 /// Runs a job's check, and says what its failure means.
-template <class Check>
-std::size_t verified(Check check) {
+std::size_t verified(const auto& check, const hw::Design& design, const Synthesised& netlist) {
   try {
-    return check();
+    return check(design, netlist.gates());
   } catch (const std::runtime_error& error) {
     throw Failure(
         "the synthesised netlist fails its check against the host, so nothing was written: {}\nIf "
@@ -80,7 +79,8 @@ class FpgaBuilder {
     result.latency_clocks = design_.latency_clocks;
     result.clocks_per_row = design_.clocks_per_row;
     Synthesis top(design_, family_, "top", folder_.path());
-    Synthesis core(design_, family_, "classifier" + design_.core_suffix, folder_.path());
+    const std::string core_name = "classifier" + design_.core_suffix;
+    Synthesis core(design_, family_, core_name, folder_.path());
     const Synthesised on_board = top.netlist();
     result.board = on_board.area();
     check_fits(job_, board_, result.board.luts, fpga_.luts, "LUT");
@@ -91,14 +91,12 @@ class FpgaBuilder {
 
     std::optional<Synthesis> by_stage;
     if (!design_.stages.empty())
-      by_stage.emplace(design_, family_, "classifier" + design_.core_suffix, folder_.path(),
-                       design_.stages);
+      by_stage.emplace(design_, family_, core_name, folder_.path(), design_.stages);
     note("Running the netlists beside the host.");
     const Synthesised alone = core.netlist();
     result.core = alone.area();
-    result.core_rows_checked = verified([&] { return job_.check_core(design_, alone.gates()); });
-    result.board_rows_checked =
-        verified([&] { return job_.check_board(design_, on_board.gates()); });
+    result.core_rows_checked = verified(job_.check_core, design_, alone);
+    result.board_rows_checked = verified(job_.check_board, design_, on_board);
 
     if (router) {
       const double clock_mhz = static_cast<double>(fpga_.clock_hz) / 1e6;
@@ -121,8 +119,8 @@ class FpgaBuilder {
     std::vector<StageArea> stages;
     Area rest = netlist.area();
     for (const hw::Part& stage : design_.stages) {
-      const Area area =
-          stages.emplace_back(StageArea{stage.name, netlist.area_of_all(stage.module)}).area;
+      const Area area = netlist.area_of_all(stage.module);
+      stages.push_back({stage.name, area});
       rest = {rest.luts - area.luts, rest.flip_flops - area.flip_flops,
               rest.block_rams - area.block_rams};
     }

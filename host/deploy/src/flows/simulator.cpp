@@ -28,8 +28,7 @@ Command find_systemc() {
       !(exists(libraries / "libsystemc.so") || exists(libraries / "libsystemc.a"))) {
     throw Failure(
         "Simulating systemc needs SystemC, and its {} not found. On Debian: sudo apt install "
-        "libsystemc-dev. Elsewhere, "
-        "set SYSTEMC_INCLUDE and SYSTEMC_LIBDIR.",
+        "libsystemc-dev. Elsewhere, set SYSTEMC_INCLUDE and SYSTEMC_LIBDIR.",
         has_headers ? "library was" : "headers were");
   }
   return {"SYSTEMC_INCLUDE=" + headers.string(), "SYSTEMC_LIBDIR=" + libraries.string()};

@@ -3,11 +3,10 @@
 #include "core_targets.hpp"
 #include "deploy/connection.hpp"
 #include "deploy/device_client.hpp"
-#include "deploy/verilog.hpp"
 #include "model/target.hpp"
+#include "stages/answers.hpp"
 #include "support/error.hpp"
 #include "support/progress.hpp"
-#include "text/description.hpp"
 
 namespace polycirc::host {
 namespace {
@@ -115,16 +114,6 @@ void check_runs_model(DeviceClient& device, const Model& model, const Board& boa
       device.lesson_status().lessons == link::Lessons::only_here
           ? " Flashing drops its lessons, so keep those first with `polycirc device read`."
           : "");
-}
-
-std::unique_ptr<Target> open_board(const Model& model, const Board& board,
-                                   const TargetOptions& options) {
-  check_fits_protocol(model, board);
-  return open_board(
-      model, board, options,
-      Connection::open(
-          board, options, [&] { return generate_verilog(model, options.design, board); },
-          [&] { return build_firmware(model, board, options.design.learner); }));
 }
 
 std::unique_ptr<Target> open_board(const Model& model, const Board& board,

@@ -111,8 +111,7 @@ class DeviceCircuit : public CircuitTarget {
         link::FieldReader(reply.fields).integer(id_bytes) != learner.id()) {
       throw InputError(
           "{} does not run this circuit with these --parameters and this --optimiser. Flash it "
-          "with what `polycirc "
-          "circuit build` makes of them.",
+          "with what `polycirc circuit build` makes of them.",
           device_.name());
     }
     if (keeps_lessons) check_holds_our_values(reply);

@@ -90,8 +90,7 @@ std::vector<std::int8_t> DeviceClient::read_counters(std::uint32_t count) {
         exchange(link::Command::read_counters,
                  with_argument(static_cast<std::uint32_t>(counters.size()), std::vector{chunk}));
     expect_ok(reply, chunk);
-    for (std::size_t i = 0; i < chunk; ++i)
-      counters.push_back(static_cast<std::int8_t>(reply.fields[i]));
+    std::copy_n(reply.fields.begin(), chunk, std::back_inserter(counters));
   }
   return counters;
 }

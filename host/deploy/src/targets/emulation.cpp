@@ -1,7 +1,6 @@
 #include "deploy/emulation.hpp"
 
 #include "embedded/deploy.hpp"
-#include "support/channel.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -11,30 +10,16 @@ namespace {
 class Qemu : public Emulation {
  public:
   Qemu(const Board& board, const Emulator& emulator, const FileSet& firmware)
-      : Emulation(board, firmware),
-        process_(Emulation::name(), command(emulator), folder().path()) {}
-
-  void press_reset() override { throw Failure("{} has no reset button.", name()); }
-
- private:
-  static Command command(const Emulator& emulator) {
+      : Emulation(board, firmware) {
     // Not -nographic, which takes some bytes of the input as commands to QEMU itself.
-    Command words = {emulator.tool.program,
-                     "-display",
-                     "none",
-                     "-monitor",
-                     "none",
-                     "-kernel",
-                     "firmware.elf",
-                     "-icount",
-                     fmt::format("shift={}", emulator.icount_shift)};
-    words.insert(words.end(), emulator.arguments.begin(), emulator.arguments.end());
-    return words;
+    Command command = {emulator.tool.program, "-display", "none", "-monitor", "none"};
+    command.insert(command.end(), {"-kernel", "firmware.elf", "-icount",
+                                   fmt::format("shift={}", emulator.icount_shift)});
+    command.insert(command.end(), emulator.arguments.begin(), emulator.arguments.end());
+    connect(std::make_unique<ProcessChannel>(Emulation::name(), command, folder().path()));
   }
 
-  Channel& line() override { return process_; }
-
-  ProcessChannel process_;
+  void press_reset() override { throw Failure("{} has no reset button.", name()); }
 };
 
 /// Its monitor is on its standard streams and its UART on a pseudo-terminal, so it opens no socket.
@@ -65,7 +50,7 @@ class Renode : public Emulation {
                                emulator.uart, mcu.flash_origin)}});
     // The quantum is 50 instructions, which is as much as a count of them can be too high.
     order("include @" + (folder().path() / "board.resc").string());
-    uart_ = open_serial_port(folder().path() / "line", board.baud);
+    connect(open_serial_port(folder().path() / "line", board.baud));
   }
 
   void press_reset() override { order("machine Reset"); }
@@ -85,10 +70,7 @@ class Renode : public Emulation {
       throw Failure("Renode cannot run {}. Check its board.repl.\n{}", name(), said.substr(error));
   }
 
-  Channel& line() override { return *uart_; }
-
   ProcessChannel monitor_;
-  std::unique_ptr<Channel> uart_;
 };
 
 class Rp2040 : public Emulation {
@@ -97,17 +79,11 @@ class Rp2040 : public Emulation {
     folder().add({{"rp2040.py", std::string(embedded::deploy.at("sim/rp2040.py"))}});
     // If the package is in a virtual environment, that has the Python which can import it.
     const Path own_python = canonical(find_program("rp2040py").value()).replace_filename("python3");
-    process_.emplace(Emulation::name(),
-                     Command{exists(own_python) ? own_python.string() : "python3", "rp2040.py"},
-                     folder().path());
+    const Command command = {exists(own_python) ? own_python.string() : "python3", "rp2040.py"};
+    connect(std::make_unique<ProcessChannel>(Emulation::name(), command, folder().path()));
   }
 
   void press_reset() override { folder().add({{"reset", ""}}); }
-
- private:
-  Channel& line() override { return process_.value(); }
-
-  std::optional<ProcessChannel> process_;
 };
 
 }  // namespace

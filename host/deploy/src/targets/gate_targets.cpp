@@ -14,7 +14,6 @@ class StreamGates : public Target {
  public:
   StreamGates(const Model& model, Gates gates)
       : model_(model),
-        shape_(stream_shape(model)),
         takes_samples_(framing_of(model).has_value()),
         patience_clocks_(10'000 + std::uint64_t{8} * model.row_bytes() +
                          model.encoder().bit_count() + std::uint64_t{64} * model.result_count() +
@@ -30,8 +29,9 @@ class StreamGates : public Target {
     const Nets& input = core_.pin("s_axis_tdata");
     Answers answers;
     // The core that takes bytes is sent each row as it is.
-    const sim::StreamShape shape =
-        input.size() == 8 ? sim::StreamShape{1, rows.row_bytes, rows.row_bytes} : shape_;
+    const sim::StreamShape shape = input.size() == 8
+                                       ? sim::StreamShape{1, rows.row_bytes, rows.row_bytes}
+                                       : stream_shape(model_);
     std::vector<Row> each(rows.size());
     for (std::size_t row = 0; row < each.size(); ++row) each[row] = rows[row];
     const std::vector<sim::Transfer> transfers = sim::transfers_for(shape, each);
@@ -93,7 +93,6 @@ class StreamGates : public Target {
   }
 
   const Model& model_;
-  sim::StreamShape shape_;
   bool takes_samples_;
   std::uint64_t patience_clocks_;
   GateSimulator core_;

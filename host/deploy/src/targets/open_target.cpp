@@ -40,9 +40,14 @@ std::unique_ptr<Target> open_target(const Model& model, const TargetOptions& opt
   check_target(options);
   if (options.name == "host") return nullptr;
   if (options.design.learner) require_learning_state(model);
-  if (const Board* const board = find_board(options.name))
-    return open_board(model, *board, options);
-  return open_core(model, generate_verilog(model, options.design), options);
+  const Board* const board = find_board(options.name);
+  if (board == nullptr) return open_core(model, generate_verilog(model, options.design), options);
+  check_fits_protocol(model, *board);
+  return open_board(
+      model, *board, options,
+      Connection::open(
+          *board, options, [&] { return generate_verilog(model, options.design, *board); },
+          [&] { return build_firmware(model, *board, options.design.learner); }));
 }
 
 }  // namespace polycirc::host

@@ -20,8 +20,7 @@ std::string_view explain(link::Outcome outcome) {
     case link::Outcome::too_large: return "it has no room for that. Train with --fit";
     case link::Outcome::bad_model:
       return "the model did not arrive whole, or has a kind of stage that this firmware lacks. "
-             "Load "
-             "it again, or flash what `polycirc build` makes of it";
+             "Load it again, or flash what `polycirc build` makes of it";
     case link::Outcome::flash_failed: return "its flash did not keep what was written";
   }
   return "it gave an outcome that this release does not know";
