@@ -8,7 +8,6 @@
 #include "lessons.hpp"
 #include "stages/stored_model.hpp"
 #include "support/error.hpp"
-#include "support/text.hpp"
 
 namespace polycirc::host::cli {
 namespace {

@@ -7,7 +7,6 @@
 #include "stages/description.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
-#include "text/description.hpp"
 
 namespace polycirc::host::cli {
 namespace {
@@ -21,11 +20,6 @@ struct ExplainArguments : CommonOptions {
 
 /// An explanation, with the names and the cells that it speaks of.
 struct ExplainedRow {
-  [[nodiscard]] const std::string& name(std::uint32_t feature) const { return names[feature]; }
-  [[nodiscard]] const std::optional<std::string>& cell(std::uint32_t feature) const {
-    return cells[feature];
-  }
-
   const Model& model;
   /// From 1.
   std::size_t number;
@@ -37,7 +31,7 @@ struct ExplainedRow {
 Json explanation_json(const ExplainedRow& row) {
   const Explanation& found = row.explanation;
   const auto cell = [&](std::uint32_t feature) {
-    return row.cell(feature) ? Json(*row.cell(feature)) : Json();
+    return row.cells[feature] ? Json(*row.cells[feature]) : Json();
   };
   Json json = {
       {"row", row.number},
@@ -50,7 +44,7 @@ Json explanation_json(const ExplainedRow& row) {
     Json conditions = Json::array();
     for (const auto& [text, votes] : evidence.conditions)
       conditions.push_back({{"condition", text}, {"votes", votes}});
-    json["features"].push_back({{"name", row.name(evidence.feature)},
+    json["features"].push_back({{"name", row.names[evidence.feature]},
                                 {"value", cell(evidence.feature)},
                                 {"votes", evidence.votes},
                                 {"conditions", conditions}});
@@ -59,7 +53,7 @@ Json explanation_json(const ExplainedRow& row) {
     json["flip"]["prediction"] = row.model.class_name(found.counterfactual->new_class);
     for (const auto& [feature, value] : found.counterfactual->edits) {
       json["flip"]["changes"].push_back(
-          {{"name", row.name(feature)}, {"from", cell(feature)}, {"to", value}});
+          {{"name", row.names[feature]}, {"from", cell(feature)}, {"to", value}});
     }
   }
   return json;
@@ -90,8 +84,8 @@ void print_evidence(const ExplainedRow& row) {
         conditions +=
             fmt::format("{}{} ({})", i == 0 ? "" : ", ", condition.text, amount(condition.votes));
     }
-    lines.push_back({printable(row.name(evidence.feature)),
-                     printable(row.cell(evidence.feature).value_or("missing")), conditions,
+    lines.push_back({printable(row.names[evidence.feature]),
+                     printable(row.cells[evidence.feature].value_or("missing")), conditions,
                      amount(evidence.votes)});
   }
   const std::string_view what = row.explanation.scores.size() > 1 ? "lead"
@@ -110,8 +104,8 @@ void print_flip(const ExplainedRow& row) {
              in_quotes(row.model.class_name(flip->new_class)));
   std::vector<std::vector<std::string>> lines = {{"feature", "from", "to"}};
   for (const auto& [feature, value] : flip->edits) {
-    lines.push_back({printable(row.name(feature)), printable(row.cell(feature).value_or("missing")),
-                     printable(value)});
+    lines.push_back({printable(row.names[feature]),
+                     printable(row.cells[feature].value_or("missing")), printable(value)});
   }
   print_columns(lines, 1);
 }

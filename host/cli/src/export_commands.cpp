@@ -125,9 +125,6 @@ void emit_command(const EmitArguments& arguments) {
   auto [files, plan, latency_clocks, coverage, luts] =
       export_model(*model, arguments.format, options, asked);
   Json json = {{"name", options.name}};
-  const auto say = [&](const std::string& line) {
-    if (!arguments.json) print_line("{}", line);
-  };
   if (latency_clocks) {
     json.update({{"latency_clocks", *latency_clocks},
                  {"comparisons", coverage.comparisons},
@@ -135,11 +132,12 @@ void emit_command(const EmitArguments& arguments) {
   }
   if (luts) {
     json["luts"] = *luts;
-    say(luts_text(*luts, LogicLimit::of(*model).value().fabric));
+    arguments.say("{}", luts_text(*luts, LogicLimit::of(*model).value().fabric));
   }
   if (plan) json.update(bounds_json(plan->cost));
   if (plan && (limits.any() || arguments.measure))
-    say(bounds_text(plan->cost, limits.processor, options.learner, arguments.model.probabilities));
+    arguments.say("{}", bounds_text(plan->cost, limits.processor, options.learner,
+                                    arguments.model.probabilities));
   if (arguments.measure) {
     tell_of_measure(*model, {.learner = options.learner, .limits = limits, .plan = plan},
                     arguments.json, json);

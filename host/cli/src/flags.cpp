@@ -1,5 +1,6 @@
 #include "flags.hpp"
 
+#include "support/error.hpp"
 #include "support/text.hpp"
 #include "train/plan.hpp"
 
@@ -13,6 +14,17 @@ char parse_separator(const std::string& text) {
     throw InputError("--separator must be one character, tab or space, not {}.", in_quotes(text));
   }
   return text[0];
+}
+
+/// A flag that takes one of two words, each of which stands for a value.
+template <class Value>
+void add_either(Flags& flags, const std::string& name, std::optional<Value>& place,
+                const std::pair<std::string, Value>& one,
+                const std::pair<std::string, Value>& other, const std::string& help) {
+  const auto parse = [=](const std::string& word) {
+    return (word == one.first ? one : other).second;
+  };
+  flags.parsed(name, place, parse, "", help)->check(CLI::IsMember({one.first, other.first}));
 }
 
 }  // namespace
@@ -57,14 +69,10 @@ void Flags::data(DataRequest& request) {
       "The first row names the columns (default: guess)");
   command_->add_flag_callback(
       "--no-header", [&] { request.has_header = false; }, "The first row is data");
-  parsed(
-      "--separator", [&](const std::string& word) { request.separator = parse_separator(word); },
-      "C", "One character, tab or space (default: guess)");
-  parsed(
-      "--decimal",
-      [&](const std::string& word) { request.decimal_mark = word == "comma" ? ',' : '.'; }, "",
-      "The decimal mark; the other then groups thousands")
-      ->check(CLI::IsMember({"point", "comma"}));
+  parsed("--separator", request.separator, parse_separator, "C",
+         "One character, tab or space (default: guess)");
+  add_either(*this, "--decimal", request.decimal_mark, {"point", '.'}, {"comma", ','},
+             "The decimal mark; the other then groups thousands");
   number("--skip-lines", request.skip_lines, {0, limits::rows}, "Lines above the data");
   number("--rows", request.max_rows, {1, limits::rows}, "Use only the first rows");
 }
@@ -74,31 +82,19 @@ void Flags::input(InputOptions& options) {
   command_->get_option("DATA")->description(
       "CSV or other text, IDX or .npy, gzipped or not; - for standard input. Or recordings: a log, "
       "a folder, WAV, FLAC, JSON, .ts or .npz");
+  parsed("--window", options.window, Extent::parse, "N",
+         "An example is so many samples, or a time such as 2s or 250ms (a model remembers it)");
+  parsed("--hop", options.hop, Extent::parse, "N",
+         "From one window to the next (default: a window)");
   parsed(
-      "--window",
-      [&](const std::string& word) { options.window = Extent::parse(word, "--window"); }, "N",
-      "An example is so many samples, or a time such as 2s or 250ms (a model remembers it)");
-  parsed(
-      "--hop", [&](const std::string& word) { options.hop = Extent::parse(word, "--hop"); }, "N",
-      "From one window to the next (default: a window)");
-  parsed(
-      "--rate",
-      [&](const std::string& word) { options.layout.rate_hz = parse_rate(word, "--rate"); }, "HZ",
+      "--rate", options.layout.rate_hz, parse_rate, "HZ",
       "Samples a second, where the files do not state it; in training, others are resampled to it");
-  parsed(
-      "--each-line",
-      [&](const std::string& word) {
-        options.each_line = word == "sample" ? LineHolds::sample : LineHolds::recording;
-      },
-      "", "What a line of text holds: one sample of each channel, or a whole recording")
-      ->check(CLI::IsMember({"sample", "recording"}));
-  parsed(
-      "--channels",
-      [&](const std::string& word) {
-        options.layout.channel_axis = word == "first" ? ChannelAxis::first : ChannelAxis::last;
-      },
-      "", "A 3-D array is recordings, with the channels before or after time")
-      ->check(CLI::IsMember({"first", "last"}));
+  add_either(*this, "--each-line", options.each_line, {"sample", LineHolds::sample},
+             {"recording", LineHolds::recording},
+             "What a line of text holds: one sample of each channel, or a whole recording");
+  add_either(*this, "--channels", options.layout.channel_axis, {"first", ChannelAxis::first},
+             {"last", ChannelAxis::last},
+             "A 3-D array is recordings, with the channels before or after time");
   text("--group", options.data.group, "COL",
        "The column of the person or machine. No window or validation mixes two");
   text("--paths", options.data.paths, "PATTERN",
@@ -117,9 +113,7 @@ void Flags::schedule(std::optional<std::uint32_t>& epochs, std::uint64_t& seed,
 }
 
 void Flags::class_weight(std::optional<bool>& balanced, const std::string& help) {
-  parsed(
-      "--class-weight", [&](const std::string& word) { balanced = word == "balanced"; }, "", help)
-      ->check(CLI::IsMember({"balanced", "none"}));
+  add_either(*this, "--class-weight", balanced, {"balanced", true}, {"none", false}, help);
 }
 
 void Flags::code_limits(CodeLimits& limits) {

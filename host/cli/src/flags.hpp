@@ -7,7 +7,6 @@
 #include "deploy/open_target.hpp"
 #include "input.hpp"
 #include "stages/budget.hpp"
-#include "support/error.hpp"
 #include "support/range.hpp"
 
 namespace polycirc::host::cli {
@@ -29,6 +28,19 @@ class Flags {
   }
   CLI::Option* parsed(const std::string& name, const std::function<void(const std::string&)>& store,
                       const std::string& kind, const std::string& help);
+  /// `parse` takes the word, and then the flag's name if its messages need that.
+  template <class Place, class Parse>
+  CLI::Option* parsed(const std::string& name, Place& place, Parse parse, const std::string& kind,
+                      const std::string& help) {
+    const auto store = [name, &place, parse](const std::string& word) {
+      if constexpr (std::is_invocable_v<Parse, const std::string&>) {
+        place = parse(word);
+      } else {
+        place = parse(word, name);
+      }
+    };
+    return parsed(name, store, kind, help);
+  }
   /// Items between commas. It takes one word, so that it cannot swallow a file's name.
   CLI::Option* list(const std::string& name, std::vector<std::string>& place,
                     const std::string& kind, const std::string& help);
@@ -63,11 +75,6 @@ class Flags {
 
  private:
   CLI::App* command_;
-};
-
-/// What every command's options start from.
-struct CommonOptions {
-  bool json = false;
 };
 
 template <class Options>

@@ -26,6 +26,17 @@ void print_line(fmt::format_string<Args...> format, Args&&... args) {
   write_output(fmt::format(format, std::forward<Args>(args)...) + '\n');
 }
 
+/// What every command's options start from.
+struct CommonOptions {
+  bool json = false;
+
+  /// Prints a line, unless the result is wanted as JSON.
+  template <class... Args>
+  void say(fmt::format_string<Args...> format, Args&&... args) const {
+    if (!json) print_line(format, std::forward<Args>(args)...);
+  }
+};
+
 void print_json(const Json& object);
 
 /// In aligned columns. The first `text_columns` are aligned left and the rest right.

@@ -26,8 +26,7 @@ reproduce::Findings run_experiments(const std::string& mnist_folder) {
   add(reproduce::ascent_on_iris(iris));
   if (mnist) add(ascent_on_mnist(*mnist));
   add(reproduce::semirings_on_iris(iris));
-  std::stable_sort(all.begin(), all.end(),
-                   [](const auto& a, const auto& b) { return a.table < b.table; });
+  std::ranges::stable_sort(all, {}, &reproduce::Finding::table);
   return all;
 }
 

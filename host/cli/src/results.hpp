@@ -31,9 +31,9 @@ struct Trained {
   std::optional<Dataset> spare = {};
 };
 
-/// Prints that, unless it is wanted `as_json`, and returns its JSON. `file` has the model.
+/// Prints that, unless it is wanted as JSON, and returns its JSON. `file` has the model.
 Json tell_of_training(const Trained& trained, const TrainOptions& options, const std::string& file,
-                      bool as_json);
+                      const CommonOptions& command);
 /// The page of --report. With no `test`, it scores the validation rows, or else the spare ones.
 std::string report_of(Trained trained, const std::optional<Scorecard>& test);
 

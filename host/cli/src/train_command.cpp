@@ -65,10 +65,11 @@ double parse_share(const std::string& text) {
 
 void check_before_training(const TrainArguments& arguments) {
   check_can_write_file(arguments.output);
-  if (!arguments.report_path.empty()) check_can_write_file(arguments.report_path);
-  if (!arguments.report_path.empty() && weakly_canonical(absolute(Path(arguments.report_path))) ==
-                                            weakly_canonical(absolute(Path(arguments.output)))) {
-    throw InputError("--report and -o both name {}. Give one another name.", arguments.output);
+  if (!arguments.report_path.empty()) {
+    check_can_write_file(arguments.report_path);
+    if (weakly_canonical(absolute(Path(arguments.report_path))) ==
+        weakly_canonical(absolute(Path(arguments.output))))
+      throw InputError("--report and -o both name {}. Give one another name.", arguments.output);
   }
   for (const std::string& input : {arguments.input.data.path, arguments.input.data.labels_path,
                                    arguments.test_path, arguments.test_labels_path}) {
@@ -172,17 +173,17 @@ void train_command(const TrainArguments& arguments) {
   model = with_names(*model, path_pattern_tag, {arguments.input.data.paths});
   // Saved first, so that a fault in the test file does not cost the training.
   model.save(arguments.output);
-  Json json = tell_of_training(trained, options, arguments.output, arguments.json);
+  Json json = tell_of_training(trained, options, arguments.output, arguments);
   std::optional<Scorecard> test;
   if (!arguments.test_path.empty()) {
     test = score_on_host(*model, load_test(*model, arguments));
     json.update(headline_json(*test, "test_"));
-    if (!arguments.json) print_line("Test {}.", headline_text(*test));
+    arguments.say("Test {}.", headline_text(*test));
   }
   if (!arguments.report_path.empty()) {
     write_file(arguments.report_path, report_of(std::move(trained), test));
     json["report"] = arguments.report_path;
-    if (!arguments.json) print_line("Wrote the report {}.", arguments.report_path);
+    arguments.say("Wrote the report {}.", arguments.report_path);
   }
   if (arguments.json) print_json(json);
 }
@@ -190,21 +191,15 @@ void train_command(const TrainArguments& arguments) {
 void add_task_flags(Flags& flags, TrainArguments& arguments) {
   TrainOptions& options = arguments.training;
   flags.parsed(
-      "--task", [&](const std::string& word) { options.task = parse_task(word); }, "TASK",
+      "--task", options.task, parse_task, "TASK",
       "classify (default); anomaly, from normal rows alone; or regress, to predict a number");
   flags.list("--classes", options.classes, "A,B,...",
              "Every class, in this order, with room for those that have no rows yet");
-  flags.parsed(
-      "--unknown",
-      [&](const std::string& text) { options.unknown_rate = allowed::rate(text, "--unknown"); },
-      "RATE", "Decline this share of ordinary rows, and so most strange ones");
+  flags.parsed("--unknown", options.unknown_rate, allowed::rate, "RATE",
+               "Decline this share of ordinary rows, and so most strange ones");
   flags.normal(arguments.input.normal);
-  flags.parsed(
-      "--false-alarms",
-      [&](const std::string& text) {
-        options.false_alarm_rate = allowed::rate(text, "--false-alarms");
-      },
-      "RATE", "For anomalies: the share of normal rows that raise the alarm (default: 0.01)");
+  flags.parsed("--false-alarms", options.false_alarm_rate, allowed::rate, "RATE",
+               "For anomalies: the share of normal rows that raise the alarm (default: 0.01)");
   flags.number("--memory", options.memory_rows, allowed::memory_rows,
                "For anomalies: a learner forgets what so many rows have not met (default: 4,096)");
 }
@@ -218,8 +213,7 @@ void add_train(CLI::App& app) {
   TrainOptions& options = arguments.training;
   flags.input(arguments.input);
   flags.parsed(
-      "--features", [&](const std::string& word) { arguments.features = parse_feature_kind(word); },
-      "KIND",
+      "--features", arguments.features, parse_feature_kind, "KIND",
       "Of recordings: raw, filters, spectrum, speech, or auto (default) to let validation choose");
   flags.output(arguments.output, "MODEL", "The file to write");
   add_task_flags(flags, arguments);
@@ -241,9 +235,8 @@ void add_train(CLI::App& app) {
   flags.number(
       "--bits", options.bits, allowed::bits,
       "Thresholds for each feature (default: 31, 3 for images, or 11 planes with --slide)");
-  flags.parsed(
-      "--shape", [&](const std::string& text) { options.shape = parse_shape(text); }, "WxH[xC]",
-      "The rows are images of this size, a line at a time; pictures are scaled to it");
+  flags.parsed("--shape", options.shape, parse_shape, "WxH[xC]",
+               "The rows are images of this size, a line at a time; pictures are scaled to it");
   flags.number(
       "--slide", options.slide, allowed::slide,
       "Apply each table at N by N shifts of an image, or N along a spectrogram; 0 for never");
@@ -276,9 +269,8 @@ void add_train(CLI::App& app) {
   flags->add_flag_callback(
       "--no-counters", [&] { options.keep_counters = false; },
       "A smaller file; `learn` then starts from weak counters");
-  flags.parsed(
-      "--validate", [&](const std::string& text) { options.validation_share = parse_share(text); },
-      "FRACTION", "Score the settings on this share of the rows, and then train on all");
+  flags.parsed("--validate", options.validation_share, parse_share, "FRACTION",
+               "Score the settings on this share of the rows, and then train on all");
   flags.number("--folds", options.folds, allowed::folds, "The same by cross-validation")
       ->excludes("--validate");
   flags

@@ -19,13 +19,25 @@ std::vector<BoardCosts> costs_on_boards(const Model& model) {
   return all;
 }
 
-/// Says what a budget and validation found, as text or into `json`.
-void tell_of_choice(const Training& training, const TrainOptions& options, bool as_json,
-                    Json& json) {
-  const auto say = [&](const std::string& line) {
-    if (!as_json) print_line("{}", line);
-  };
-  if (!training.trade_offs.empty() && !as_json)
+}  // namespace
+
+Json tell_of_training(const Trained& trained, const TrainOptions& options, const std::string& file,
+                      const CommonOptions& command) {
+  const Training& training = trained.training;
+  const Model& model = *training.model;
+  if (!command.json) {
+    print_line("Trained {}{} in {:.1f} s and wrote {} ({}).",
+               counted(model.network().table_count(), NetworkShape::of(model.network()).noun()),
+               model.class_count() > 1 ? " for " + counted(model.class_count(), "class") : "",
+               trained.seconds, file, counted(model.bytes().size(), "byte"));
+    if (const std::string answer = describe(model).answer; !answer.empty())
+      print_line("{}", answer);
+  }
+  Json json = {{"rows", training.examples}, {"train_seconds", trained.seconds}};
+  json.update(model_json(model));
+
+  // What a budget and validation found.
+  if (!training.trade_offs.empty() && !command.json)
     print_columns(trade_off_cells(training.trade_offs), 2);
   for (const TradeOff& tried : training.trade_offs) {
     Json entry = {
@@ -38,35 +50,17 @@ void tell_of_choice(const Training& training, const TrainOptions& options, bool 
   }
   if (const std::optional<CodeCost>& code = training.bounds.code) {
     json.update(bounds_json(*code));
-    say(bounds_text(*code, options.code_limits.processor, options.fit_learner,
-                    options.probabilities));
+    command.say("{}", bounds_text(*code, options.code_limits.processor, options.fit_learner,
+                                  options.probabilities));
   }
   if (training.bounds.luts) {
     json["luts"] = *training.bounds.luts;
-    say(luts_text(*training.bounds.luts, options.fabric()));
+    command.say("{}", luts_text(*training.bounds.luts, options.fabric()));
   }
   if (training.validation) {
     json.update(headline_json(*training.validation, "validation_"));
-    say(fmt::format("Validation {}.", headline_text(*training.validation)));
+    command.say("Validation {}.", headline_text(*training.validation));
   }
-}
-
-}  // namespace
-
-Json tell_of_training(const Trained& trained, const TrainOptions& options, const std::string& file,
-                      bool as_json) {
-  const Model& model = *trained.training.model;
-  if (!as_json) {
-    print_line("Trained {}{} in {:.1f} s and wrote {} ({}).",
-               counted(model.network().table_count(), NetworkShape::of(model.network()).noun()),
-               model.class_count() > 1 ? " for " + counted(model.class_count(), "class") : "",
-               trained.seconds, file, counted(model.bytes().size(), "byte"));
-    if (const std::string answer = describe(model).answer; !answer.empty())
-      print_line("{}", answer);
-  }
-  Json json = {{"rows", trained.training.examples}, {"train_seconds", trained.seconds}};
-  json.update(model_json(model));
-  tell_of_choice(trained.training, options, as_json, json);
   return json;
 }
 

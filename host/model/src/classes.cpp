@@ -59,8 +59,7 @@ void check_all_may_be_normal(const Labels& labels, std::span<const std::string> 
     if (likeliest.empty()) likeliest = {*std::ranges::min_element(names, {}, names_a_fault)};
     throw InputError(
         "{}: no {} is {}, so nothing is known to be normal. The labels are {}. Name the normal "
-        "ones, "
-        "as with --normal {}{}.",
+        "ones, as with --normal {}{}.",
         source, are_paths ? "label" : in_quotes(labels.column_name),
         normal.empty() ? "0 or 'normal'" : in_quotes(normal[0]), some_names(names),
         shell_word(fmt::format("{}", fmt::join(likeliest, ","))),
@@ -93,10 +92,8 @@ std::vector<std::string> fit_classes(const Dataset& data) {
   if (names.size() < 2 && labels.column_name == labels_from_paths) {
     throw InputError(
         "{} has only one class, {}, since a label is the first subfolder, or else the name up to "
-        "its "
-        "first dot. Name the folder that has a subfolder for each class, or say where the labels "
-        "are "
-        "with --paths. If all the files are normal, use --task anomaly.",
+        "its first dot. Name the folder that has a subfolder for each class, or say where the "
+        "labels are with --paths. If all the files are normal, use --task anomaly.",
         data.source, in_quotes(names.at(0)));
   }
   if (names.size() < 2) {

@@ -25,8 +25,7 @@ std::vector<std::uint32_t> classes_of(const Model& model, const Labels& labels, 
       fmt::format("{}: the label {} is not one of the model's classes, such as {}", place_of(row),
                   in_quotes(labels.names.words()[labels.rows[row]]), in_quotes(classes[0]));
   // Rows of a class that it never met are the very test of a model that may decline them.
-  const bool declines = answer_names(model).size() > classes.size();
-  if (use == LabelUse::teach || (unknown == indices.size() && !declines)) {
+  if (use == LabelUse::teach || (unknown == indices.size() && !declines(model))) {
     throw InputError("{}. Check --label, or train a model that has this class.", problem);
   }
   warn(fmt::format("{}. Such rows count as wrong ({}).", problem, counted(unknown, "row")));

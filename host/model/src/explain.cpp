@@ -72,7 +72,7 @@ std::vector<Evidence> gather_evidence(Probe& probe, std::span<const Scale> scale
     Evidence evidence{.feature = feature, .conditions = {}};
     const std::int64_t code = probe.code(feature);
     for (const Probe::Bit& bit : probe.bits_of(feature)) {
-      const std::int32_t votes = bit.rule.holds_at(code) ? bit.slope(slopes) : -bit.slope(slopes);
+      const std::int32_t votes = bit.gain_at(code, slopes);
       if (votes == 0) continue;
       evidence.conditions.push_back(
           {condition_text(probe.model(), feature, scales[feature], bit, code), votes});

@@ -2,6 +2,7 @@
 // running the model judges it.
 
 #include <algorithm>
+#include <compare>
 #include <map>
 #include <set>
 
@@ -19,17 +20,17 @@ struct Move {
   std::uint32_t feature = 0;
   std::int64_t code = 0;
 
-  [[nodiscard]] auto rank() const { return std::tie(lead, bits_flipped, feature, code); }
-  bool operator<(const Move& other) const { return rank() < other.rank(); }
+  auto operator<=>(const Move&) const = default;
 };
 
 class FlipSearch {
  public:
-  explicit FlipSearch(Probe& probe) : probe_(probe), leader_(winner(probe.scores())) {}
+  FlipSearch(Probe& probe, std::uint32_t rival)
+      : probe_(probe), leader_(winner(probe.scores())), rival_(rival) {}
 
   /// Leaves the probe as it was.
-  CodeEdits towards(std::uint32_t rival) {
-    while (!flipped() && advance(rival)) throw_if_interrupted();
+  CodeEdits run() {
+    while (!flipped() && advance()) throw_if_interrupted();
     CodeEdits edits;
     if (flipped()) {
       for (bool smaller = true; smaller;) {
@@ -40,17 +41,16 @@ class FlipSearch {
         if (probe_.code(feature) != code) edits.emplace_back(feature, probe_.code(feature));
       }
     }
-    for (const auto& [feature, code] : std::exchange(originals_, {}))
-      probe_.set_code(feature, code);
+    for (const auto& [feature, code] : originals_) probe_.set_code(feature, code);
     return edits;
   }
 
  private:
   bool flipped() { return winner(probe_.scores()) != leader_; }
 
-  std::int64_t lead_over(std::uint32_t rival) {
+  std::int64_t present_lead() {
     const Scores scores = probe_.scores();
-    return std::int64_t{scores[leader_]} - scores[rival];
+    return std::int64_t{scores[leader_]} - scores[rival_];
   }
 
   /// Those on either side of each threshold, or each category. None stands for a missing value.
@@ -67,8 +67,8 @@ class FlipSearch {
     return codes;
   }
 
-  std::vector<Move> proposals(std::uint32_t rival) {
-    const std::vector<std::int32_t> slopes = probe_.slopes(leader_, rival);
+  std::vector<Move> proposals() {
+    const std::vector<std::int32_t> slopes = probe_.slopes(leader_, rival_);
     std::vector<Move> moves;
     for (std::uint32_t feature = 0; feature < probe_.model().feature_count(); ++feature) {
       const std::int64_t present = probe_.code(feature);
@@ -77,7 +77,7 @@ class FlipSearch {
         Move move{.feature = feature, .code = code};
         for (const Probe::Bit& bit : bits) {
           if (bit.rule.holds_at(code) == bit.rule.holds_at(present)) continue;
-          move.lead += bit.rule.holds_at(code) ? bit.slope(slopes) : -bit.slope(slopes);
+          move.lead += bit.gain_at(code, slopes);
           ++move.bits_flipped;
         }
         if (move.bits_flipped > 0) moves.push_back(move);
@@ -91,14 +91,14 @@ class FlipSearch {
   }
 
   /// Makes the move that cuts the lead most, if any cuts it.
-  bool advance(std::uint32_t rival) {
-    const std::int64_t lead = lead_over(rival);
-    std::vector<Move> moves = proposals(rival);
+  bool advance() {
+    const std::int64_t lead = present_lead();
+    std::vector<Move> moves = proposals();
     for (Move& move : moves) {
       const std::int64_t present = probe_.code(move.feature);
       probe_.set_code(move.feature, move.code);
       // Moves that flip it are all as good, so the slightest of them wins.
-      move.lead = flipped() ? -1 : lead_over(rival);
+      move.lead = flipped() ? -1 : present_lead();
       probe_.set_code(move.feature, present);
     }
     const auto best = std::min_element(moves.begin(), moves.end());
@@ -111,16 +111,15 @@ class FlipSearch {
   /// Takes a feature as near to its original code as it can go while the class stays flipped.
   bool retreat(std::uint32_t feature, std::int64_t original) {
     const std::int64_t present = probe_.code(feature);
+    const auto distance = [original](std::int64_t code) { return std::abs(code - original); };
     std::vector<std::int64_t> nearer;
     if (probe_.model().feature(feature).category_count == 0) {
       for (const std::int64_t code : codes_of(feature)) {
-        if (std::abs(code - original) < std::abs(present - original)) nearer.push_back(code);
+        if (distance(code) < distance(present)) nearer.push_back(code);
       }
     }
     if (present != original) nearer.push_back(original);
-    std::stable_sort(nearer.begin(), nearer.end(), [original](std::int64_t a, std::int64_t b) {
-      return std::abs(a - original) < std::abs(b - original);
-    });
+    std::ranges::stable_sort(nearer, {}, distance);
     for (const std::int64_t code : nearer) {
       probe_.set_code(feature, code);
       if (flipped()) return true;
@@ -131,6 +130,7 @@ class FlipSearch {
 
   Probe& probe_;
   std::uint32_t leader_;
+  std::uint32_t rival_;
   std::map<std::uint32_t, std::int64_t> originals_;
 };
 
@@ -139,7 +139,7 @@ class FlipSearch {
 CodeEdits find_flip(Probe& probe, std::span<const std::uint32_t> rivals) {
   CodeEdits best;
   for (const std::uint32_t rival : rivals) {
-    const CodeEdits edits = FlipSearch(probe).towards(rival);
+    const CodeEdits edits = FlipSearch(probe, rival).run();
     if (!edits.empty() && (best.empty() || edits.size() < best.size())) best = edits;
   }
   return best;

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "model/target.hpp"
 #include "polycirc/random.hpp"
 #include "support/error.hpp"
 #include "support/progress.hpp"

@@ -18,9 +18,10 @@ class Probe {
     /// The bit is set where the rule does not hold.
     bool is_inverse = false;
 
-    /// What it gains when the rule comes to hold.
-    [[nodiscard]] std::int32_t slope(std::span<const std::int32_t> slopes) const {
-      return is_inverse ? -slopes[index] : slopes[index];
+    /// What it gains when the feature crosses the rule to reach `code`.
+    [[nodiscard]] std::int32_t gain_at(std::int64_t code,
+                                       std::span<const std::int32_t> slopes) const {
+      return rule.holds_at(code) != is_inverse ? slopes[index] : -slopes[index];
     }
   };
 

@@ -138,9 +138,8 @@ void Strengths::compare_with(const Model& model, const std::string& source) cons
     if (ratios.size() <= by_chance) continue;
     return warn(
         fmt::format("{}: in {} % of the examples, the values of {} are far {} than in training, "
-                    "typically {:.1f} "
-                    "times beyond its usual range. Check that the units, the scale and the gain "
-                    "are those of training.",
+                    "typically {:.1f} times beyond its usual range. Check that the units, the "
+                    "scale and the gain are those of training.",
                     source, 100 * ratios.size() / examples_.size(), names_[c],
                     is_weaker ? "weaker" : "stronger", percentile_of(ratios, 50)));
   }

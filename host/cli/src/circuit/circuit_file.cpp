@@ -96,15 +96,13 @@ netlist::Trainable CircuitFile::learner_of(const Clocked& circuit, std::uint64_t
   if (circuit.has_state()) {
     throw InputError(
         "{} has flip-flops, so it learns from whole traces, which only the host keeps. Use "
-        "`circuit "
-        "train --optimiser adam`, or learn on what `circuit unroll` makes of it.",
+        "`circuit train --optimiser adam`, or learn on what `circuit unroll` makes of it.",
         path);
   }
   if (optimiser == Optimiser::adam) {
     throw InputError(
         "adam needs floating point and all the examples, so it runs only on the host. For a "
-        "device, "
-        "use --optimiser counter, with what adam learnt as its --values.");
+        "device, use --optimiser counter, with what adam learnt as its --values.");
   }
   netlist::Trainable learner(
       circuit.step(), parameters,
@@ -126,9 +124,7 @@ Clocked CircuitFile::load_frozen() const {
 void check_output(const std::string& output, std::initializer_list<std::string> inputs) {
   if (output.empty()) return;
   check_can_write_file(output);
-  for (const std::string& input : inputs) {
-    if (!input.empty()) refuse_overwriting(input, output);
-  }
+  for (const std::string& input : inputs) refuse_overwriting(input, output);
 }
 
 void add_circuit(CLI::App& app) {

@@ -164,8 +164,7 @@ bool warn_if_near_chance(const Score& trained, const Score& chance, Optimiser op
                    optimiser != Optimiser::adam
                        ? "Try --optimiser adam, which learns through layers and noise."
                        : "Try more --starts or --epochs, and --number for a bus that is one. Check "
-                         "too that some "
-                         "parameters can give these outputs."));
+                         "too that some parameters can give these outputs."));
   return true;
 }
 
@@ -198,9 +197,8 @@ void circuit_train_command(const CircuitTrainArguments& arguments) {
     const double mean_error = scored.error / static_cast<double>(scored.rows);
     json.update({{key + "rows", scored.rows}, {key + "accuracy", scored.accuracy()}});
     if (gives_number) json[key + "mean_error"] = mean_error;
-    if (arguments.json) return;
-    print_line("{} accuracy {}{}", title, score_text(scored),
-               gives_number ? fmt::format(", with a mean error of {:.3g}", mean_error) : "");
+    arguments.say("{} accuracy {}{}", title, score_text(scored),
+                  gives_number ? fmt::format(", with a mean error of {:.3g}", mean_error) : "");
   };
   tell("Training", "", fit.score);
   if (fit.validation) tell("Validation", "validation_", *fit.validation);

@@ -2,10 +2,10 @@
 // a time in the order of their file.
 
 #include "experiments.hpp"
+#include "model/target.hpp"
 #include "polycirc/learn/losses.hpp"
 #include "polycirc/models/eval.hpp"
 #include "polycirc/models/pseudo_linear.hpp"
-#include "polycirc/stages/runner.hpp"
 #include "support/error.hpp"
 #include "support/memory.hpp"
 #include "train/train.hpp"
@@ -47,16 +47,15 @@ Finding eval_on_iris(const Split& split, bool one_hot, std::string name, double 
 Finding table_network(const Split& split, const std::string& task) {
   const StoredModel model = train(split.training, {}).model;
   const Rows rows = quantise(split.test, features_of(*model));
-  HeapArena memory(Runner::bytes_needed(*model));
-  Runner runner = expect(Runner::create(*model, memory));
+  const Answers answers = open_host(*model, /*learner=*/false)->run(rows.view(), {});
   Finding finding{.table = "beyond 4.2",
                   .name = task + ", table network",
                   .paper = {},
                   .scored = split.test.rows};
   const Labels& labels = *split.test.labels;
   for (std::size_t row = 0; row < split.test.rows; ++row) {
-    const std::uint32_t answer = expect(runner.run(rows.view()[row])).class_index;
-    if (model->class_name(answer) == labels.names.words()[labels.rows[row]]) ++finding.right;
+    if (model->class_name(answers.classes[row]) == labels.names.words()[labels.rows[row]])
+      ++finding.right;
   }
   return finding;
 }

@@ -17,8 +17,6 @@ class OutputFolder {
   /// `name` is the export's. Each has a record of its own, so several can be written at once.
   OutputFolder(Path path, const std::string& name);
 
-  [[nodiscard]] const Path& path() const { return path_; }
-
   /// Refuses, by name, any of the user's files that are in the way of these, or of those `to_come`,
   /// whose contents are not yet known.
   void check_room(const FileSet& files, const std::vector<std::string>& to_come = {}) const;

@@ -3,7 +3,6 @@
 
 #include "model/scorecard.hpp"
 #include "sections.hpp"
-#include "text/description.hpp"
 #include "text/source_text.hpp"
 
 namespace polycirc::host {
@@ -98,8 +97,8 @@ std::string curve_section(const ReportFacts& facts) {
               ? "<p>How much of the training rows' variance was explained, as tables were "
                 "added.</p>\n"
               : "<p>Training rows that were answered rightly just before they were learnt. "
-                "Training adds "
-                "noise to them, so this is not the accuracy on clean rows, or on new ones.</p>\n") +
+                "Training adds noise to them, so this is not the accuracy on clean rows, or on new "
+                "ones.</p>\n") +
          Chart(points, "epochs", 100).svg();
 }
 

@@ -6,7 +6,6 @@
 #include "model/scorecard.hpp"
 #include "sections.hpp"
 #include "support/text.hpp"
-#include "text/description.hpp"
 #include "text/source_text.hpp"
 
 namespace polycirc::host {
