@@ -77,14 +77,14 @@ Labels read_labels(InputStream& in, const ArrayFile& examples, const std::string
     throw InputError("{} does not hold one label for each of the {} of {}. Check --labels.",
                      in.name(), counted(examples.rows(), "row"), source);
   }
-  Labels labels{.column_name = "label", .names = {}, .rows = {}};
+  Labels labels{.column_name = "label"};
   for (std::size_t row = 0; row < rows; ++row) {
     const std::string label = file.text(file.next_row(), 0);
     if (label.empty() || label.find_first_of("\r\n") != std::string::npos) {
       throw InputError("{}: label {} is NaN, is empty or holds a line break. Correct it.",
                        in.name(), row + 1);
     }
-    labels.rows.push_back(labels.names.add(label));
+    labels.add(label);
   }
   file.check_end();
   return labels;

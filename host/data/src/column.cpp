@@ -6,16 +6,10 @@
 #include <charconv>
 #include <cmath>
 #include <cstdlib>
-#include <limits>
 
 #include "support/text.hpp"
 
 namespace polycirc::host {
-namespace {
-
-constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
-
-}  // namespace
 
 bool is_missing(std::string_view cell) {
   if (cell.size() > 4) return false;
@@ -33,9 +27,9 @@ std::optional<double> parse_number(std::string_view cell) {
   return value;
 }
 
-std::optional<double> parse_decimal_comma(std::string_view cell) {
+std::optional<double> parse_decimal(std::string_view cell) {
   const std::size_t comma = cell.find(',');
-  if (comma == std::string_view::npos) return std::nullopt;
+  if (comma == std::string_view::npos) return parse_number(cell);
   return parse_number(std::string(cell).replace(comma, 1, 1, '.'));
 }
 
@@ -55,10 +49,8 @@ std::optional<double> parse_grouped(std::string_view cell, char group_mark, char
 }
 
 std::optional<double> parse_any_number(std::string_view cell) {
-  for (const auto number :
-       {parse_number(cell), parse_decimal_comma(cell), parse_grouped(cell, ',', '.')}) {
-    if (number) return number;
-  }
+  if (const auto number = parse_decimal(cell)) return number;
+  if (const auto number = parse_grouped(cell, ',', '.')) return number;
   return parse_grouped(cell, '.', ',');
 }
 
@@ -81,7 +73,7 @@ void Column::add_cell(std::string_view cell) {
     word_numbers_.resize(numbers_.size());
     word_numbers_.push_back(words_.add(cell) + 1);
   }
-  add_number(value.value_or(not_a_number));
+  add_number(value.value_or(std::nan("")));
 }
 
 void Column::add_number(double value) {

@@ -13,10 +13,6 @@
 namespace polycirc::host {
 namespace {
 
-bool is_word(std::string_view cell) {
-  return !is_quantity(cell) && !is_missing(cell);
-}
-
 std::set<std::string> expected_names(const DataRequest& request, const Model* model) {
   std::set<std::string> names(usual_label_names.begin(), usual_label_names.end());
   names.insert(lower_case(request.label));
@@ -81,8 +77,7 @@ bool looks_like_header(std::span<const Record> sample, const DataRequest& reques
   if (rest.size() > 2 && counts_from_zero(first)) return true;
   if (model != nullptr) return false;
   // Words over words: names are all different, and most of them never turn up as values.
-  std::set<std::string_view> distinct;
-  for (std::size_t c = 0; c < first.size(); ++c) distinct.insert(first[c]);
+  const std::set<std::string_view> distinct(first.cells.begin(), first.cells.end());
   const bool mostly_new =
       rest.size() >= 20 && distinct.size() == first.size() && 4 * new_words > 3 * first.size();
   return mostly_new || (!rest.empty() && new_words == first.size());
@@ -283,8 +278,7 @@ ColumnPlan plan_columns(std::span<const Record> sample, const std::string& sourc
 
 ColumnPlan plan_flagged_columns(std::span<const Record> sample, const std::string& source,
                                 const DataRequest& request) {
-  const DataUse use;
-  return Planner(sample, source, request, use).plan_from_flags();
+  return Planner(sample, source, request, {}).plan_from_flags();
 }
 
 }  // namespace polycirc::host

@@ -81,10 +81,10 @@ Dataset read_csv(InputStream& in, const DataRequest& request, const DataUse& use
   data.source = in.name();
   data.trusted = plan.trusted;
   data.types = plan.types;
-  if (plan.group) data.groups = {.column_name = plan.names[*plan.group], .names = {}, .rows = {}};
+  if (plan.group) data.groups = {.column_name = plan.names[*plan.group]};
   for (const std::size_t column : plan.features)
     data.features.emplace_back(plan.names[column]).set_unit(rows.unit_of(column));
-  if (plan.label) data.labels = {.column_name = plan.names[*plan.label], .names = {}, .rows = {}};
+  if (plan.label) data.labels = {.column_name = plan.names[*plan.label]};
 
   Column targets(plan.label ? plan.names[*plan.label] : "");
   if (plan.label && use.labels_are_numbers) targets.set_unit(rows.unit_of(*plan.label));
@@ -100,9 +100,9 @@ Dataset read_csv(InputStream& in, const DataRequest& request, const DataUse& use
     if (plan.label && use.labels_are_numbers) {
       numbers.add(record[*plan.label], targets, record.line);
     } else if (plan.label) {
-      data.labels->rows.push_back(data.labels->names.add(record[*plan.label]));
+      data.labels->add(record[*plan.label]);
     }
-    if (plan.group) data.groups->rows.push_back(data.groups->names.add(record[*plan.group]));
+    if (plan.group) data.groups->add(record[*plan.group]);
     has_last_ending = record.has_ending;
   };
   for (const Record& record : sample.subspan(plan.has_header ? 1 : 0)) {
@@ -118,7 +118,7 @@ Dataset read_csv(InputStream& in, const DataRequest& request, const DataUse& use
   numbers.finish();
   if (data.labels) data.labels->unit = targets.unit();
   for (std::size_t row = 0; row < targets.size(); ++row)
-    data.labels->rows.push_back(data.labels->names.add(targets.text(row).value_or("")));
+    data.labels->add(targets.text(row).value_or(""));
   // Without labels every line gets an answer, so that the answers line up with the file.
   if (use.needs_labels || use.accepts_labels) drop_false_last_rows(data, has_last_ending);
   check_names(data);

@@ -42,8 +42,7 @@ bool is_rule(const Record& record) {
   const auto is_punctuation = [](const std::string& cell) {
     return cell.find_first_not_of("-=*_~+<>|. ") == std::string::npos;
   };
-  const bool repeats_a_letter = record.size() > 1 && record[0].size() == 1 &&
-                                !is_missing(record[0]) && !is_quantity(record[0]) &&
+  const bool repeats_a_letter = record.size() > 1 && record[0].size() == 1 && is_word(record[0]) &&
                                 std::ranges::count(record.cells, record[0]) == std::ssize(record);
   return !is_marked(record) &&
          (repeats_a_letter || std::ranges::all_of(record.cells, is_punctuation));
@@ -264,8 +263,7 @@ bool DataRows::accept(Record& record) {
   if (record.size() != width_) {
     throw InputError(
         "{}, line {}: the row has {}, but line {} has {}. Give each row a line and all its cells, "
-        "put "
-        "quotes around a cell that holds the separator, or use --separator or --skip-lines.",
+        "put quotes around a cell that holds the separator, or use --separator or --skip-lines.",
         source_, record.line, counted(record.size(), "cell"), sample_.at(0).line, width_);
   }
   // A device prints its header when it restarts, which is a gap in a log.

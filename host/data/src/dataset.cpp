@@ -18,11 +18,11 @@ std::string Dataset::place(std::size_t row) const {
 }
 
 Labels Labels::select(std::span<const std::uint32_t> chosen) const {
-  Labels some{.column_name = column_name, .names = {}, .rows = {}, .unit = unit};
+  Labels some{.column_name = column_name, .unit = unit};
   std::vector<std::optional<std::uint32_t>> renumbered(names.words().size());
   for (const std::uint32_t row : chosen) {
     std::optional<std::uint32_t>& number = renumbered[rows[row]];
-    if (!number) number = some.names.add(names.words()[rows[row]]);
+    if (!number) number = some.names.add(name_at(row));
     some.rows.push_back(*number);
     if (!values.empty()) some.values.push_back(values[row]);
     if (!weights.empty()) some.weights.push_back(weights[row]);

@@ -74,7 +74,7 @@ std::optional<double> NumberReader::read(std::string_view cell, Column& column, 
     return parse_number(cell);
   const auto by_point = has_comma ? parse_grouped(cell, ',', '.') : parse_number(cell);
   const auto by_comma = cell.find('.') != std::string_view::npos ? parse_grouped(cell, '.', ',')
-                                                                 : parse_decimal_comma(cell);
+                                                                 : parse_decimal(cell);
   if (mark_) return mark_ == ',' && by_comma ? by_comma : by_point;
   if (!by_point || !by_comma) {
     if (by_point || by_comma) (by_point ? point_ : comma_).is_decimal = true;

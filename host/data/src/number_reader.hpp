@@ -23,6 +23,9 @@ std::optional<Quantity> split_quantity(std::string_view cell);
 inline bool is_quantity(std::string_view cell) {
   return split_quantity(cell).has_value();
 }
+inline bool is_word(std::string_view cell) {
+  return !is_quantity(cell) && !is_missing(cell);
+}
 
 /// Reads the cells of a file into columns, which must not move until `finish`.
 ///

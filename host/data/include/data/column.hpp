@@ -20,8 +20,8 @@ inline constexpr std::array<std::string_view, 9> missing_words = {
 bool is_missing(std::string_view cell);
 /// A decimal number, or an infinity.
 std::optional<double> parse_number(std::string_view cell);
-/// The same with a comma for its point, which it must have.
-std::optional<double> parse_decimal_comma(std::string_view cell);
+/// The same, with a point or a comma for its decimal mark.
+std::optional<double> parse_decimal(std::string_view cell);
 /// A number whose whole part is in groups of three, such as 1,234,567.5.
 std::optional<double> parse_grouped(std::string_view cell, char group_mark, char decimal_mark);
 

@@ -24,15 +24,19 @@ inline constexpr std::string_view path_pattern_tag = "path";
 /// The label of each row, as the user spelt it.
 struct Labels {
   std::string column_name;
-  Dictionary names;
+  Dictionary names = {};
   /// For each row, an index into `names`.
-  std::vector<std::uint32_t> rows;
+  std::vector<std::uint32_t> rows = {};
   /// For each row, or empty: its label as a number, and how much it counts in training.
   std::vector<double> values = {};
   std::vector<double> weights = {};
   /// Of labels that are numbers, if their file states one.
   std::string unit = {};
 
+  void add(std::string_view name) { rows.push_back(names.add(name)); }
+  [[nodiscard]] const std::string& name_at(std::size_t row) const {
+    return names.words()[rows[row]];
+  }
   /// Just these rows, and the names that they have.
   [[nodiscard]] Labels select(std::span<const std::uint32_t> chosen) const;
 };

@@ -47,8 +47,6 @@ Recordings load_recordings(const RecordingRequest& request);
 /// Warns if rows look like the samples of a log, and names --window.
 void warn_if_log(const Dataset& data);
 
-// Part of the target polycirc_recording_files, which the Python module does without.
-
 /// Whether it is a PNG or JPEG file by its name, or a folder of mostly those.
 bool holds_pictures(const std::string& path);
 

@@ -102,14 +102,10 @@ Arrivals::Arrivals(std::span<const double> times,
 void Arrivals::find_packets(std::span<const double> times,
                             const std::function<bool(const Bursts&)>& are_packets) {
   constexpr std::size_t fewest_packets = 4;
-  std::vector<double> rises;
-  for (std::size_t k = 1; k < all_.size(); ++k) {
-    if (wait(k) > 0) rises.push_back(wait(k));
-  }
-  if (rises.empty()) return;
+  double pause = 2.5 * wait_quantile(1, all_.size(), 0.25);
+  if (pause == 0) return;
   std::vector<std::size_t> packets;
   double best = 0;
-  double pause = 2.5 * quantile_of(rises, 0.25);
   for (int doublings = 0; doublings < 24; ++doublings, pause *= 2) {
     std::vector<std::size_t> starts = {all_[0].row};
     for (std::size_t k = 1; k < all_.size(); ++k) {
@@ -128,27 +124,28 @@ void Arrivals::find_packets(std::span<const double> times,
   for (const std::size_t row : packets) all_.push_back({row, times[row]});
 }
 
+double Arrivals::wait_quantile(std::size_t first, std::size_t end, double fraction) const {
+  std::vector<double> some;
+  for (std::size_t k = first; k < std::min(end, all_.size()); ++k) {
+    if (wait(k) > 0) some.push_back(wait(k));
+  }
+  return some.empty() ? 0 : quantile_of(std::move(some), fraction);
+}
+
 void Arrivals::find_jumps(bool are_coarse) {
-  const auto waits = [this](std::size_t first, std::size_t end) {
-    std::vector<double> some;
-    for (std::size_t k = first; k < std::min(end, all_.size()); ++k) {
-      if (wait(k) > 0) some.push_back(wait(k));
-    }
-    return some.empty() ? std::vector{0.0} : some;
-  };
   // One lost sample makes no gap, but one lost packet does.
   const double most = are_coarse ? 1.75 : 2.5;
-  const double usual = quantile_of(waits(1, all_.size()));
+  const double usual = wait_quantile(1, all_.size(), 0.5);
   // The second allows for samples that bunch up with no pattern.
   const double longest =
-      std::max(most * usual, are_coarse ? 0 : 1.5 * quantile_of(waits(1, all_.size()), 0.9));
+      std::max(most * usual, are_coarse ? 0 : 1.5 * wait_quantile(1, all_.size(), 0.9));
   constexpr std::size_t near = 9;
   for (std::size_t k = 1; k < all_.size(); ++k) {
     if (wait(k) < -usual) jumps_[all_[k].row] = true;
     if (wait(k) <= longest) continue;
     // A part of the log may be slower than the rest.
-    const double local = std::max({usual, quantile_of(waits(k - std::min(k - 1, near), k)),
-                                   quantile_of(waits(k + 1, k + 1 + near))});
+    const double local = std::max({usual, wait_quantile(k - std::min(k - 1, near), k, 0.5),
+                                   wait_quantile(k + 1, k + 1 + near, 0.5)});
     jumps_[all_[k].row] =
         wait(k) > most * local && !is_made_up(k, local, std::max((most - 1) * local, wait(k) / 4));
   }

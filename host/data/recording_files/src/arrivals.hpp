@@ -69,6 +69,8 @@ class Arrivals {
   [[nodiscard]] double rows(std::size_t k) const {
     return static_cast<double>(all_[k].row - all_[k - 1].row);
   }
+  /// Of the waits over zero that end at arrivals from `first` up to `end`, or zero if none is.
+  [[nodiscard]] double wait_quantile(std::size_t first, std::size_t end, double fraction) const;
   [[nodiscard]] bool is_made_up(std::size_t k, double usual_wait, double tolerance) const;
   /// The time for each row, in the steps that end at arrivals from `first` up to `end`.
   [[nodiscard]] std::vector<double> paces(std::size_t first, std::size_t end) const;

@@ -41,7 +41,7 @@ void say_first(std::span<const std::string> messages, std::size_t shown, const c
 }
 
 bool is_plain_word(const std::string& cell) {
-  return !is_quantity(cell) && !is_missing(cell) && !parse_date_time(cell);
+  return is_word(cell) && !parse_date_time(cell);
 }
 
 /// Each line starts with a word of its own, as in a list of settings or of files.

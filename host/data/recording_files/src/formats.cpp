@@ -37,8 +37,7 @@ void refuse_idle_flags(const DataRequest& data, RecordingFormat format, const st
       !(data.label.empty() && data.group.empty() && data.keep.empty()))
     throw InputError(
         "{} has only channels, and no other columns. Leave out --label, --group and --keep. "
-        "--paths "
-        "finds a label or a group in a file's path.",
+        "--paths finds a label or a group in a file's path.",
         source);
   if (format != RecordingFormat::npy && format != RecordingFormat::npz && !data.labels_path.empty())
     throw InputError("--labels is for IDX and NumPy files. Leave it out for {}.", source);

@@ -18,8 +18,7 @@ std::optional<LabelSpan> parse_span(std::string_view line) {
     line = trimmed(line);
     const std::string_view word = line.substr(0, line.find_first_of(" \t"));
     line.remove_prefix(word.size());
-    const std::optional<double> number = parse_number(word);
-    return number ? number : parse_decimal_comma(word);
+    return parse_decimal(word);
   };
   const std::optional<double> start = take_time();
   const std::optional<double> end = take_time();
@@ -119,8 +118,7 @@ void cut_into_spans(RecordingFile& file, const std::vector<LabelSpan>& spans,
       if (from.start_seconds)
         part.start_seconds = *from.start_seconds + static_cast<double>(first) / own_hz;
       add_label(file.labels, labels_from_tracks, span.label);
-      if (groups)
-        add_label(file.groups, groups->column_name, groups->names.words()[groups->rows[r]]);
+      if (groups) add_label(file.groups, groups->column_name, groups->name_at(r));
     }
     if (is_past_end) {
       throw InputError(

@@ -11,22 +11,17 @@
 namespace polycirc::host {
 namespace {
 
-std::optional<double> sample_in(std::string_view cell) {
-  const std::optional<double> number = parse_number(cell);
-  return number ? number : parse_decimal_comma(cell);
-}
-
 bool is_sample(std::string_view cell) {
-  return sample_in(cell).has_value();
+  return parse_decimal(cell).has_value();
 }
 
 /// Names such as "s0", "s1" and so on, or just those numbers, with perhaps a label's at one end.
 bool numbers_the_samples(const Record& record) {
   if (record.size() < 4) return false;
   const std::span inner = std::span(record.cells).subspan(1, record.size() - 2);
-  const std::optional<double> first = sample_in(inner[0]);
+  const std::optional<double> first = parse_decimal(inner[0]);
   for (std::size_t c = 0; first && c < inner.size(); ++c) {
-    if (*first > 2 || *first < 0 || sample_in(inner[c]) != *first + static_cast<double>(c))
+    if (*first > 2 || *first < 0 || parse_decimal(inner[c]) != *first + static_cast<double>(c))
       return false;
   }
   return are_numbered(inner);
@@ -40,9 +35,9 @@ bool columns_run_on(std::span<const Record> records) {
     const Record& near = records[r - 1];
     const Record& far = records[(r + records.size() / 2) % records.size()];
     for (std::size_t c = 1; c < std::min({records[r].size(), near.size(), far.size()}); ++c) {
-      const double own = sample_in(records[r][c]).value_or(0);
-      steps += std::abs(own - sample_in(near[c]).value_or(0));
-      leaps += std::abs(own - sample_in(far[c]).value_or(0));
+      const double own = parse_decimal(records[r][c]).value_or(0);
+      steps += std::abs(own - parse_decimal(near[c]).value_or(0));
+      leaps += std::abs(own - parse_decimal(far[c]).value_or(0));
     }
   }
   return records.size() > 8 && 2 * steps < leaps;
@@ -90,7 +85,7 @@ Recordings read_line_recordings(InputStream& in, const DataRequest& request) {
     std::vector<std::string>& cells = record.cells;
     while (cells.back().empty()) cells.pop_back();
     const auto is_word = [](const std::string& cell) {
-      return !sample_in(cell) && !is_missing(cell);
+      return !parse_decimal(cell) && !is_missing(cell);
     };
     const std::size_t at =
         label.value_or(is_word(cells[0]) ? 0 : cells.size() - (is_word(cells.back()) ? 1 : 0));
@@ -102,7 +97,7 @@ Recordings read_line_recordings(InputStream& in, const DataRequest& request) {
     for (const std::string& cell : cells) {
       if (is_word(cell))
         throw InputError("{}: {} is not a number. Correct it.", place, in_quotes(cell));
-      values.push_back(sample_in(cell).value_or(std::nan("")));
+      values.push_back(parse_decimal(cell).value_or(std::nan("")));
     }
     add_case(cases, std::move(values), place);
     const bool has_labels = cases.labels || !request.label.empty();

@@ -84,9 +84,9 @@ class LogReader {
     if (has_targets()) {
       reader.add(record[*plan_.label], targets_, record.line);
     } else if (plan_.label) {
-      labels_.rows.push_back(labels_.names.add(record[*plan_.label]));
+      labels_.add(record[*plan_.label]);
     }
-    if (plan_.group) groups_.rows.push_back(groups_.names.add(record[*plan_.group]));
+    if (plan_.group) groups_.add(record[*plan_.group]);
   }
 
   [[nodiscard]] std::string place(std::size_t row) const {
@@ -206,16 +206,12 @@ class LogReader {
     if (clock_ && std::isnan(clock_->time(row))) return &clock_->name();
     if (!request_.needs_labels) return nullptr;
     if (plan_.label &&
-        (has_targets() ? !std::isfinite(targets_.number(row)) : word_at(labels_, row).empty()))
+        (has_targets() ? !std::isfinite(targets_.number(row)) : labels_.name_at(row).empty()))
       return &plan_.names[*plan_.label];
-    return plan_.group && is_missing(word_at(groups_, row)) ? &plan_.names[*plan_.group] : nullptr;
+    return plan_.group && is_missing(groups_.name_at(row)) ? &plan_.names[*plan_.group] : nullptr;
   }
 
   [[nodiscard]] bool has_targets() const { return plan_.label && request_.labels_are_numbers; }
-
-  static const std::string& word_at(const Labels& labels, std::size_t row) {
-    return labels.names.words()[labels.rows[row]];
-  }
 
   void cut() {
     std::vector<std::size_t> incomplete;
@@ -272,12 +268,12 @@ class LogReader {
       add_label(log_.labels, plan_.names[*plan_.label], targets_.text(end - 1).value_or("NA"));
       log_.labels->unit = targets_.unit();
     } else if (plan_.label) {
-      const std::string& label = word_at(labels_, first);
+      const std::string& label = labels_.name_at(first);
       if (label.find_first_of("\r\n") != std::string::npos)
         throw InputError("{}: the label holds a line break. Correct it.", place(first));
       add_label(log_.labels, plan_.names[*plan_.label], label);
     }
-    if (plan_.group) add_label(log_.groups, plan_.names[*plan_.group], word_at(groups_, first));
+    if (plan_.group) add_label(log_.groups, plan_.names[*plan_.group], groups_.name_at(first));
     if (clock_ && clock_->unit()) recording.start_seconds = clock_->time(first) * *clock_->unit();
   }
 

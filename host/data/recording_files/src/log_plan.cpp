@@ -12,17 +12,10 @@
 namespace polycirc::host {
 namespace {
 
-/// A sample has numbers, so this is a header even if it recurs.
-bool is_all_words(const Record& record) {
-  for (std::size_t c = 0; c < record.size(); ++c) {
-    if (is_missing(record[c]) || is_quantity(record[c])) return false;
-  }
-  return true;
-}
-
 ColumnPlan plan_by_flags(const DataRows& rows, const std::string& source, DataRequest request) {
-  if (rows.has_certain_header() || (!request.has_header && is_all_words(rows.sample()[0])))
-    request.has_header = true;
+  // A sample has numbers, so a row of words is a header even if it recurs.
+  const bool is_all_words = std::ranges::all_of(rows.sample()[0].cells, is_word);
+  if (rows.has_certain_header() || (!request.has_header && is_all_words)) request.has_header = true;
   return plan_flagged_columns(rows.sample(), source, request);
 }
 

@@ -15,7 +15,7 @@ constexpr std::size_t rows_examined = 20'000;
 double neighbours_correlation(const Column& column, std::span<const std::size_t> run_ends) {
   double products = 0;
   double squares = 0;
-  const auto add_run = [&](std::size_t first, std::size_t end) {
+  for (std::size_t first = 0; const std::size_t end : run_ends) {
     double sum = 0;
     double count = 0;
     for (std::size_t row = first; row < end; ++row) {
@@ -30,9 +30,8 @@ double neighbours_correlation(const Column& column, std::span<const std::size_t>
       squares += deviation * deviation;
       products += deviation * std::exchange(before, deviation);
     }
-  };
-  for (std::size_t r = 0; r < run_ends.size(); ++r)
-    add_run(r == 0 ? 0 : run_ends[r - 1], run_ends[r]);
+    first = end;
+  }
   return squares > 0 ? products / squares : 0;
 }
 
@@ -40,12 +39,9 @@ double neighbours_correlation(const Column& column, std::span<const std::size_t>
 bool is_steady_time(const Column& column, std::size_t rows) {
   Column times(column.name());
   for (std::size_t row = 0; row < rows; ++row) {
-    const bool is_word = column.is_word(row);
-    if (is_word) {
-      times.add_number(parse_date_time(column.text(row).value_or("")).value_or(std::nan("")));
-    } else {
-      times.add_number(column.number(row));
-    }
+    const auto date =
+        column.is_word(row) ? parse_date_time(column.text(row).value()) : std::nullopt;
+    times.add_number(date.value_or(column.number(row)));
   }
   const std::optional<Clock> clock = Clock::in(times, column.is_word(0), false);
   return clock && clock->is_steady() && clock->unit() && clock->basis() != RateBasis::counted &&

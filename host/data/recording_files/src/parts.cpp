@@ -118,8 +118,8 @@ void add_case(Recordings& recordings, std::vector<double> values, std::string pl
 
 void add_label(std::optional<Labels>& labels, std::string_view column_name,
                std::string_view label) {
-  if (!labels) labels = {.column_name = std::string(column_name), .names = {}, .rows = {}};
-  labels->rows.push_back(labels->names.add(label));
+  if (!labels) labels = {.column_name = std::string(column_name)};
+  labels->add(label);
 }
 
 }  // namespace polycirc::host

@@ -65,8 +65,7 @@ void PathChecks::refuse_numbered_origins() const {
   if (!are_shared || are_takes || (are_files && without_numbers(labels_[0]).empty())) return;
   throw InputError(
       "{}: the folders {} each hold the same names. If they are people or machines, {}. If they "
-      "are "
-      "the labels, add --paths '{{label}}/*'.",
+      "are the labels, add --paths '{{label}}/*'.",
       source_, some_names(labels_),
       advice_for(are_files ? pattern_for_names("{group}/").value_or("{group}/{label}")
                            : "{group}/{label}/*"));
@@ -101,8 +100,7 @@ void PathChecks::refuse_class_for_each_file(bool windowed) const {
   throw InputError(
       "{}: nearly every file has a label of its own, such as {}, since a label is the first "
       "subfolder, or else the name up to its first dot. To gather them, {}. If each is a class, "
-      "add "
-      "--paths '{}'.",
+      "add --paths '{}'.",
       source_, some_names(std::span(labels_).first(3)),
       pattern ? advice_for(*pattern) : "put each class's files in a subfolder",
       labels_by("{label}/*").empty() ? "{label}" : "{label}/*");

@@ -138,8 +138,7 @@ Dataset load_pictures(const DataRequest& request, const DataUse& use,
         request.group.empty() && request.labels_path.empty() && request.types.empty())) {
     throw InputError(
         "{} is pictures, whose labels and groups are in their paths, where --paths finds them. "
-        "Leave "
-        "out --label, --labels, --ignore, --keep, --group and --type.",
+        "Leave out --label, --labels, --ignore, --keep, --group and --type.",
         request.path);
   }
   std::vector<Path> files = list_pictures(request.path);

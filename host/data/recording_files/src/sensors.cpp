@@ -98,8 +98,7 @@ bool are_takes_by_content(const std::map<Path, Take>& takes) {
   if (!differ) {
     warn(
         fmt::format("Every folder has the files {}, and each is taken as a recording. If they are "
-                    "the sensors of "
-                    "one take, put their columns in one file.",
+                    "the sensors of one take, put their columns in one file.",
                     some_names(names)));
   }
   return differ;

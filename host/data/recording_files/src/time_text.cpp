@@ -50,9 +50,7 @@ std::optional<double> parse_date_time(std::string_view cell) {
   cell.remove_prefix(hour_digits + 3);
   if (starts_like(cell, ":00")) {
     const std::size_t end = std::min(cell.find_first_not_of("0123456789.,", 1), cell.size());
-    const std::string_view text = cell.substr(1, end - 1);
-    const auto part =
-        text.find(',') == std::string_view::npos ? parse_number(text) : parse_decimal_comma(text);
+    const std::optional<double> part = parse_decimal(cell.substr(1, end - 1));
     if (!part) return std::nullopt;
     seconds += *part;
     cell = trimmed(cell.substr(end));
