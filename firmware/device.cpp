@@ -88,7 +88,7 @@ Outcome Device::dispatch(Command command, FieldReader& fields, Reply& reply) {
   if (command == Command::continue_load) return continue_load(fields);
   if (command == Command::finish_load) return finish_load(fields);
   if (!model_) return Outcome::no_model;
-  if (command == Command::classify) return answer(fields.rest(), std::nullopt, reply);
+  if (command == Command::classify) return answer(fields.rest(), reply, std::nullopt);
   if (streams() && command == Command::push) return push(fields, reply);
   if (learns()) {
     if (command == Command::learn) return learn(fields, reply);
@@ -145,7 +145,7 @@ Outcome Device::greet(Reply& reply) {
   return Outcome::ok;
 }
 
-Outcome Device::answer(Row row, std::optional<std::uint32_t> label, Reply& reply) {
+Outcome Device::answer(Row row, Reply& reply, std::optional<std::uint32_t> label) {
   platform::start_timer();
   const auto run_learner = [&] {
     return label ? learner_->learn(row, *label) : learner_->run(row);
@@ -198,7 +198,7 @@ Outcome Device::learn(FieldReader& fields, Reply& reply) {
   if (lesson != next_lesson_) return Outcome::wrong_lesson;
   ++next_lesson_;
   lessons_ = link::Lessons::only_here;
-  return answer(fields.rest(), label, reply);
+  return answer(fields.rest(), reply, label);
 }
 
 bool Device::has_counters(std::uint32_t first, std::size_t count) const {

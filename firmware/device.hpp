@@ -50,7 +50,7 @@ class Device {
   // Each is as `Reply::serve` asks.
   link::Outcome dispatch(link::Command command, link::FieldReader& fields, Reply& reply);
   link::Outcome greet(Reply& reply);
-  link::Outcome answer(Row row, std::optional<std::uint32_t> label, Reply& reply);
+  link::Outcome answer(Row row, Reply& reply, std::optional<std::uint32_t> label);
   static link::Outcome send(const Result<Answer>& answer, Reply& reply);
   link::Outcome push(link::FieldReader& fields, Reply& reply);
   link::Outcome learn(link::FieldReader& fields, Reply& reply);

@@ -90,9 +90,9 @@ using Phases = std::array<std::uint32_t, WeightLayout::usual_phases>;
 
 /// Of one word of each entry.
 template <class Word>
-[[gnu::noinline]] Phases add_words(const std::uint8_t* words, std::size_t entry_bytes,
-                                   std::span<const std::uint16_t> entries, std::uint32_t mask,
-                                   unsigned width) {
+[[gnu::noinline]] Phases add_words(const std::uint8_t* words,
+                                   std::span<const std::uint16_t> entries, std::size_t entry_bytes,
+                                   std::uint32_t mask, unsigned width) {
   Phases sums{};
   auto entry = entries.begin();
   do {
@@ -130,7 +130,7 @@ void add_weights(const TableNetwork& network, const std::uint8_t* input, std::ui
     const std::uint8_t* words = &network.parts().entries[(first << fan_in) * entry_bytes];
     for (std::uint32_t c = 0; c < layout.classes; words += 4) {
       const Phases sums = with_unsigned(static_cast<unsigned>(entry_bytes), [&]<class Word>(Word) {
-        return add_words<Word>(words, entry_bytes, entries, mask, width);
+        return add_words<Word>(words, entries, entry_bytes, mask, width);
       });
       const std::uint32_t end = std::min<std::uint32_t>(c + layout.lanes(), layout.classes);
       for (unsigned shift = 0; c < end; shift += WeightLayout::usual_phases * width) {

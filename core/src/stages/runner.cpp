@@ -62,7 +62,7 @@ Result<Runner> Runner::create(const Pipeline& model, Arena& lasting, Arena& scra
   }
 }
 
-Result<Answer> Runner::advance(const State* stream, Row input, const LearningRunner* learner) {
+Result<Answer> Runner::advance(Row input, const State* stream, const LearningRunner* learner) {
   if (!detail::built_to_stream || stream == nullptr) {
     if (input.size() != model_->row_bytes()) return Status::size_mismatch;
   } else if (stream->size() != model_->state_bytes() ||

@@ -110,8 +110,7 @@ class WiringOptimiser {
   bool frozen_ = false;
 };
 
-/// Learns from one example at a time. `polycirc train` runs the same three lenses on mini-batches,
-/// with `BatchClassifier::score` as the forward map.
+/// Learns from one example at a time. `polycirc train` calls the same two `put`s on mini-batches.
 using TableTrainer = Learner<WiringOptimiser, TableLens, SampledSoftmaxLoss>;
 
 }  // namespace polycirc

@@ -42,9 +42,9 @@ class Runner {
   static Result<Runner> create(const Pipeline& model, Arena& lasting, Arena& scratch);
 
   /// Answers a row from a fresh start. It fails only if the row has the wrong size.
-  Result<Answer> run(Row row) { return advance(nullptr, row, nullptr); }
+  Result<Answer> run(Row row) { return advance(row, nullptr, nullptr); }
   /// Takes a stream's next input, of `step_bytes`. With no answer, its status is `not_yet`.
-  Result<Answer> step(State state, Row input) { return advance(&state, input, nullptr); }
+  Result<Answer> step(State state, Row input) { return advance(input, &state, nullptr); }
   /// Ends a recording, and starts afresh. Only a model of whole recordings answers then.
   Result<Answer> finish(State state) { return step(state, {}); }
 
@@ -64,7 +64,7 @@ class Runner {
   /// Returns the bytes that they work in.
   std::uint32_t open_stages(Arena& lasting, Arena& scratch);
   /// With no `stream`, the input is a row. One function does both, to spare a device's stack.
-  Result<Answer> advance(const State* stream, Row input, const LearningRunner* learner);
+  Result<Answer> advance(Row input, const State* stream, const LearningRunner* learner);
   /// Steps the stages before `end` through a row's inputs, or one of a stream's.
   bool step_through(const State* stream, Row inputs, std::uint32_t end,
                     detail::Signals& signals) const;
@@ -92,9 +92,9 @@ class LearningRunner {
                                        std::span<const std::uint8_t> saved = {});
 
   /// These answer by what has been learnt.
-  Result<Answer> run(Row row) { return runner_.advance(nullptr, row, this); }
+  Result<Answer> run(Row row) { return runner_.advance(row, nullptr, this); }
   Result<Answer> step(Runner::State state, Row input) {
-    return runner_.advance(&state, input, this);
+    return runner_.advance(input, &state, this);
   }
   Result<Answer> finish(Runner::State state) { return step(state, {}); }
   /// Answers a row, and then learns that it has this label, which is below `label_count`.
