@@ -115,10 +115,9 @@ std::optional<host::Labels> to_labels(std::size_t rows, const GivenLabels& given
   if (!given) return std::nullopt;
   const auto& [names, indices, weights] = *given;
   if (indices.size() != rows) throw host::InputError("X and y differ in length.");
-  host::Labels labels{.column_name = "label", .names = {}, .rows = {}, .weights = weights};
+  host::Labels labels{.column_name = "label", .weights = weights};
   for (const std::string& name : names) labels.names.add(name);
-  for (const std::uint32_t label : indices)
-    labels.rows.push_back(labels.names.add(names.at(label)));
+  for (const std::uint32_t label : indices) labels.add(names.at(label));
   return labels;
 }
 

@@ -7,7 +7,7 @@
 #include <set>
 
 #include "stages/answers.hpp"
-#include "stages/budget.hpp"
+#include "stages/costs.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/with_model.hpp"
 #include "train/splits.hpp"
@@ -122,6 +122,26 @@ TEST_CASE("a model whose budget was kept by other prices still exports") {
   CHECK_THAT(sandbox.run(cli({"emit", "c", "m", "-o", "c"})).errors,
              Contains("needs --instructions"));
   CHECK(sandbox.has("c/classifier.c"));
+}
+
+TEST_CASE("no bill has a piece whose price is for the other language") {
+  const auto is_free = [](const auto& prices) { return std::ranges::max(prices) == 0; };
+  for (const char* name : {"bytes", "wide", "alarm", "number", "sliding", "filters", "probable"}) {
+    INFO(name);
+    const auto model = host::StoredModel::load(
+        fmt::format(POLYCIRC_SOURCE_DIR "/tests/released/stored/{}.pcirc", name));
+    const host::Footprint n(*model, /*learner=*/false);
+    const host::Bill logic = host::bill_for_logic(n, {.on_board = true});
+    for (const host::Bill::Line& line : logic.lines()) {
+      INFO(line.price->piece);
+      CHECK((is_free(line.price->flash_bytes) && is_free(line.price->instructions)));
+    }
+    const host::Bill code = host::bill_for_code(n, host::forms_of_code(n).at(0), {});
+    for (const host::Bill::Line& line : code.lines()) {
+      INFO(line.price->piece);
+      CHECK(is_free(line.price->luts));
+    }
+  }
 }
 
 TEST_CASE("a search never chooses a model that it prints as larger and clearly worse") {

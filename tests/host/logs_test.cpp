@@ -234,6 +234,10 @@ TEST_CASE("no output replaces an input") {
     CHECK(refused.status == 2);
     CHECK_THAT(refused.errors, Contains("would overwrite"));
   }
+  CHECK_THAT(
+      sandbox.attempt(cli({"circuit", "train", "f.blif", "d", "--parameters", "a", "--trace", "d"}))
+          .errors,
+      Contains("Give --trace another name"));
   CHECK(sandbox.read("d") == table);
 }
 

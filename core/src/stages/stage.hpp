@@ -3,8 +3,7 @@
 // What a kind of stage defines in core. For the line STAGE(kind, TAG, place) of list.hpp:
 //
 //     Status open_kind(Opening&);   checks its section, states its shapes, and takes its memory
-//     bool step_kind(Signals&);     the reference, which every target must match; false is "not
-//     yet"
+//     bool step_kind(Signals&);     the reference for every target; false is "not yet"
 
 #include <new>
 

@@ -177,7 +177,7 @@ std::vector<std::uint32_t> normal_rows(const std::optional<Labels>& labels, std:
   Dictionary others;
   for (std::uint32_t row = 0; row < rows; ++row) {
     if (flags[row] == 0) kept.push_back(row);
-    if (flags[row] != 0) others.add(labels->names.words()[labels->rows[row]]);
+    if (flags[row] != 0) others.add(labels->name_at(row));
   }
   if (kept.size() < rows) {
     note(fmt::format("Leaving out the {} of {} whose labels are not normal: {}",

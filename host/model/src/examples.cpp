@@ -23,7 +23,7 @@ std::vector<std::uint32_t> classes_of(const Model& model, const Labels& labels, 
       static_cast<std::size_t>(std::ranges::find(indices, unknown_class) - indices.begin());
   const std::string problem =
       fmt::format("{}: the label {} is not one of the model's classes, such as {}", place_of(row),
-                  in_quotes(labels.names.words()[labels.rows[row]]), in_quotes(classes[0]));
+                  in_quotes(labels.name_at(row)), in_quotes(classes[0]));
   // Rows of a class that it never met are the very test of a model that may decline them.
   if (use == LabelUse::teach || (unknown == indices.size() && !declines(model))) {
     throw InputError("{}. Check --label, or train a model that has this class.", problem);

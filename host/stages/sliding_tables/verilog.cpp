@@ -242,6 +242,7 @@ void SlidingTables::bill_verilog(const Footprint& n, const LogicForm& /*form*/, 
   bill.add(piece::sliding_vote_past_4_pins, n.votes_with_over(4));
   bill.add(piece::sliding_vote_past_5_pins, n.votes_with_over(5));
   bill.add(piece::sliding_turn, n.turns_in_large_tables());
+  bill.add(piece::sliding_table_logic, n.tables());
   const std::uint64_t window =
       window_side(slide.width, slide.columns) * window_side(slide.height, slide.rows) * n.planes;
   bill.add(piece::window_bit, window);

@@ -1,6 +1,5 @@
 #include "stages/c_source.hpp"
 
-#include "embedded/stages.hpp"
 #include "stages/answers.hpp"
 
 namespace polycirc::host {
@@ -15,11 +14,6 @@ void CSource::add_stages() {
   const StagePointer probabilities = stage_named("probabilities");
   stage = probabilities.get();
   stage->write_c(*this);
-}
-
-text::Templates CSource::scope() const {
-  return values.in(embedded::stages, fmt::format("host/stages/{}/", stage->origin.stage.name()))
-      .set("PREFIX", stage->origin.prefix);
 }
 
 void CSource::add_step(const std::string& members) {

@@ -9,8 +9,7 @@
 namespace polycirc::host {
 
 /// A stage after the tables that takes no clock, and changes only the answer. Its C is statements
-/// for
-/// `{{?AMENDING}}`, which may read `scores` and change `answer`.
+/// for `{{?AMENDING}}`, which may read `scores` and change `answer`.
 class Head : public HostStage {
  public:
   using HostStage::HostStage;

@@ -1,3 +1,4 @@
+#include "embedded/stages.hpp"
 #include "stages/host_stage.hpp"
 #include "stages/list.hpp"
 
@@ -12,6 +13,11 @@ namespace {
 constexpr std::array makers = {POLYCIRC_STAGES(MAKER)};
 
 }  // namespace
+
+text::Templates HostStage::scope(const text::Templates& values) const {
+  return values.in(embedded::stages, fmt::format("host/stages/{}/", origin.stage.name()))
+      .set("PREFIX", origin.prefix);
+}
 
 StageList stages_of(const Model& model) {
   StageList stages;

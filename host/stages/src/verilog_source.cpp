@@ -38,11 +38,6 @@ void Generation::add_stages() {
   design.clocks_per_row = std::max(design.clocks_per_row, intake_period);
 }
 
-text::Templates Generation::scope() const {
-  return values.in(embedded::stages, fmt::format("host/stages/{}/", stage->origin.stage.name()))
-      .set("PREFIX", stage->origin.prefix);
-}
-
 text::Templates Generation::taking(const TopLevel& top) const {
   return scope()
       .set("IN_DATA", top.stream.data)

@@ -33,8 +33,7 @@ class WindowStage : public HostStage {
     };
     if (std::ranges::count_if(n.before.stages, has_state) > 1) {
       return "the C and the Verilog answer for each window, so no later stage can have state. "
-             "Build "
-             "firmware for this model, or run it with the library.";
+             "Build firmware for this model, or run it with the library.";
     }
     if (language == Language::c || n.before.framing->open_windows() <= max_open_windows) return {};
     return "the Verilog has registers for each window that is open, and allows 64 of them. Train "

@@ -23,8 +23,8 @@ void check_size(const Footprint& footprint) {
 
 /// A model's classes keep their numbers, and any new ones follow.
 std::vector<std::string> classes_after(std::vector<std::string> classes, const Dataset& data) {
-  Labels met{.column_name = {}, .names = {}, .rows = {}};
-  for (const std::string& name : fit_classes(data)) met.rows.push_back(met.names.add(name));
+  Labels met;
+  for (const std::string& name : fit_classes(data)) met.add(name);
   const std::vector<std::uint32_t> known = class_indices(met, classes);
   for (std::uint32_t c = 0; c < classes.size(); ++c) {
     if (std::ranges::find(known, c) == known.end())
@@ -57,10 +57,8 @@ std::vector<std::string> classes_as_listed(std::vector<std::string> classes, con
   const Labels& labels = data.labels.value();
   const std::vector<std::uint32_t> numbers = class_indices(labels, classes);
   if (const auto row = std::ranges::find(numbers, unknown_class); row != numbers.end()) {
-    throw InputError(
-        "{} has the label {}, and --classes lacks it. List every class.", data.source,
-        in_quotes(
-            labels.names.words()[labels.rows[static_cast<std::size_t>(row - numbers.begin())]]));
+    throw InputError("{} has the label {}, and --classes lacks it. List every class.", data.source,
+                     in_quotes(labels.name_at(static_cast<std::size_t>(row - numbers.begin()))));
   }
   for (std::uint32_t c = 0; c < classes.size(); ++c) {
     if (std::ranges::find(numbers, c) == numbers.end())

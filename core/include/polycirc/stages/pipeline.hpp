@@ -18,8 +18,7 @@ namespace polycirc {
 enum class Task : std::uint8_t {
   /// A class, or for a row that it declines, the number of classes.
   classify,
-  /// 1 for an anomaly, and otherwise 0. The tables have one class, whose score is how strange it
-  /// is.
+  /// 1 for an anomaly, and otherwise 0. The tables' one score is how strange a row is.
   anomaly,
   /// The score of the tables' one class, which stands for a number.
   regress,

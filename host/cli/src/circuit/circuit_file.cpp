@@ -121,10 +121,11 @@ Clocked CircuitFile::load_frozen() const {
   return parameters.empty() ? circuit : circuit.frozen(parameters, load_values(circuit));
 }
 
-void check_output(const std::string& output, std::initializer_list<std::string> inputs) {
+void check_output(const std::string& output, std::initializer_list<std::string> inputs,
+                  std::string_view flag) {
   if (output.empty()) return;
   check_can_write_file(output);
-  for (const std::string& input : inputs) refuse_overwriting(input, output);
+  for (const std::string& input : inputs) refuse_overwriting(input, output, flag);
 }
 
 void add_circuit(CLI::App& app) {

@@ -42,7 +42,8 @@ struct CircuitFile {
 };
 
 /// Any of the paths may be empty.
-void check_output(const std::string& output, std::initializer_list<std::string> inputs);
+void check_output(const std::string& output, std::initializer_list<std::string> inputs,
+                  std::string_view flag = "-o");
 
 void add_circuit_transforms(CLI::App& group);
 void add_circuit_runs(CLI::App& group);

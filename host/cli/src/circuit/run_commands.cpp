@@ -170,8 +170,9 @@ bool warn_if_near_chance(const Score& trained, const Score& chance, Optimiser op
 
 void circuit_train_command(const CircuitTrainArguments& arguments) {
   const CircuitFile& file = arguments.circuit;
-  for (const std::string& output : {arguments.output, arguments.target.trace.value_or("").string()})
-    check_output(output, {file.path, arguments.vectors_path, arguments.test_path});
+  const auto inputs = {file.path, arguments.vectors_path, arguments.test_path};
+  check_output(arguments.output, inputs);
+  check_output(arguments.target.trace.value_or("").string(), inputs, "--trace");
   const Clocked circuit = file.load_clocked();
   const Traces examples = load_labelled(arguments.vectors_path, file, circuit);
   std::optional<Traces> held_out;

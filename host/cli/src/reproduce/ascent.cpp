@@ -54,8 +54,7 @@ Finding table_network(const Split& split, const std::string& task) {
                   .scored = split.test.rows};
   const Labels& labels = *split.test.labels;
   for (std::size_t row = 0; row < split.test.rows; ++row) {
-    if (model->class_name(answers.classes[row]) == labels.names.words()[labels.rows[row]])
-      ++finding.right;
+    if (model->class_name(answers.classes[row]) == labels.name_at(row)) ++finding.right;
   }
   return finding;
 }

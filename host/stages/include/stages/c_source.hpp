@@ -2,7 +2,6 @@
 
 #include "stages/costs.hpp"
 #include "text/c_arrays.hpp"
-#include "text/templates.hpp"
 
 namespace polycirc::host {
 
@@ -11,8 +10,7 @@ namespace polycirc::host {
 struct CSource {
   void add_stages();
 
-  /// The values, for the present stage's templates, with its PREFIX. What it sets there is its own.
-  [[nodiscard]] text::Templates scope() const;
+  [[nodiscard]] text::Templates scope() const { return stage->scope(values); }
   /// Adds a stage that has state. That is `members`, as `stream->PREFIX`. The stage defines
   /// `PREFIX_step(stream, input)`, which returns its output or null.
   void add_step(const std::string& members);

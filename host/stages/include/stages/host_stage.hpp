@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "stages/bill.hpp"
+#include "text/templates.hpp"
 
 namespace polycirc::hw {
 struct Generation;
@@ -58,6 +59,9 @@ class HostStage {
   virtual void bill_verilog(const Footprint& n, const LogicForm& form, Bill& bill) const = 0;
   /// For its section, its part of core, and the memory that that takes.
   virtual void bill_firmware(const Footprint& n, Bill& bill) const = 0;
+
+  /// The values, for its own templates, with its PREFIX. What it sets there is its own.
+  [[nodiscard]] text::Templates scope(const text::Templates& values) const;
 
   const Origin origin;
 };

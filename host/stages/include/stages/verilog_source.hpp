@@ -7,7 +7,6 @@
 
 #include "stages/costs.hpp"
 #include "stages/design.hpp"
-#include "text/templates.hpp"
 
 namespace polycirc::hw {
 
@@ -60,8 +59,7 @@ struct Generation {
   Generation(const Model& source, const DesignOptions& chosen);
   void add_stages();
 
-  /// The values, for the present stage's templates, with its PREFIX. What it sets there is its own.
-  [[nodiscard]] text::Templates scope() const;
+  [[nodiscard]] text::Templates scope() const { return stage->scope(values); }
   /// The same, with IN_DATA, IN_VALID and IN_READY for what the next stage of `top` takes.
   [[nodiscard]] text::Templates taking(const TopLevel& top) const;
   /// The same, with OUT_DATA and so on for the results that it gives. Those are the top level's

@@ -1,6 +1,7 @@
 #include "train/costs.hpp"
 
 #include <algorithm>
+
 #include "polycirc/link/protocol.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"

@@ -33,7 +33,7 @@ std::vector<Stretch> cut_pieces(const Corpus& corpus, unsigned parts, Task task)
         task == Task::classify ? by_class[labels.rows[first]] == 1 : recordings.size() < parts;
     const std::uint32_t count =
         is_scarce && !corpus.examples.groups ? std::min(parts, end - first) : 1;
-    if (count > 1) cut_classes.push_back(labels.names.words()[labels.rows[first]]);
+    if (count > 1) cut_classes.push_back(labels.name_at(first));
     const auto bound = [&, first = first, size = std::uint64_t{end - first}](std::uint32_t i) {
       return first + static_cast<std::uint32_t>(size * i / count);
     };
