@@ -3,8 +3,8 @@
 Usage: bench/fit_prices.py BUILD_FOLDER [--check] [--store FOLDER]
 
 It draws random models, has the tools compile and emulate or synthesise them, writes the price
-lists in host/stages, and builds the program again. Then it holds that program's bounds against other models, and
-fails if one is passed. With --check it does only that. docs/budgets.md has the method.
+lists in host/stages, and builds the program again. Then it holds that program's bounds against
+other models, and fails if one is passed. With --check it does only that. See docs/budgets.md.
 """
 
 from __future__ import annotations

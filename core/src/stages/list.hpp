@@ -24,6 +24,7 @@ namespace polycirc::detail {
 /// Only a program with a kind that makes features takes streams, and has stages with state.
 #define POLYCIRC_MAY_STREAM(kind, tag, place) \
   (built_in(#kind) && Place::place == Place::features) ||
+// NOLINTNEXTLINE(readability-simplify-boolean-expr): it ends the list
 inline constexpr bool built_to_stream = POLYCIRC_STAGES(POLYCIRC_MAY_STREAM) false;
 
 }  // namespace polycirc::detail

@@ -18,9 +18,9 @@ namespace {
 enum class Kind : std::uint8_t { POLYCIRC_STAGES(NUMBER) };
 
 struct Listing {
-  Tag tag;
-  Kind kind;
-  Place place;
+  Tag tag = Tag::encoder;
+  Kind kind = {};
+  Place place = {};
 };
 
 /// Of the kinds that are built in.

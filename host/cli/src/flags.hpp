@@ -30,8 +30,8 @@ class Flags {
                       const std::string& kind, const std::string& help);
   /// `parse` takes the word, and then the flag's name if its messages need that.
   template <class Place, class Parse>
-  CLI::Option* parsed(const std::string& name, Place& place, Parse parse, const std::string& kind,
-                      const std::string& help) {
+  CLI::Option* parsed(const std::string& name, Place& place, const Parse& parse,
+                      const std::string& kind, const std::string& help) {
     const auto store = [name, &place, parse](const std::string& word) {
       if constexpr (std::is_invocable_v<Parse, const std::string&>) {
         place = parse(word);

@@ -130,8 +130,9 @@ Explanation explain_codes(const Model& model, std::span<const Scale> scales, Row
 }
 
 Explanation explain_tables(const Model& model, Row row) {
-  std::vector<Scale> scales;
   const std::vector<Code> named = codes_of(model);
+  std::vector<Scale> scales;
+  scales.reserve(named.size());
   for (const Code& code : named) scales.push_back({code.coding, code.unit});
   if (!makes_features(model)) return explain_codes(model, scales, row);
   HeapArena arena(Runner::bytes_needed(model));

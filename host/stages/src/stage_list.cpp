@@ -4,7 +4,7 @@
 
 namespace polycirc::host {
 
-#define DECLARE(kind, tag, place) StagePointer make_##kind(HostStage::Origin origin);
+#define DECLARE(kind, tag, place) StagePointer make_##kind(const HostStage::Origin& origin);
 POLYCIRC_STAGES(DECLARE)
 
 namespace {

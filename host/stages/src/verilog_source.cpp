@@ -94,9 +94,9 @@ void Generation::take_samples() {
   add_library_module("_byte_samples");
 }
 
-void Generation::add_source(std::string_view suffix, std::string text) {
+void Generation::add_source(std::string_view suffix, const std::string& text) {
   const std::string file = fmt::format("{}{}.v", options.name, suffix);
-  if (design.files.try_emplace(file, std::move(text)).second) design.sources.push_back(file);
+  if (design.files.try_emplace(file, text).second) design.sources.push_back(file);
 }
 
 void Generation::count_apart(std::string name, std::string_view module_suffix) {

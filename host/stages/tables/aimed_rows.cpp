@@ -150,7 +150,7 @@ class Search {
   void breed_signals(const Framing& framing) {
     // About a second's work.
     const std::size_t steps =
-        framing.capacity * (model_.encoder().row_bytes() / 4 + framing.channels);
+        std::size_t{framing.capacity} * (model_.encoder().row_bytes() / 4 + framing.channels);
     std::size_t left = std::clamp<std::size_t>(600'000'000 / steps, 50, 20'000);
     offer(signal_rows(framing, 1, random_));
     for (const std::size_t patience = left / 4; left > 0 && goes_on(patience); --left) {

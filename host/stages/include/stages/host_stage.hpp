@@ -73,9 +73,9 @@ StageList stages_of(const Model& model);
 /// A stage of that kind, with no model and no section.
 StagePointer stage_named(std::string_view kind);
 
-#define POLYCIRC_HOST_STAGE(kind, Class)               \
-  StagePointer make_##kind(HostStage::Origin origin) { \
-    return std::make_shared<Class>(std::move(origin)); \
+#define POLYCIRC_HOST_STAGE(kind, Class)                      \
+  StagePointer make_##kind(const HostStage::Origin& origin) { \
+    return std::make_shared<Class>(origin);                   \
   }
 
 }  // namespace polycirc::host

@@ -74,7 +74,7 @@ struct Generation {
   void take_samples();
 
   /// It does nothing if there is such a file, as for the second stage of a kind.
-  void add_source(std::string_view suffix, std::string text);
+  void add_source(std::string_view suffix, const std::string& text);
   /// Adds a module that has this comment, these ports and this body.
   void add_module(std::string_view suffix, std::string_view comment, std::string_view ports,
                   const text::Lines& body);
