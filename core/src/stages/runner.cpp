@@ -21,7 +21,9 @@ std::uint32_t Runner::open_stages(Arena& lasting, Arena& scratch) {
   detail::Opening opening{*model_, lasting, scratch};
   for (std::uint32_t i = 0, at = 0; open_stage(i, opening) == Status::ok; ++i) {
     constexpr std::uint32_t within_limit = (1U << limits::state_size_bits) - 1;
-    if (!stages.empty()) stages[i] = {opening.opened, at & within_limit, opening.stage.kind};
+    // One with no state may be stepped with none, and a null pointer takes no offset.
+    const std::uint32_t state_at = opening.stage.state_bytes > 0 ? at : 0;
+    if (!stages.empty()) stages[i] = {opening.opened, state_at & within_limit, opening.stage.kind};
     at += (opening.stage.state_bytes + 3) / 4 * 4;
   }
   stages_ = stages.data();
