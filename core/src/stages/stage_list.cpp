@@ -26,7 +26,7 @@ struct Listing {
 /// Of the kinds that are built in.
 constexpr auto listings = [] {
 #define COUNT(kind, tag, place) +(built_in(#kind) ? 1 : 0)  // NOLINT(bugprone-macro-parentheses)
-  std::array<Listing, 0 POLYCIRC_STAGES(COUNT)> all = {};
+  std::array<Listing, 0 POLYCIRC_STAGES(COUNT)> all;
   auto* next = all.data();
 #define LIST(kind, tag, place) \
   if (built_in(#kind)) *next++ = {tag_of(tag), Kind::kind, Place::place};
