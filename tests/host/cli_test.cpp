@@ -161,6 +161,8 @@ TEST_CASE_METHOD(WithModel, "bad input ends with status 2, names its cause and w
       {{"emit", "verilog", "m.pcirc", "-o", "out", "--learner", "--lanes", "3"}, "power of two"},
       {{"emit", "verilog", "m.pcirc", "-o", "one.csv"}, "cannot write into one.csv"},
       {{"build", "m.pcirc", "--board", "abacus", "-o", "out"}, "no board 'abacus'"},
+      {{"build", "m.pcirc", "--board", "icebreaker", "--all-kinds", "-o", "out"},
+       "--all-kinds is for a microcontroller"},
       {{"frobnicate"}, "frobnicate"},
       {{}, "name a command"}};
   for (const auto& [arguments, message] : cases) {

@@ -5,23 +5,22 @@
 #include "polycirc/models/sliding.hpp"
 #include "polycirc/models/table_lens.hpp"
 #include "support/error.hpp"
-#include "text/description.hpp"
 
 namespace polycirc::host {
 
 Probe::Probe(const Model& model, Row row)
     : model_(model),
       row_(row.begin(), row.end()),
-      positions_(text::feature_positions(model)),
+      codes_(codes_of(model)),
       bits_of_(model.feature_count()),
       input_(model.encoder().bit_count()),
       scores_(model.class_count()) {
   expect(model.encoder().encode(row, input_));
   for (std::uint32_t index = 0; index < input_.size(); ++index) {
     const EncodedBit rule = model.encoder().bit(index);
-    bits_of_[text::feature_of(rule, positions_)].push_back({index, rule});
+    bits_of_[code_read_by(rule, codes_)].push_back({index, rule});
     if (rule.minus)
-      bits_of_[text::feature_of({.position = *rule.minus}, positions_)].push_back({index, rule});
+      bits_of_[code_read_by({.position = *rule.minus}, codes_)].push_back({index, rule});
   }
 }
 
@@ -30,14 +29,14 @@ std::vector<Probe::Bit> Probe::bits_of(std::uint32_t feature) const {
   for (Bit bit : bits_of_[feature]) {
     EncodedBit& rule = bit.rule;
     if (const std::optional<std::uint32_t> minus = std::exchange(rule.minus, std::nullopt)) {
-      bit.is_inverse = *minus == positions_[feature];
+      bit.is_inverse = *minus == codes_[feature].position;
       rule.threshold = bit.is_inverse
                            ? read_feature(row_, rule.position, rule.type) - rule.threshold - 1
                            : read_feature(row_, *minus, rule.type) + rule.threshold;
       if (*minus == rule.position || rule.threshold < lowest(rule.type) ||
           rule.threshold >= highest(rule.type))
         continue;
-      rule.position = positions_[feature];
+      rule.position = codes_[feature].position;
     }
     bits.push_back(bit);
   }
@@ -45,11 +44,11 @@ std::vector<Probe::Bit> Probe::bits_of(std::uint32_t feature) const {
 }
 
 std::int64_t Probe::code(std::uint32_t feature) const {
-  return read_feature(row_, positions_[feature], model_.feature(feature).type);
+  return read_feature(row_, codes_[feature].position, model_.feature(feature).type);
 }
 
 void Probe::set_code(std::uint32_t feature, std::int64_t code) {
-  write_feature(row_, positions_[feature], model_.feature(feature).type, code);
+  write_feature(row_, codes_[feature].position, model_.feature(feature).type, code);
   for (const Bit& bit : bits_of_[feature]) input_[bit.index] = bit.rule(row_) ? 1 : 0;
 }
 

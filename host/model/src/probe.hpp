@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "polycirc/image/model.hpp"
+#include "stages/description.hpp"
 
 namespace polycirc::host {
 
@@ -25,7 +26,7 @@ class Probe {
     }
   };
 
-  /// `model` must outlive it.
+  /// `model` must outlive it, and start at its encoder.
   Probe(const Model& model, Row row);
 
   [[nodiscard]] const Model& model() const { return model_; }
@@ -44,7 +45,7 @@ class Probe {
  private:
   const Model& model_;
   std::vector<std::uint8_t> row_;
-  std::vector<std::uint32_t> positions_;
+  std::vector<Code> codes_;
   /// With their rules as the encoder has them.
   std::vector<std::vector<Bit>> bits_of_;
   std::vector<std::uint8_t> input_;

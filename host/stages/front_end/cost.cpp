@@ -232,9 +232,9 @@ FrontEndStage::FrontEndStage(const Origin& from, const FrontEnd& front_end)
       cost_(cost_of(front_end)),
       framing_(front_end.framing),
       measures_(front_end.measures.size()),
-      is_spectral_(WorkArrays(front_end).frame > 0),
       work_bytes_(4 * (front_end.work_words() + measures_)) {
   const auto [totals, frame] = WorkArrays(front_end);
+  is_spectral_ = frame > 0;
   c_work_bytes_ = 4 * (totals + std::max(totals, frame) + measures_);
   if (!is_spectral_) return;
   const Spectrogram& shape = front_end.spectrogram;

@@ -26,7 +26,7 @@ class FrontEndStage : public HostStage {
   FrontEndCost cost_;
   Framing framing_;
   std::size_t measures_;
-  bool is_spectral_;
+  bool is_spectral_ = false;
   /// Of the spectrogram's constants, and of the arrays that the reference and the C work in.
   std::uint64_t constant_bytes_ = 0;
   std::uint64_t work_bytes_;

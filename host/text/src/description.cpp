@@ -22,11 +22,6 @@ std::vector<std::uint32_t> feature_positions(const Model& model) {
   return positions;
 }
 
-std::uint32_t feature_of(const EncodedBit& bit, std::span<const std::uint32_t> positions) {
-  return static_cast<std::uint32_t>(std::ranges::lower_bound(positions, bit.position) -
-                                    positions.begin());
-}
-
 std::vector<std::string> feature_names(const Model& model) {
   std::vector<std::string> names(model.feature_count());
   for (std::uint32_t f = 0; f < names.size(); ++f) names[f] = model.feature_name(f);

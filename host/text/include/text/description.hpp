@@ -18,8 +18,6 @@ std::string_view type_name(FeatureType type);
 
 /// Where each feature starts in a row.
 std::vector<std::uint32_t> feature_positions(const Model& model);
-/// The feature that a bit reads, given those.
-std::uint32_t feature_of(const EncodedBit& bit, std::span<const std::uint32_t> positions);
 std::vector<std::string> feature_names(const Model& model);
 /// The names in a section that has `end` after each, and empty ones up to `count`.
 std::vector<std::string> listed_names(const Model& model, std::string_view tag,
