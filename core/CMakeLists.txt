@@ -4,6 +4,7 @@ add_library(polycirc_core STATIC
   src/status.cpp
   src/bits/crc32.cpp
   src/image/container.cpp
+  src/learn/class_rule.cpp
   src/learn/vote_losses.cpp
   src/link/frame.cpp
   src/models/counter_optimiser.cpp

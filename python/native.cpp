@@ -255,6 +255,18 @@ py::tuple train_on_cases(const py::list& cases, const GivenLabels& labels,
     recordings.layout.rate_hz = host::parse_rate(py::str(settings["rate"]), "rate");
   host::SignalOptions signal{
       .features = host::parse_feature_kind(settings["features"].cast<std::string>())};
+  signal.turn_degrees = setting<unsigned>(settings["turn"], "turn", host::allowed::turn);
+  if (!settings["vectors"].is_none()) {
+    Names& axes = signal.vectors.emplace();
+    for (const py::handle& vector : settings["vectors"]) {
+      if (!py::isinstance<py::sequence>(vector) || py::len(vector) != 3)
+        throw host::InputError("vectors takes three channels for each vector, as in [(0, 1, 2)].");
+      for (const py::handle& axis : vector)
+        axes.push_back(recordings.channels.at(
+            setting<std::size_t>(axis, "vectors", {0, recordings.channels.size() - 1})
+                .value_or(0)));
+    }
+  }
   if (!settings["hop"].is_none()) {
     require_one_window_each(recordings, recordings.length_of(0));
     signal.window = {static_cast<double>(recordings.length_of(0))};

@@ -138,7 +138,9 @@ def recordings_model(draw: Draw) -> str:
         features = draw.random.choice(["spectrum", "speech"])
     is_spectral = features in ("spectrum", "speech")
     length = draw.size(64, 8200) if is_spectral else draw.size(8, 2100)
-    channels = draw.size(1, max(1, min(9, 3000 // length)))
+    # An alarm watches every channel, and the board has room for few.
+    most_channels = 3 if draw.for_logic and draw.task == "anomaly" else 9
+    channels = draw.size(1, max(1, min(most_channels, 3000 // length)))
     lengths = [length] * 40
     if draw.chance(0.65):
         hop = draw.size(max(1, length // (4 if draw.for_logic else 40)), length)
@@ -177,6 +179,13 @@ def recordings_model(draw: Draw) -> str:
             )
             series.append(",".join(f"{value:.3f}" for value in values))
         lines.append(":".join(series + draw.label(row)))
+    if channels >= 3 and draw.chance(0.7):
+        draw.flags += [
+            "--vector",
+            "column 1,column 2,column 3",
+            "--turn",
+            draw.random.choice([10, 90]),
+        ]
     return "\n".join(lines) + "\n"
 
 

@@ -47,12 +47,13 @@ std::string vector_file(const Generation& g, const RowList& rows, Random& random
 
     std::vector<std::uint8_t> head = {marker};
     append(head, label | (learn ? 1U << 16 : 0U), 24);
-    std::vector<unsigned> bits((g.logic.bits.size() + 7) / 8);
-    for (std::size_t i = 0; i < g.logic.bits.size(); ++i)
-      bits[i / 8] |= unsigned{runner.bits()[g.logic.origins[i]]} << i % 8;
     std::vector<std::uint8_t> result;
     append(result, answer.class_index, g.design.field_bits);
     for (const std::uint32_t score : answer.scores) append(result, score, g.design.field_bits);
+    const Row codes = *runner.codes_of(row);
+    std::vector<unsigned> bits((g.logic.bits.size() + 7) / 8);
+    for (std::size_t i = 0; i < g.logic.bits.size(); ++i)
+      bits[i / 8] |= unsigned{g.logic.bits[i](codes)} << i % 8;
     out.add("{:02x}  {:02x}  {:02x}  {:02x}", fmt::join(head, " "), fmt::join(row, " "),
             fmt::join(bits, " "), fmt::join(result, " "));
   }

@@ -52,8 +52,9 @@ class PolycircAnomalyDetector(OutlierMixin, TableEstimator):  # type: ignore[mis
         return np.asarray(1 - 2 * self._answers(X)[0].astype(int))
 
     def score_samples(self, X: ArrayLike) -> NDArray[np.float64]:
-        """Each row's score, negated."""
-        return -self._answers(X)[1][:, 0]
+        """Each row's score, negated. A value out of range makes it at least an anomaly's."""
+        alarms, scores = self._answers(X)
+        return np.asarray(-np.maximum(scores[:, 0], alarms * (1 - self.offset_)), np.float64)
 
     def decision_function(self, X: ArrayLike) -> NDArray[np.float64]:
         """Negative for an anomaly."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from numbers import Integral
 from pathlib import Path
@@ -70,6 +70,8 @@ class _Parameters:
     rate: float | None = None
     hop: int | str | None = None
     keep: Keep = None
+    vectors: Sequence[Sequence[int]] | None = None
+    turn: int | None = None
 
 
 class TableEstimator(_Parameters, BaseEstimator):  # type: ignore[misc]
@@ -132,8 +134,11 @@ class TableEstimator(_Parameters, BaseEstimator):  # type: ignore[misc]
                 raise ValueError("keep is for columns, and X is recordings. Leave it out.")
             cases = as_recordings(X)
             return cases, np.zeros(len(cases)) if unlabelled else column_or_1d(y, warn=True)
-        if (self.features, self.rate, self.hop) != ("auto", None, None):
-            raise ValueError("features, rate and hop are for an X of (cases, channels, time).")
+        for_cases = (self.rate, self.hop, self.vectors, self.turn)
+        if self.features != "auto" or any(given is not None for given in for_cases):
+            raise ValueError(
+                "features, rate, hop, vectors and turn are for an X of (cases, channels, time)."
+            )
         if unlabelled:
             cells = validate_data(self, without_dates(X), ensure_min_samples=2, **_ANY_CELLS)
             return cells, np.zeros(len(cells))

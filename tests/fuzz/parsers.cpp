@@ -20,7 +20,7 @@
 #include "tests/support/arrays.hpp"
 #include "tests/support/signal_models.hpp"
 #include "text/description.hpp"
-#include "train/fit.hpp"
+#include "train/plan.hpp"
 
 namespace polycirc::test {
 namespace {
@@ -119,7 +119,7 @@ bool accepts_data(const host::DataRequest& request) {
   const bool trains = completes([&] {
     host::Dataset data = host::load_dataset(request);
     host::fit_classes(data);
-    const host::FittedEncoder encoder = host::fit_encoder(data, 3);
+    const host::FittedEncoder encoder = host::fit_encoder(data, 3, {});
     host::quantise(data, encoder.features);
   });
   return predicts || trains;

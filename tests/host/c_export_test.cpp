@@ -89,8 +89,8 @@ struct Export : Sandbox {
     std::uint32_t sum = 0;
     const StoredModel learnt = host::with_counters(model, reference->counters());
     for (const std::uint8_t byte : learnt->learning_state()->counters) sum = sum * 31 + byte;
-    if (const auto alarm = head_of<AlarmHead>(*learnt)) {
-      for (const std::uint8_t byte : head_bytes(alarm->state)) sum = sum * 31 + byte;
+    for (const std::span<const std::uint8_t> part : learnt->learnt_parts()) {
+      for (const std::uint8_t byte : part) sum = sum * 31 + byte;
     }
     add({{"check.c", std::string(checker)},
          {"vectors.h",

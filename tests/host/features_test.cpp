@@ -4,7 +4,7 @@
 #include "host/train/src/encoder/thresholds.hpp"
 #include "model/classes.hpp"
 #include "tests/support/checks.hpp"
-#include "train/fit.hpp"
+#include "train/plan.hpp"
 
 namespace polycirc::test {
 namespace {
@@ -111,7 +111,7 @@ TEST_CASE("thresholds are the cheapest in hardware that will do") {
 TEST_CASE("words become categories, and columns that tell nothing are left out") {
   host::Dataset data =
       dataset({{"red", "blue", "", "red"}, {"7", "7", "7", "7"}, {"", "", "", ""}});
-  const host::FittedEncoder encoder = host::fit_encoder(data, 15);
+  const host::FittedEncoder encoder = host::fit_encoder(data, 15, {});
   REQUIRE(encoder.features.size() == 1);
   CHECK(encoder.features[0].categories == std::vector<std::string>{"blue", "red"});
   CHECK(encoder.bits.size() == 3);
@@ -121,7 +121,8 @@ TEST_CASE("words become categories, and columns that tell nothing are left out")
 
 TEST_CASE("a stray word among numbers is reported with its line") {
   host::Dataset data = dataset({{"1", "2", "oops", "4"}});
-  CHECK_THROWS_WITH(host::fit_encoder(data, 3), Contains("line 4: 'oops' in 'x0' is not a number"));
+  CHECK_THROWS_WITH(host::fit_encoder(data, 3, {}),
+                    Contains("line 4: 'oops' in 'x0' is not a number"));
   const std::vector<host::NamedFeature> number = {{"x0", {}, {}}};
   CHECK_THROWS_WITH(host::quantise(dataset({{"1", "x"}}), number), Contains("line 3"));
 }

@@ -119,7 +119,8 @@ TEST_CASE("only memories, and the top level that has no reset, rest on a first v
   for (const std::string& source : design.sources) {
     CAPTURE(source);
     CHECK(std::regex_search(design.files.at(source), first_value) ==
-          (source == "classifier_bank.v" || source == "classifier_uart.v"));
+          (source == "classifier_bank.v" || source == "classifier_ranges.v" ||
+           source == "classifier_uart.v"));
   }
 }
 
@@ -127,9 +128,9 @@ TEST_CASE("an alarm's first reset loads its threshold, and a later one keeps wha
           "[slow]") {
   const Folder folder(heads_to_test().at(2), {.learner = true});
   if (GENERATE(false, true)) {
-    folder.plant("classifier_alarm_rule.v", "SEAL, ~SEAL: ;", "");
+    folder.plant("classifier_rule_state.v", "SEAL, ~SEAL: ;", "");
   } else {
-    folder.plant("classifier_alarm_rule.v", "{SEAL, FIRST_STATE}", "{SEAL, state_q}");
+    folder.plant("classifier_rule_state.v", "{SEAL, FIRST_STATE}", "{SEAL, state_q}");
   }
   CHECK_THAT(folder.test_bench().output, Contains("FAIL"));
 }

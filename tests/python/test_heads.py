@@ -91,7 +91,10 @@ def test_a_detector_is_the_command_lines():
     (X, y), (X_test, y_test) = read(TRAIN), read(TEST)
     model = PolycircAnomalyDetector(tables=200, false_alarms=0.05).fit(X[y == 0])
     model.save("m")
-    assert (-model.score_samples(X_test)).tolist() == run("predict", "m", TEST)["scores"]
+    scores, votes = -model.score_samples(X_test), np.array(run("predict", "m", TEST)["scores"])
+    out_of_range = (model.predict(X_test) == -1) & (votes <= -model.offset_)
+    assert out_of_range.any()
+    assert np.array_equal(scores, np.where(out_of_range, 1 - model.offset_, votes))
     X_test.assign(label=(y_test != 0).astype(int)).to_csv("test.csv", index=False)
     found = run("eval", "m", "test.csv")
     assert found["roc_auc"] == pytest.approx(

@@ -53,6 +53,20 @@ def test_unequal_cases_come_as_a_list_or_padded_and_go_on_teaching():
     assert not np.array_equal(before, model.decision_function(cases))
 
 
+def test_a_model_of_turned_vectors_stands_being_upside_down():
+    (X, y), (X_test, y_test) = watch("train"), watch("test")
+    upside_down = X_test * np.array([-1, -1, 1] * 2)[:, None]
+    scores = [
+        PolycircClassifier(tables=20, epochs=10, vectors=[(0, 1, 2), (3, 4, 5)], turn=turn)
+        .fit(X, y)
+        .score(upside_down, y_test)
+        for turn in (0, 180)
+    ]
+    assert scores[1] > max(0.8, scores[0])
+    with pytest.raises(ValueError, match="three channels for each vector"):
+        PolycircClassifier(vectors=[(0, 1)]).fit(X, y)
+
+
 def test_cases_of_the_wrong_shape_are_refused():
     X, y = watch("train")
     model = PolycircClassifier(**QUICK, hop=8, rate=10).fit(X, y)
@@ -66,7 +80,7 @@ def test_cases_of_the_wrong_shape_are_refused():
     ):
         with pytest.raises(ValueError, match=message):
             model.predict(wrong)
-    with pytest.raises(ValueError, match="features, rate and hop"):
+    with pytest.raises(ValueError, match="features, rate, hop, vectors and turn"):
         PolycircClassifier(hop=8).fit(X[:, 0], y)
 
 

@@ -37,6 +37,12 @@ std::int64_t by_definition(const Framing& framing, const Measure& measure, Row r
     const auto channel = [&](std::size_t c) {
       return read_feature(row, 2 * (at * framing.channels + c), FeatureType::i16);
     };
+    if (series.kind == Series::Kind::length) {
+      std::array sizes = {std::abs(channel(0)), std::abs(channel(1)), std::abs(channel(2))};
+      std::ranges::sort(sizes);
+      const auto [low, middle, high] = sizes;
+      return std::max(high + middle / 4, (12 * high + 10 * middle + 5 * low) / 16);
+    }
     return channel(series.channel) +
            (series.kind == Series::Kind::sum ? channel(series.other) : 0) -
            (series.kind == Series::Kind::difference ? channel(series.other) : 0);

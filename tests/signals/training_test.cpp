@@ -105,11 +105,16 @@ TEST_CASE("a committee learns from a few recordings, and the same with any numbe
   const auto trained = [&](unsigned threads) {
     const host::TrainOptions options{.epochs = 2, .threads = threads};
     const host::Corpus corpus(tones(8, 20, 30), {}, options);
-    const host::SignalJob job{
-        corpus, options, Kernel::best(), {"low", "high"}, corpus.examples.labels.value().rows};
+    const host::SignalJob job{corpus,
+                              options,
+                              Kernel::best(),
+                              {"low", "high"},
+                              corpus.examples.labels.value().rows,
+                              {.shifts = true, .gain = 100}};
     host::Committee committee(
         job,
-        {job, host::draw_bank(corpus, {FeatureKind::filters}, host::BankStyle::rich, 200, 1), 40});
+        {job, host::draw_bank(corpus, {FeatureKind::filters}, host::BankStyle::rich, 200, 0, 1),
+         40});
     CHECK(committee.measured.codes.rows() == 40);
     CHECK(to_vector(committee.measured.codes[0]) != to_vector(committee.measured.codes[8]));
     const host::Contest contest(job);

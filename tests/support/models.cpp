@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "polycirc/stages/heads.hpp"
+#include "stages/answers.hpp"
 #include "stages/test_rows.hpp"
 #include "support/error.hpp"
 
@@ -69,6 +70,22 @@ std::vector<std::string> named(const ModelRecipe& recipe, std::size_t count, cha
   return names;
 }
 
+std::vector<std::uint8_t> random_ranges(std::span<const FeatureType> types, Random& random) {
+  std::vector<Watch> watches;
+  std::vector<Extremes> extremes;
+  for (std::uint32_t position = 0; const FeatureType type : types) {
+    const std::size_t i = watches.size();
+    Watch& watch =
+        watches.emplace_back(Watch{position, 0, type, static_cast<Watch::Sort>(i % 3), i % 4 == 0});
+    const auto part = [&] { return watch.top() / 8 * random.below(4) + random.below(9); };
+    const std::uint32_t least = part();
+    extremes.push_back(i == 5 ? Extremes{} : Extremes{least, least + part()});
+    watch.tolerance = i % 2 == 0 ? 0 : part();
+    position += size_bytes(type);
+  }
+  return host::ranges_section(watches, extremes);
+}
+
 }  // namespace
 
 const std::vector<std::string> awkward_names = {
@@ -128,9 +145,12 @@ host::StoredModel random_model(const ModelRecipe& recipe) {
   const std::uint32_t middle = network.highest_score() / 2;
   const DecisionHead decision{middle + 1, ends.size() == 2 ? -1 : 1};
   const ProbabilityHead softmax{(5U << 20) / (middle + 2)};
-  const AlarmHead alarm{3, 1, {.level = middle << AlarmHead::fraction_bits}};
+  const AlarmHead alarm{3,
+                        1,
+                        static_cast<std::uint16_t>(recipe.has_ranges ? 7 : 0),
+                        {.level = middle << AlarmHead::fraction_bits}};
   const NumberHead number{.offset = -7, .exponent = 2, .slowness = 1};
-  const std::vector<std::vector<ModelSection>> heads = {
+  std::vector<std::vector<ModelSection>> heads = {
       {},
       {{DecisionHead::tag, head_bytes(decision)}},
       {{DecisionHead::tag, head_bytes(decision)},
@@ -138,11 +158,19 @@ host::StoredModel random_model(const ModelRecipe& recipe) {
        {ProbabilityHead::stage_tag, head_bytes(softmax)}},
       {{AlarmHead::tag, head_bytes(alarm)}},
       {{NumberHead::tag, head_bytes(number)}}};
+  const std::vector<std::uint8_t> ranges = random_ranges(types, random);
+  if (recipe.has_ranges)
+    heads.at(static_cast<std::size_t>(recipe.head)).push_back({Ranges::tag, ranges});
+  const ClassRule rule =
+      recipe.head == RandomHead::none
+          ? ClassRule{}
+          : ClassRule{700, 1100, {decision.least_score << ClassRule::fraction_bits}};
   return host::StoredModel(
       {.row_bytes = row_bytes,
        .bits = bits,
        .network = network,
-       .learning_state = LearningState{format, recipe.margin, counters, recipe.head_starts},
+       .learning_state = LearningState{format, recipe.margin, counters, recipe.head_starts,
+                                       recipe.is_wary ? &rule : nullptr},
        .features = features,
        .image_shape = {slide.width, slide.height, recipe.channels},
        .column_names = std::vector<std::string_view>(columns.begin(), columns.end()),
@@ -161,7 +189,7 @@ host::Rows probing_rows(const Model& model, std::size_t count) {
     return rows;
   }
   for (std::size_t i = 0; i < count; ++i) {
-    const std::vector<std::uint8_t> row = hw::probing_row(model.encoder(), random);
+    const std::vector<std::uint8_t> row = hw::random_row(model, random);
     rows.bytes.insert(rows.bytes.end(), row.begin(), row.end());
   }
   return rows;
@@ -171,6 +199,9 @@ std::vector<std::uint32_t> random_labels(const Model& model, std::size_t count) 
   Random random(count);
   std::vector<std::uint32_t> labels(count);
   for (std::uint32_t& label : labels) label = hw::random_label(model, random);
+  // A run, long enough for the rule to turn wary.
+  if (model.learning_state() && model.learning_state()->rule != nullptr)
+    std::ranges::fill(std::span(labels).subspan(count / 8, count * 3 / 4), 1);
   return labels;
 }
 
@@ -186,7 +217,16 @@ std::vector<ModelRecipe> heads_to_test() {
           {.class_sizes = {7, 8, 7}, .fan_in = 3, .head = probabilities},
           {.class_sizes = {21}, .fan_in = 3, .counter_bits = 2, .head = alarm},
           {.class_sizes = {6}, .fan_in = 3, .weight_bits = 2, .counter_bits = 3, .head = alarm},
-          {.class_sizes = {11}, .fan_in = 2, .weight_bits = 6, .counter_bits = 7, .head = number}};
+          {.class_sizes = {11}, .fan_in = 2, .weight_bits = 6, .counter_bits = 7, .head = number},
+          {.class_sizes = {9}, .fan_in = 3, .counter_bits = 3, .head = alarm, .has_ranges = true},
+          {.class_sizes = {9, 9},
+           .fan_in = 2,
+           .counter_bits = 8,
+           .head_starts = {1, 0},
+           .head = probabilities,
+           .is_wary = true,
+           .has_ranges = true},
+          {.class_sizes = {5, 4, 6}, .fan_in = 2, .counter_bits = 8, .is_wary = true}};
 }
 
 std::vector<ModelRecipe> slides_to_test() {

@@ -39,6 +39,10 @@ struct ModelRecipe {
   /// With these, the rows are images of the first of `features`' type, and `bits` counts planes.
   Slide slide = {};
   std::uint32_t channels = 1;
+  /// It has a `ClassRule`.
+  bool is_wary = false;
+  /// Every feature has a range, of every sort in turn. It needs a decision or an alarm.
+  bool has_ranges = false;
 };
 
 host::StoredModel random_model(const ModelRecipe& recipe = {});

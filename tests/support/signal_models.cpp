@@ -15,15 +15,16 @@ Measure random_measure(const SignalRecipe& recipe, const FrontEnd& front_end, st
   const auto below = [&](std::uint32_t bound) {
     return static_cast<std::uint16_t>(random.below(bound));
   };
-  using enum Series::Kind;
+  using Kind = Series::Kind;
   Measure measure{.series = {below(recipe.framing.channels)}, .pool = static_cast<Pool>(index % 6)};
   if (recipe.frames > 0 && index % 4 < 2) {
-    measure.series.kind = index % 4 == 0 ? band : cepstrum;
+    measure.series.kind = index % 4 == 0 ? Kind::band : Kind::cepstrum;
     measure.series.other = below(front_end.spectrogram.bands());
   } else if (index % 5 < 2) {
-    measure.series.kind = index % 5 == 0 ? sum : difference;
+    measure.series.kind = index % 5 == 0 ? Kind::sum : Kind::difference;
     measure.series.other = below(recipe.framing.channels);
   }
+  if (recipe.framing.channels >= 3 && index % 7 == 3) measure.series = {0, Kind::length, 0x101};
   const std::uint32_t length = front_end.length_of(measure.series);
   Filter& filter = measure.filter;
   const std::uint32_t taps = 1U + below(std::min(length, recipe.most_taps));
@@ -73,6 +74,11 @@ host::StoredModel signal_model(const SignalRecipe& recipe) {
     }
     measures.push_back(measure);
   }
+  if (recipe.has_lone_guards) {
+    const auto last = static_cast<std::uint16_t>(recipe.framing.channels - 1);
+    std::erase_if(measures, [&](const Measure& measure) { return measure.series == Series{last}; });
+    std::ranges::copy(guards_of(last, recipe.framing.length), std::back_inserter(measures));
+  }
   std::ranges::sort(measures);
   front_end.measures = measures;
   host::expect(front_end.check());
@@ -108,7 +114,7 @@ host::StoredModel signal_model(const SignalRecipe& recipe) {
   std::vector<std::string_view> names(awkward_names.rbegin(), awkward_names.rend());
   names.resize(channels.size());
   const std::vector<std::string_view> classes = {"c0", "c1", "c2"};
-  return host::StoredModel({.row_bytes = 4 * recipe.measures,
+  return host::StoredModel({.row_bytes = 4 * static_cast<std::uint32_t>(measures.size()),
                             .bits = bits,
                             .network = host::expect(TableNetwork::create(parts)),
                             .learning_state = plain->learning_state(),
@@ -124,10 +130,15 @@ std::vector<SignalRecipe> framings_to_test() {
           {.framing = {.channels = 1, .capacity = 16, .hop = 16, .length = 16},
            .measures = 12,
            .weight_bits = 2},
-          {.framing = {.channels = 2, .capacity = 9, .hop = 13, .length = 9}, .measures = 12},
-          {.framing = {.channels = 3, .capacity = 50, .length = 21}, .weight_bits = 3},
+          {.framing = {.channels = 2, .capacity = 9, .hop = 13, .length = 9},
+           .measures = 12,
+           .has_lone_guards = true},
+          {.framing = {.channels = 3, .capacity = 50, .length = 21},
+           .weight_bits = 3,
+           .has_lone_guards = true},
           {.framing = {.channels = 1, .capacity = 32, .length = 32, .fitting = Fitting::repeat},
-           .measures = 12}};
+           .measures = 12,
+           .has_lone_guards = true}};
 }
 
 }  // namespace polycirc::test

@@ -15,6 +15,8 @@ struct SignalRecipe {
   std::uint32_t most_taps = 8;
   unsigned weight_bits = 0;
   std::uint64_t seed = 1;
+  /// Its last channel has its guards, and no other measure of its own.
+  bool has_lone_guards = false;
 };
 
 /// Each measure is compared for equality with its codes in the first `probing_rows`, so a target

@@ -35,6 +35,7 @@ enum class Tag : std::uint32_t {
   slide = number_of("SLID"),
   learning = number_of("lear"),
   balance = number_of("bala"),
+  class_rule = number_of("rule"),
   features = number_of("feat"),
   column_names = number_of("cols"),
   class_names = number_of("labl"),
@@ -53,6 +54,7 @@ constexpr bool is_named(Tag tag) {
     case Tag::tables:
     case Tag::learning:
     case Tag::balance:
+    case Tag::class_rule:
     case Tag::features:
     case Tag::column_names:
     case Tag::class_names:

@@ -89,6 +89,7 @@ Result<std::size_t> serialise(const Model& model, const ModelEdit& edit,
     if (section.tag == Tag::tables) {
       write_tables(edit.entries.empty() ? old_entries : edit.entries, edit.learning_state, out);
     } else if (section.tag != Tag::learning && section.tag != Tag::balance &&
+               section.tag != Tag::class_rule &&
                (!edit.strip || detail::is_required(section.tag))) {
       out.section(section.tag, [&] { out.bytes(section.contents); });
     }

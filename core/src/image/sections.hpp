@@ -24,8 +24,7 @@ void write_front_end(const FrontEnd& front_end, Writer& out);
 Result<TableNetwork> read_tables(Bytes file, const Encoder& encoder);
 void write_wiring(const TableNetwork& network, Writer& out);
 
-Status read_learning_state(Bytes section, Bytes balance, const TableNetwork& network,
-                           LearningState& state);
+Status read_learning_state(Bytes file, const TableNetwork& network, LearningState& state);
 /// Writes whole sections, since it may take two.
 void write_learning_state(const LearningState& state, Writer& out);
 

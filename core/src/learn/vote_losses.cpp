@@ -50,7 +50,7 @@ SampledSoftmaxLoss::SampledSoftmaxLoss(const Settings& settings)
 }
 
 VoteChange SampledSoftmaxLoss::put(Scores scores, std::uint32_t label) {
-  require(label < scores.size() && scores.size() <= limits::classes);
+  require(label < scores.size() && scores.size() <= limits::classes + 1);
   // Adding the margin to every other class is the same, and keeps the scores unsigned.
   const auto score = [&](std::uint32_t c) {
     return scores[c] + (c == label ? 0 : settings_.margin);

@@ -180,13 +180,13 @@ void WiringOptimiser::put(const NetworkChange& change) {
   const VoteChange votes = change.votes();
   const InputBits input = change.input();
   if (votes.is_zero()) return;
-  require(std::max(votes.raised, votes.lowered) < settings_.classes &&
-          input.size() == settings_.input_bits);
+  require(votes.is_within(settings_.classes) && input.size() == settings_.input_bits);
   if (network_.is_wide()) {
     change_weights(votes, input);
     return keep_lesson(0, -1, input);
   }
   for (const auto& [class_index, delta] : {std::pair{votes.raised, 1}, {votes.lowered, -1}}) {
+    if (class_index == VoteChange::nobody) continue;
     change_entries<limits::max_fan_in>(class_index, delta * step_, input.data());
     keep_lesson(class_index, delta, input);
   }
@@ -230,6 +230,8 @@ void WiringOptimiser::change_weights(VoteChange votes, InputBits input) {
   const std::size_t classes = layout.classes;
   const std::size_t entry_bytes = layout.entry_bytes();
   const std::size_t period = settings_.review_period;
+  const bool raises = votes.raised != VoteChange::nobody;
+  const bool lowers = votes.lowered != VoteChange::nobody;
   const std::array first_bits = {layout.first_bit(votes.raised), layout.first_bit(votes.lowered)};
   const auto weight = [&](int counter) { return weight_of(counter, layout.weight_bits); };
 
@@ -239,7 +241,8 @@ void WiringOptimiser::change_weights(VoteChange votes, InputBits input) {
       entry = 2 * entry + input[storage_.pins[table * fan_in + k]];
     const auto lead_at = [&](std::size_t at) {
       const std::int16_t* const counters = &storage_.counters[at * classes];
-      return weight(counters[votes.raised]) - weight(counters[votes.lowered]);
+      return (raises ? weight(counters[votes.raised]) : 0) -
+             (lowers ? weight(counters[votes.lowered]) : 0);
     };
     const int lead = lead_at(entry);
     for (unsigned k = 0; k < fan_in && !frozen_; ++k) {
@@ -258,8 +261,8 @@ void WiringOptimiser::change_weights(VoteChange votes, InputBits input) {
       const auto flipped = static_cast<std::uint32_t>(weight(before) ^ weight(counter));
       detail::store(word, detail::load<std::uint32_t>(word) ^ flipped << (bit % 32));
     };
-    change(votes.raised, step_, first_bits[0]);
-    change(votes.lowered, -step_, first_bits[1]);
+    if (raises) change(votes.raised, step_, first_bits[0]);
+    if (lowers) change(votes.lowered, -step_, first_bits[1]);
   }
 }
 

@@ -6,23 +6,6 @@ namespace {
 
 using detail::Samples;
 
-/// The parts of `FrontEnd::run`'s working memory, in words.
-struct WorkSizes {
-  explicit WorkSizes(const FrontEnd& front_end) {
-    const Spectrogram& shape = front_end.spectrogram;
-    for (const Measure& measure : front_end.measures) {
-      totals = std::max(totals, front_end.length_of(measure.series) + 1);
-      if (measure.series.is_spectral()) grid = shape.frames * shape.bands();
-    }
-    responses = std::max(totals, grid > 0 ? shape.frame_size() : 0);
-  }
-
-  std::uint32_t totals = 0;
-  /// A frame is transformed here too.
-  std::uint32_t responses = 0;
-  std::uint32_t grid = 0;
-};
-
 /// Running totals wrap, which the differences between them undo.
 template <class Next>
 void add_up(std::uint32_t length, std::uint32_t* totals, Next next) {
@@ -31,22 +14,66 @@ void add_up(std::uint32_t length, std::uint32_t* totals, Next next) {
     totals[i + 1] = total += static_cast<std::uint32_t>(next(i));
 }
 
+/// Gives the sample behind each value of a series in turn.
+class SampleWalk {
+ public:
+  SampleWalk(const Framing& framing, const Samples& samples)
+      : steps_{framing.fitting == Fitting::stretch ? samples.count : framing.length,
+               framing.length},
+        count_(samples.count) {}
+
+  [[gnu::always_inline]] std::uint32_t next() {
+    if (steps_.at == count_) steps_.at = 0;
+    const std::uint32_t at = steps_.at;
+    steps_.advance();
+    return at;
+  }
+
+ private:
+  detail::EvenSteps steps_;
+  std::uint32_t count_;
+};
+
 void add_up_samples(const Framing& framing, const Samples& samples, const Series& series,
                     std::uint32_t* totals) {
+  if (series.kind == Series::Kind::channel && framing.is_windowed())
+    return add_up(framing.length, totals,
+                  [samples, series](std::uint32_t i) { return samples.at(i, series.channel); });
+  SampleWalk walk(framing, samples);
+  if (series.kind == Series::Kind::length) {
+    return add_up(framing.length, totals, [&, axes = series.axes()](std::uint32_t /*i*/) {
+      const std::uint32_t at = walk.next();
+      return vector_length(samples.at(at, axes[0]), samples.at(at, axes[1]),
+                           samples.at(at, axes[2]));
+    });
+  }
   const int sign = series.kind == Series::Kind::difference ? -1
                    : series.kind == Series::Kind::sum      ? 1
                                                            : 0;
-  if (sign == 0 && framing.is_windowed())
-    return add_up(framing.length, totals,
-                  [samples, series](std::uint32_t i) { return samples.at(i, series.channel); });
-  detail::EvenSteps steps{framing.fitting == Fitting::stretch ? samples.count : framing.length,
-                          framing.length};
   add_up(framing.length, totals, [&](std::uint32_t /*i*/) {
-    if (steps.at == samples.count) steps.at = 0;
-    const std::uint32_t at = steps.at;
-    steps.advance();
+    const std::uint32_t at = walk.next();
     return samples.at(at, series.channel) + sign * samples.at(at, series.other);
   });
+}
+
+void measure_guards(const Framing& framing, const Samples& samples, const Measure& first,
+                    std::int32_t* codes) {
+  const unsigned shift = first.filter.shift;
+  SampleWalk walk(framing, samples);
+  std::int32_t before = samples.at(walk.next(), first.series.channel);
+  std::int32_t slopes = 0;
+  std::int32_t highest = before;
+  std::int32_t lowest = before;
+  for (std::uint32_t i = 1; i < framing.length; ++i) {
+    const std::int32_t value = samples.at(walk.next(), first.series.channel);
+    const std::int32_t slope = (value - std::exchange(before, value)) >> shift;
+    slopes += slope < 0 ? -slope : slope;
+    highest = std::max(highest, value);
+    lowest = std::min(lowest, value);
+  }
+  codes[0] = slopes;
+  codes[1] = highest >> shift;
+  codes[2] = lowest >> shift;
 }
 
 void add_up_frames(const Spectrogram& shape, const std::int32_t* grid, const Series& series,
@@ -107,13 +134,49 @@ std::int32_t pooled(const Measure& measure, const std::int32_t* responses) {
 
 }  // namespace
 
+std::int32_t vector_length(std::int32_t x, std::int32_t y, std::int32_t z) {
+  x = x < 0 ? -x : x;
+  y = y < 0 ? -y : y;
+  z = z < 0 ? -z : z;
+  const std::int32_t high = std::max({x, y, z});
+  const std::int32_t low = std::min({x, y, z});
+  const std::int32_t middle = x + y + z - high - low;
+  // Two planes that touch the sphere: one near an axis, and one near the diagonals.
+  return std::max(16 * high + 4 * middle, 12 * high + 10 * middle + 5 * low) >> 4;
+}
+
+bool FrontEnd::has_lone_guards_at(std::size_t m) const {
+  const Series& series = measures[m].series;
+  const auto shares_series = [&](std::size_t other) {
+    return other < measures.size() && measures[other].series == series;
+  };
+  return !shares_series(m - 1) && shares_series(m + 2) && !shares_series(m + 3) &&
+         framing.length > 1 &&
+         std::ranges::equal(measures.subspan(m, 3), guards_of(series.channel, framing.length));
+}
+
+FrontEnd::WorkSizes FrontEnd::work_sizes() const {
+  WorkSizes sizes;
+  for (std::size_t m = 0; m < measures.size(); ++m) {
+    if (has_lone_guards_at(m)) {
+      m += 2;
+      continue;
+    }
+    const Series& series = measures[m].series;
+    sizes.totals = std::max(sizes.totals, length_of(series) + 1);
+    if (series.is_spectral()) sizes.grid = spectrogram.frames * spectrogram.bands();
+  }
+  sizes.responses = std::max(sizes.totals, sizes.grid > 0 ? spectrogram.frame_size() : 0);
+  return sizes;
+}
+
 std::uint32_t FrontEnd::work_words() const {
-  const WorkSizes sizes(*this);
+  const WorkSizes sizes = work_sizes();
   return sizes.totals + sizes.responses + sizes.grid;
 }
 
 void FrontEnd::run(Row row, std::span<std::int32_t> work, std::span<std::int32_t> codes) const {
-  const WorkSizes sizes(*this);
+  const WorkSizes sizes = work_sizes();
   require(row.size() == framing.row_bytes() && codes.size() == measures.size() &&
           work.size() >= sizes.totals + sizes.responses + sizes.grid);
   const Samples samples(framing, row);
@@ -123,6 +186,11 @@ void FrontEnd::run(Row row, std::span<std::int32_t> work, std::span<std::int32_t
 
   std::uint32_t channel_in_grid = max_channels;
   for (std::size_t m = 0; m < measures.size();) {
+    if (has_lone_guards_at(m)) {
+      measure_guards(framing, samples, measures[m], &codes[m]);
+      m += 3;
+      continue;
+    }
     const Series& series = measures[m].series;
     const Filter& filter = measures[m].filter;
     if (series.is_spectral() && channel_in_grid != series.channel) {

@@ -17,7 +17,7 @@ void AlarmHead::learn(std::uint32_t score) {
   const std::uint32_t rows = ++state.rows;
   if (rows < block_rows && 2 * rows < state.lessons) return;
 
-  const std::uint32_t peak = std::uint32_t{state.peak} << fraction_bits;
+  const std::uint32_t peak = std::uint32_t{state.peak} << fraction_bits | rounding;
   const std::uint32_t level = state.level & ((1U << (16 + fraction_bits)) - 1);
   state.level = state.lessons < settling_blocks * block_rows ? peak : (3 * level + peak + 2) / 4;
   state.rows = state.peak = 0;
@@ -25,7 +25,7 @@ void AlarmHead::learn(std::uint32_t score) {
 
 bool AlarmHead::suits(const TableNetwork& network) const {
   return detail::has_one_short_score(network) && block_rows > 0 && block_rows <= max_block_rows &&
-         forgetting_bits <= max_forgetting_bits;
+         forgetting_bits <= max_forgetting_bits && rounding < 1U << fraction_bits;
 }
 
 namespace detail {
@@ -35,8 +35,9 @@ Status open_alarm(Opening& opening) {
 }
 
 bool step_alarm(Signals& signals) {
-  const auto state = signals.learnt != nullptr ? load<AlarmHead::State>(signals.learnt)
-                                               : head_at<AlarmHead>(signals.opened).state;
+  const auto state = signals.learner != nullptr
+                         ? head_at<AlarmHead::State>(signals.learner->rule_state().data())
+                         : head_at<AlarmHead>(signals.opened).state;
   signals.class_index = signals.scores[0] > state.threshold() ? 1 : 0;
   return true;
 }

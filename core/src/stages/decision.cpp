@@ -23,7 +23,12 @@ Status open_decision(Opening& opening) {
 }
 
 bool step_decision(Signals& signals) {
-  signals.class_index = head_at<DecisionHead>(signals.opened).answer(signals.scores);
+  auto decision = head_at<DecisionHead>(signals.opened);
+  if (built_in("learning") && signals.learner != nullptr && decision.least_score > 0 &&
+      !signals.learner->rule_state().empty())
+    decision.least_score =
+        head_at<ClassRule::State>(signals.learner->rule_state().data()).least_score();
+  signals.class_index = decision.answer(signals.scores);
   return true;
 }
 

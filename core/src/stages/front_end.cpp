@@ -54,8 +54,10 @@ bool is_sound(const Measure& measure, const FrontEnd& front_end) {
   const std::uint32_t others = series.is_spectral() ? front_end.spectrogram.bands()
                                : series.kind == Series::Kind::channel ? 1
                                                                       : front_end.framing.channels;
-  return series.channel < front_end.framing.channels && series.other < others &&
-         filter.gain() > 0 && filter.span() <= length && filter.step_bits < 16 &&
+  const bool exists = series.kind == Series::Kind::length
+                          ? series.axes()[2] < front_end.framing.channels
+                          : series.channel < front_end.framing.channels && series.other < others;
+  return exists && filter.gain() > 0 && filter.span() <= length && filter.step_bits < 16 &&
          measure.count > 0 && measure.is_bounded() &&
          std::uint32_t{measure.first} + measure.count <= filter.responses(length);
 }
@@ -90,7 +92,7 @@ Status FrontEnd::check() const {
   if (framing.fitting > Fitting::repeat) return Status::newer_format;
   if (!is_sound(framing) || !is_sound(spectrogram) || measures.empty()) return Status::malformed;
   for (const Measure& measure : measures) {
-    if (measure.series.kind > Series::Kind::cepstrum || measure.pool > Pool::crossings)
+    if (measure.series.kind > Series::Kind::length || measure.pool > Pool::crossings)
       return Status::newer_format;
     if (!is_sound(measure, *this)) return Status::malformed;
   }

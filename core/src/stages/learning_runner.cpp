@@ -4,17 +4,11 @@
 #include "stages/head.hpp"
 
 namespace polycirc {
-namespace {
-
-std::size_t alarm_bytes(const Pipeline& model) {
-  return model.task() == Task::anomaly ? sizeof(AlarmHead::State) : 0;
-}
-
-}  // namespace
 
 std::size_t LearningRunner::bytes_needed(const Pipeline& model) {
   if (!model.learning_state()) return 0;
-  return alarm_bytes(model) +
+  return Arena::bytes_for<std::uint32_t>((model.counter_count() - model.network().weight_count()) /
+                                         4) +
          CounterOptimiser::bytes_needed(model.network(), model.learning_state()->format);
 }
 
@@ -23,17 +17,23 @@ Result<LearningRunner> LearningRunner::create(const Runner& runner, Arena& arena
   const Pipeline& model = *runner.model_;
   const std::optional<LearningState>& state = model.learning_state();
   if (!state) return Status::invalid_argument;
-  const std::size_t size = alarm_bytes(model);
+  const auto [rule, extremes] = model.learnt_parts();
+  const std::size_t size = rule.size() + extremes.size();
   if (!saved.empty() && saved.size() <= size) return Status::size_mismatch;
-  const std::span alarm_state = arena.take<std::uint8_t>(size);
+  auto* const parts = reinterpret_cast<std::uint8_t*>(arena.take<std::uint32_t>(size / 4).data());
   const Result<CounterOptimiser> optimiser = CounterOptimiser::create(
       model.network(), state->format, saved.empty() ? state->counters : saved.subspan(size), arena);
   if (!optimiser) return optimiser.status();
-  const detail::Bytes head = model.task() == Task::classify
-                                 ? detail::Bytes()
-                                 : model.section(size > 0 ? AlarmHead::tag : NumberHead::tag);
-  std::ranges::copy(saved.empty() ? head.last(size) : saved.first(size), alarm_state.begin());
-  return LearningRunner(runner, *optimiser, alarm_state, head.data());
+  if (saved.empty()) {
+    std::ranges::copy(extremes, std::ranges::copy(rule, parts).out);
+  } else {
+    std::ranges::copy(saved.first(size), parts);
+  }
+  const detail::Bytes head =
+      model.task() == Task::classify
+          ? detail::Bytes()
+          : model.section(model.task() == Task::anomaly ? AlarmHead::tag : NumberHead::tag);
+  return LearningRunner(runner, *optimiser, {parts, size}, rule.size(), head.data());
 }
 
 Result<Answer> LearningRunner::learn(Row row, std::uint32_t label) {
@@ -47,22 +47,44 @@ Result<Answer> LearningRunner::learn(Row row, std::uint32_t label) {
   } else if (detail::built_in("number") && model.task() == Task::regress) {
     learn_number(scores[0], label);
   } else {
-    optimiser_.put(NetworkChange(network(), runner_.bits(),
-                                 model.learning_state()->loss().put(scores, label)));
+    learn_class(scores, label);
   }
+  if constexpr (detail::built_in("ranges")) widen_ranges();
   return answer;
+}
+
+void LearningRunner::learn_class(Scores scores, std::uint32_t label) {
+  const LearningState& state = *runner_.model_->learning_state();
+  // With no rule of its own, each lesson is the first of a run.
+  ClassRule rule = state.rule != nullptr ? *state.rule : ClassRule{};
+  if (state.rule != nullptr) rule.state = detail::head_at<ClassRule::State>(parts_.data());
+  const VoteChange change =
+      rule.learn(scores, label, state.margin, state.head_starts, network().highest_score());
+  optimiser_.put(NetworkChange(network(), runner_.bits(), change));
+  if (state.rule != nullptr) detail::store(parts_.data(), rule.state);
+}
+
+void LearningRunner::widen_ranges() {
+  const std::span<Extremes> all = own_extremes();
+  if (all.empty()) return;
+  const Pipeline& model = *runner_.model_;
+  const Row codes(codes_, model.encoder().row_bytes());
+  for (std::size_t i = 0; const Watch& watch : Ranges::of(model).watches) {
+    all[i] = watch.widened(all[i], watch.code_in(codes));
+    ++i;
+  }
 }
 
 void LearningRunner::learn_normal(std::uint32_t score) {
   auto alarm = detail::head_at<AlarmHead>(head_);
-  alarm.state = detail::load<AlarmHead::State>(alarm_state_.data());
+  alarm.state = detail::load<AlarmHead::State>(parts_.data());
   if (const std::optional<unsigned> entry = alarm.forgotten_entry(network().fan_in())) {
     for (std::uint32_t table = 0; table < network().table_count(); ++table)
       optimiser_.put(TableChange{.table = table, .address = *entry, .delta = 1});
   }
   optimiser_.put(NetworkChange(network(), runner_.bits(), VoteChange::of_one_score(-1)));
   alarm.learn(score);
-  detail::store(alarm_state_.data(), alarm.state);
+  detail::store(parts_.data(), alarm.state);
 }
 
 void LearningRunner::learn_number(std::uint32_t score, std::uint32_t target) {
@@ -78,13 +100,13 @@ void LearningRunner::learn_number(std::uint32_t score, std::uint32_t target) {
 std::int8_t LearningRunner::counter(std::size_t index) const {
   const std::size_t weights = network().weight_count();
   return static_cast<std::int8_t>(index < weights ? optimiser_.counter(index)
-                                                  : alarm_state_[index - weights]);
+                                                  : parts_[index - weights]);
 }
 
 void LearningRunner::set_counter(std::size_t index, std::int8_t value) {
   const std::size_t weights = network().weight_count();
   if (index < weights) return optimiser_.set_counter(index, value);
-  alarm_state_[index - weights] = static_cast<std::uint8_t>(value);
+  parts_[index - weights] = static_cast<std::uint8_t>(value);
 }
 
 }  // namespace polycirc

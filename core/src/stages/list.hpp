@@ -16,6 +16,7 @@
   STAGE(decision, "DECI", head)         \
   STAGE(alarm, "ALRM", head)            \
   STAGE(number, "NUMB", head)           \
+  STAGE(ranges, "RNGE", check)          \
   STAGE(probabilities, "PROB", last)
 // clang-format on
 

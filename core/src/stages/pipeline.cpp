@@ -3,6 +3,7 @@
 #include "image/sections.hpp"
 #include "polycirc/bits/crc32.hpp"
 #include "polycirc/stages/heads.hpp"
+#include "polycirc/stages/ranges.hpp"
 #include "stages/list.hpp"
 #include "stages/stage.hpp"
 
@@ -30,6 +31,16 @@ using detail::Tag;
   return Status::ok;
 }
 
+/// A learner takes its limit for unknown rows from its rule, and anything else from the head.
+[[gnu::noinline]] bool limits_agree(const Pipeline& model) {
+  const std::optional<LearningState>& state = model.learning_state();
+  if (!state || state->rule == nullptr) return true;
+  const Bytes head = model.section(DecisionHead::tag);
+  const std::uint32_t least =
+      head.empty() ? 0 : detail::load<DecisionHead>(head.data()).least_score;
+  return state->rule->state.least_score() == least && (least > 0 || state->rule->rise == 0);
+}
+
 }  // namespace
 
 Result<std::size_t> Pipeline::stored_size(std::span<const std::uint8_t> first_bytes) {
@@ -50,13 +61,13 @@ Result<Pipeline> Pipeline::open(std::span<const std::uint8_t> bytes) {
   Result<Pipeline> model = with_tables(bytes);
   Status status = model ? model->join_stages() : model.status();
   if constexpr (detail::built_in("learning")) {
-    if (const Bytes learning = status == Status::ok ? find_section(bytes, Tag::learning) : Bytes();
-        !learning.empty()) {
+    if (status == Status::ok && !find_section(bytes, Tag::learning).empty()) {
       status = detail::read_learning_state(
-          learning, find_section(bytes, Tag::balance), model->network_,
-          model->learning_.emplace(LearningState{CounterFormat(0), 0, {}}));
+          bytes, model->network_, model->learning_.emplace(LearningState{CounterFormat(0), 0, {}}));
     }
   }
+  if (detail::built_in("learning") && status == Status::ok && !limits_agree(*model))
+    status = Status::malformed;
   if (status != Status::ok) model.fail(status);
   return model;
 }
@@ -123,9 +134,23 @@ std::uint32_t Pipeline::label_count() const {
   return task() == Task::regress ? 1U << 16 : class_count();
 }
 
+std::array<Bytes, 2> Pipeline::learnt_parts() const {
+  std::array<Bytes, 2> parts;
+  if (task() == Task::anomaly) {
+    parts[0] = section(AlarmHead::tag).last(sizeof(AlarmHead::State));
+  } else if (learning_ && learning_->rule != nullptr) {
+    parts[0] = head_bytes(learning_->rule->state);
+  }
+  if constexpr (detail::built_in("ranges")) {
+    const Bytes ranges = section(Ranges::tag);
+    parts[1] = ranges.subspan(Ranges::in(ranges).watches.size_bytes());
+  }
+  return parts;
+}
+
 std::uint32_t Pipeline::counter_count() const {
-  return network_.weight_count() +
-         (task() == Task::anomaly ? unsigned{sizeof(AlarmHead::State)} : 0);
+  const auto [rule, extremes] = learnt_parts();
+  return network_.weight_count() + static_cast<std::uint32_t>(rule.size() + extremes.size());
 }
 
 std::uint32_t Pipeline::structure_id() const {
@@ -137,6 +162,10 @@ std::uint32_t Pipeline::structure_id() const {
     if (detail::is_required(tag) && tag != Tag::encoder && tag != Tag::wiring &&
         tag != Tag::tables && detail::place_of(tag) < Place::head)
       id = crc32(rest.first(rest.size() - in.rest().size()), id);
+  }
+  if constexpr (detail::built_in("ranges")) {
+    const Bytes ranges = section(Ranges::tag);
+    id = crc32(ranges.first(Ranges::in(ranges).watches.size_bytes()), id);
   }
   return id;
 }

@@ -64,7 +64,7 @@ Result<Runner> Runner::create(const Pipeline& model, Arena& lasting, Arena& scra
   }
 }
 
-Result<Answer> Runner::advance(Row input, const State* stream, const LearningRunner* learner) {
+Result<Answer> Runner::advance(Row input, const State* stream, LearningRunner* learner) {
   if (!detail::built_to_stream || stream == nullptr) {
     if (input.size() != model_->row_bytes()) return Status::size_mismatch;
   } else if (stream->size() != model_->state_bytes() ||
@@ -77,11 +77,12 @@ Result<Answer> Runner::advance(Row input, const State* stream, const LearningRun
     return Status::not_yet;
   }
   detail::Signals signals{learner != nullptr ? learner->network() : model_->network(),
-                          learner != nullptr ? learner->learnt()[0].data() : nullptr,
+                          learner,
                           {},
                           bits_,
                           {scores_, model_->class_count()}};
   if (!step_through(stream, input, model_->stage_count(), signals)) return Status::not_yet;
+  if (detail::built_in("ranges") && learner != nullptr) learner->codes_ = signals.codes.data();
   return Answer{signals.class_index, {scores_, model_->result_count()}};
 }
 
@@ -99,8 +100,8 @@ Result<std::uint32_t> Pipeline::classify(Row row, std::span<std::uint8_t> bits,
     return Status::size_mismatch;
   if (stage_count_ == 2 && encoder_.encode(row, bits) == Status::ok)
     return classify_in_place(network_, bits, scores);
-  // Enough to open any encoder, and a head.
-  std::array<std::byte, 56 * sizeof(void*) + 64> memory;
+  // Enough to open any encoder, a head and ranges.
+  std::array<std::byte, 64 * sizeof(void*) + 64> memory;
   Arena arena(memory);
   Runner runner(*this, scores.data());
   runner.bits_ = bits.data();

@@ -41,8 +41,8 @@ struct Opening {
 struct Signals {
   /// The model's own, or a learner's.
   const TableNetwork& tables;
-  /// What a learner has in place of an alarm's stored state, or null.
-  const std::uint8_t* learnt;
+  /// Null unless it is a learner that answers. It has its own `learnt_parts`.
+  const LearningRunner* learner;
 
   /// The input, and then the output of each stage before the encoder. It is empty only at the end
   /// of a recording, for a stage whose `hop` is zero.

@@ -103,14 +103,19 @@ void write_wiring(const TableNetwork& network, Writer& out) {
   }
 }
 
-Status read_learning_state(Bytes section, Bytes balance, const TableNetwork& network,
-                           LearningState& state) {
-  Reader in(section);
+Status read_learning_state(Bytes file, const TableNetwork& network, LearningState& state) {
+  Reader in(find_section(file, Tag::learning));
   state = {.format = CounterFormat(in.word()), .margin = in.word(), .counters = {}};
   if (!in.ok() || !state.format.valid() || state.format.bits() < network.parts().weight_bits ||
       state.margin > limits::tables)
     return Status::malformed;
   // A section is aligned, as its file is.
+  if (const Bytes rule = find_section(file, Tag::class_rule); !rule.empty()) {
+    state.rule = reinterpret_cast<const ClassRule*>(rule.data());
+    if (rule.size() != sizeof(ClassRule) || !state.rule->is_sound() || network.class_count() < 2)
+      return Status::malformed;
+  }
+  const Bytes balance = find_section(file, Tag::balance);
   state.head_starts = {reinterpret_cast<const std::uint32_t*>(balance.data()), balance.size() / 4};
   if (!balance.empty() && balance.size() != std::size_t{4} * network.class_count())
     return Status::malformed;
@@ -131,6 +136,11 @@ void write_learning_state(const LearningState& state, Writer& out) {
     out.word(state.margin);
     out.bytes(state.counters);
   });
+  if (state.rule != nullptr) {
+    out.section(Tag::class_rule, [&] {
+      out.bytes({reinterpret_cast<const std::uint8_t*>(state.rule), sizeof(ClassRule)});
+    });
+  }
   if (state.head_starts.empty()) return;
   out.section(Tag::balance, [&] {
     for (const std::uint32_t votes : state.head_starts) out.word(votes);

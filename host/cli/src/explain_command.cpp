@@ -40,6 +40,15 @@ Json explanation_json(const ExplainedRow& row) {
       {"scores", found.scores},
       {"features", Json::array()},
       {"flip", nullptr}};
+  if (!Ranges::of(row.model).watches.empty()) json["cause"] = nullptr;
+  if (const std::optional<Outlier>& outlier = found.outlier) {
+    json["cause"] = {{"name", row.model.feature_name(outlier->source)},
+                     {"feature", row.names[outlier->feature]},
+                     {"value", cell(outlier->feature)},
+                     {"least", outlier->least},
+                     {"most", outlier->most},
+                     {"out_of_range", outlier->is_out_of_range}};
+  }
   for (const Evidence& evidence : found.evidence) {
     Json conditions = Json::array();
     for (const auto& [text, votes] : evidence.conditions)
@@ -97,6 +106,21 @@ void print_evidence(const ExplainedRow& row) {
   print_columns(lines, 3);
 }
 
+void print_outlier(const ExplainedRow& row) {
+  const std::optional<Outlier>& outlier = row.explanation.outlier;
+  if (!outlier) return;
+  const std::string_view source = row.model.feature_name(outlier->source);
+  const std::string& name = row.names[outlier->feature];
+  print_line(
+      "{} {}: {} is {}, {}.",
+      outlier->is_out_of_range ? "The cause is" : "Furthest out, though within its range, is",
+      in_quotes(source), name == source ? "it" : in_quotes(name),
+      printable(row.cells[outlier->feature].value_or("missing")),
+      outlier->least.empty()
+          ? "which no normal row was"
+          : fmt::format("and normal rows had {} to {}", outlier->least, outlier->most));
+}
+
 void print_flip(const ExplainedRow& row) {
   const std::optional<Counterfactual>& flip = row.explanation.counterfactual;
   if (!flip) return print_line("\nThe search found no change that flips it.");
@@ -146,10 +170,12 @@ void explain_command(const ExplainArguments& arguments) {
                model->task() == Task::regress
                    ? "gives " + answer
                    : fmt::format("scores {}: {}", found.scores[0], answer));
+    print_outlier(row);
     if (model->task() == Task::anomaly)
       print_line("{} The strangest features come first.", describe(*model).answer);
     return print_evidence(row);
   }
+  if (found.answer == model->class_count()) print_outlier(row);
   if (found.answer != found.winner)
     print_line("The answer is {}. {} By the votes alone:", printable(answer),
                describe(*model).answer);

@@ -57,7 +57,7 @@ bool takes_recordings(const Model& model, const InputOptions& options) {
   return false;
 }
 
-Input load_input(const Model& model, const InputOptions& options, LabelUse use) {
+Input load_input(const Model& model, const InputOptions& options, LabelUse use, bool keeps_values) {
   if (!takes_recordings(model, options)) {
     const Dataset data = load_rows(options.data, data_use(model.task(), use, &model));
     return {code_examples(model, data, use), {}, {}, data.files};
@@ -75,8 +75,11 @@ Input load_input(const Model& model, const InputOptions& options, LabelUse use) 
   if (options.hop) framing.hop = options.hop->samples(rate, "--hop");
   std::vector<Window> windows = windows_of(framing, recordings, options.data.max_rows);
   Examples examples = code_examples(model, recordings, windows, use);
-  for (Recording& recording : recordings.all) recording.values = std::vector<double>();
-  return {std::move(examples), std::move(recordings), std::move(windows)};
+  for (Recording& recording : recordings.all) {
+    if (!keeps_values) recording.values = std::vector<double>();
+  }
+  return {std::move(examples),  std::move(recordings), std::move(windows), {}, framing,
+          options.data.max_rows};
 }
 
 }  // namespace polycirc::host::cli

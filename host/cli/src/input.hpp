@@ -2,6 +2,7 @@
 
 #include "data/recording_files.hpp"
 #include "model/examples.hpp"
+#include "polycirc/signal/front_end.hpp"
 #include "stages/stored_model.hpp"
 
 namespace polycirc::host::cli {
@@ -22,11 +23,15 @@ struct InputOptions {
 
 /// What a model is to answer.
 struct Input : Examples {
-  /// Where each row came from, if the model takes samples. Their values are gone.
+  /// Where each row came from, if the model takes samples. Their values are gone, unless
+  /// they were asked for.
   Recordings recordings = {};
   std::vector<Window> windows = {};
   /// Or each row's file, if they are pictures.
   std::vector<std::string> files = {};
+  /// How the windows were cut.
+  Framing framing = {};
+  std::optional<std::size_t> most_windows = {};
 };
 
 /// Reads a file of rows, or pictures. `shape` is what those are scaled to, if there is no model.
@@ -38,7 +43,8 @@ StoredModel load_model(const std::string& path, const InputOptions& options);
 /// False for a model of rows, and then it refuses what is plainly recordings.
 bool takes_recordings(const Model& model, const InputOptions& options);
 /// Reads rows or recordings, whichever the model takes.
-Input load_input(const Model& model, const InputOptions& options, LabelUse use);
+Input load_input(const Model& model, const InputOptions& options, LabelUse use,
+                 bool keeps_values = false);
 /// The request for recordings that have a model's channels.
 RecordingRequest request_for(const Model& model, const InputOptions& options, const DataUse& use);
 

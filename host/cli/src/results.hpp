@@ -35,6 +35,7 @@ struct Trained {
 Json tell_of_training(const Trained& trained, const TrainOptions& options, const std::string& file,
                       const CommonOptions& command);
 /// The page of --report. With no `test`, it scores the validation rows, or else the spare ones.
-std::string report_of(Trained trained, const std::optional<Scorecard>& test);
+std::string report_of(Trained trained, const std::optional<Scorecard>& test,
+                      std::span<const Stressed> stressed);
 
 }  // namespace polycirc::host::cli

@@ -11,6 +11,7 @@
 #include "model/lockstep.hpp"
 #include "results.hpp"
 #include "stages/answers.hpp"
+#include "stress.hpp"
 #include "support/text.hpp"
 #include "text/description.hpp"
 
@@ -27,6 +28,10 @@ struct PredictArguments : RunArguments {
   bool scores = false;
   bool probabilities = false;
   bool csv = false;
+};
+
+struct EvalArguments : RunArguments {
+  bool stresses = false;
 };
 
 struct LearnArguments : RunArguments {
@@ -176,10 +181,13 @@ void predict_command(const PredictArguments& arguments) {
   if (arguments.json) print_json(json);
 }
 
-void eval_command(const RunArguments& arguments) {
+void eval_command(const EvalArguments& arguments) {
   check_run(arguments);
   const StoredModel model = load_model(arguments.model, arguments.input);
-  const Input examples = load_input(*model, arguments.input, LabelUse::score);
+  if (arguments.stresses && !framing_of(*model))
+    throw InputError("--stress changes recordings, and {} takes rows. Leave it out.",
+                     arguments.model);
+  const Input examples = load_input(*model, arguments.input, LabelUse::score, arguments.stresses);
 
   Scorecard card(*model);
   Lockstep lockstep = open_lockstep(*model, arguments.target);
@@ -189,6 +197,7 @@ void eval_command(const RunArguments& arguments) {
 
   if (arguments.json) {
     Json json = results_json(*model, card);
+    if (arguments.stresses) json["stress"] = stress_json(stress(*model, examples));
     add_target_keys(lockstep, arguments.target.name, json);
     print_json(json);
   } else {
@@ -196,6 +205,7 @@ void eval_command(const RunArguments& arguments) {
     print_line("{}{}.", text::upper_case(headline.substr(0, 1)), headline.substr(1));
     print_target_line(lockstep, arguments.target.name);
     print_results(*model, card);
+    if (arguments.stresses) print_stress(stress(*model, examples));
   }
   lockstep.require_agreement();
 }
@@ -271,6 +281,8 @@ void add_eval(CLI::App& app) {
   flags.model(arguments.model);
   flags.input(arguments.input);
   flags.normal(arguments.input.normal);
+  flags->add_flag("--stress", arguments.stresses,
+                  "Also score recordings turned, stronger, weaker, faster, slower and noisier");
   flags.target(arguments.target);
   flags.design(arguments.target.design);
 }

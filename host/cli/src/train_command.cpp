@@ -1,10 +1,12 @@
 #include <charconv>
+#include <cmath>
 
 #include "commands.hpp"
 #include "data/names.hpp"
 #include "deploy/board.hpp"
 #include "results.hpp"
 #include "stages/answers.hpp"
+#include "stress.hpp"
 #include "support/error.hpp"
 #include "support/progress.hpp"
 #include "support/text.hpp"
@@ -23,6 +25,9 @@ struct TrainArguments : CommonOptions {
   std::string test_labels_path;
   std::string layout_path;
   std::vector<std::string> types;
+  std::vector<std::string> ranges;
+  std::vector<std::string> vectors;
+  std::optional<unsigned> turn_degrees;
   TrainOptions training;
 };
 
@@ -56,6 +61,21 @@ std::pair<std::string, FeatureType> parse_type(const std::string& text) {
       in_quotes(text));
 }
 
+DeclaredRange parse_range(const std::string& text) {
+  const std::size_t sign = text.rfind('=');
+  const std::size_t colon = text.rfind(':');
+  if (sign != std::string::npos && colon != std::string::npos && sign < colon) {
+    const std::optional<double> low =
+        parse_number(trimmed(text.substr(sign + 1, colon - sign - 1)));
+    const std::optional<double> high = parse_number(trimmed(text.substr(colon + 1)));
+    if (low && high && *low < *high && std::isfinite(*high - *low))
+      return {text.substr(0, sign), {*low, *high}};
+  }
+  throw InputError(
+      "--range takes a column, its lowest value and its highest, as in ax=-2000:2000, not {}.",
+      in_quotes(text));
+}
+
 double parse_share(const std::string& text) {
   const double share = parse_number(text).value_or(0);
   if (share > 0 && share < 1) return share;
@@ -82,7 +102,7 @@ void check_before_training(const TrainArguments& arguments) {
     open_for_reading(arguments.test_path);
 }
 
-Examples load_test(const Model& model, const TrainArguments& arguments) {
+Input load_test(const Model& model, const TrainArguments& arguments, bool keeps_values) {
   InputOptions input = arguments.input;
   input.data.path = arguments.test_path;
   input.data.labels_path = arguments.test_labels_path;
@@ -90,7 +110,7 @@ Examples load_test(const Model& model, const TrainArguments& arguments) {
   input.data.keep.clear();
   input.data.group.clear();
   input.data.paths.clear();  // the model has the pattern, for data that fits it
-  return load_input(model, input, LabelUse::score);
+  return load_input(model, input, LabelUse::score, keeps_values);
 }
 
 DataUse use_in_training(const TrainOptions& options) {
@@ -115,9 +135,11 @@ std::string roles_text(const std::optional<Labels>& labels, const std::optional<
 
 Trained train_on_rows(const TrainArguments& arguments, const TrainOptions& options) {
   const InputOptions& input = arguments.input;
-  if (input.hop || input.layout.rate_hz || arguments.features)
+  if (input.hop || input.layout.rate_hz || arguments.features || arguments.turn_degrees ||
+      !arguments.vectors.empty())
     throw InputError(
-        "--hop, --rate and --features are for recordings. If {} is a log of samples, add --window.",
+        "--hop, --rate, --features, --vector and --turn are for recordings. If {} is a log of "
+        "samples, add --window.",
         input.data.path);
   DataRequest request = input.data;
   for (const std::string& text : arguments.types) request.types.push_back(parse_type(text));
@@ -149,9 +171,14 @@ Trained train_on_recordings(const TrainArguments& arguments, const TrainOptions&
   note(fmt::format("Read {} of {} ({}) from {}. {}", counted(recordings.all.size(), "recording"),
                    counted(recordings.channels.size(), "channel"), some_names(recordings.channels),
                    source, roles_text(recordings.labels, recordings.groups)));
-  const SignalOptions signal{input.window, input.hop,
-                             arguments.features.value_or(FeatureKind::automatic),
-                             input.data.max_rows};
+  SignalOptions signal{.window = input.window,
+                       .hop = input.hop,
+                       .features = arguments.features.value_or(FeatureKind::automatic),
+                       .max_examples = input.data.max_rows,
+                       .turn_degrees = arguments.turn_degrees};
+  const std::vector<std::string>& listed = arguments.vectors;
+  if (!listed.empty()) signal.vectors = listed;
+  if (listed.size() == 1 && lower_case(listed[0]) == "none") signal.vectors.emplace();
   const Stopwatch stopwatch;
   return {train(std::move(recordings), signal, options), stopwatch.seconds(), std::move(source)};
 }
@@ -160,6 +187,7 @@ void train_command(const TrainArguments& arguments) {
   check_before_training(arguments);
   TrainOptions options = arguments.training;
   options.normal = arguments.input.normal;
+  for (const std::string& text : arguments.ranges) options.ranges.push_back(parse_range(text));
   std::optional<StoredModel> layout;
   if (!arguments.layout_path.empty())
     options.layout = &*layout.emplace(StoredModel::load(arguments.layout_path));
@@ -175,13 +203,17 @@ void train_command(const TrainArguments& arguments) {
   model.save(arguments.output);
   Json json = tell_of_training(trained, options, arguments.output, arguments);
   std::optional<Scorecard> test;
+  std::vector<Stressed> stressed;
   if (!arguments.test_path.empty()) {
-    test = score_on_host(*model, load_test(*model, arguments));
+    const bool stresses = of_samples && !arguments.report_path.empty();
+    const Input examples = load_test(*model, arguments, stresses);
+    test = score_on_host(*model, examples);
+    if (stresses) stressed = stress(*model, examples);
     json.update(headline_json(*test, "test_"));
     arguments.say("Test {}.", headline_text(*test));
   }
   if (!arguments.report_path.empty()) {
-    write_file(arguments.report_path, report_of(std::move(trained), test));
+    write_file(arguments.report_path, report_of(std::move(trained), test, stressed));
     json["report"] = arguments.report_path;
     arguments.say("Wrote the report {}.", arguments.report_path);
   }
@@ -215,6 +247,13 @@ void add_train(CLI::App& app) {
   flags.parsed(
       "--features", arguments.features, parse_feature_kind, "KIND",
       "Of recordings: raw, filters, spectrum, speech, or auto (default) to let validation choose");
+  flags.list("--vector", arguments.vectors, "X,Y,Z",
+             "Three channels that turn together, or none (default: those named like ax,ay,az)");
+  flags
+      .number(
+          "--turn", arguments.turn_degrees, allowed::turn,
+          "How far the sensor may be turned in use, up to 180 (default: 25, or 5 for anomalies)")
+      ->type_name("DEGREES");
   flags.output(arguments.output, "MODEL", "The file to write");
   add_task_flags(flags, arguments);
   flags.list("--keep", arguments.input.data.keep, "COL,...",
@@ -277,6 +316,10 @@ void add_train(CLI::App& app) {
       .text("--layout-from", arguments.layout_path, "MODEL",
             "Keep that model's columns, types, scales and class numbers")
       ->excludes("--shape");
+  flags
+      .list("--range", arguments.ranges, "COL=LOW:HIGH,...",
+            "All that a sensor can give, so that none of it saturates")
+      ->excludes("--layout-from");
   flags
       .list("--type", arguments.types, "COL=TYPE,...",
             "Types for columns: u8, i8, u16, i16, u32 or i32")

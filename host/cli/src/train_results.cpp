@@ -64,7 +64,8 @@ Json tell_of_training(const Trained& trained, const TrainOptions& options, const
   return json;
 }
 
-std::string report_of(Trained trained, const std::optional<Scorecard>& test) {
+std::string report_of(Trained trained, const std::optional<Scorecard>& test,
+                      std::span<const Stressed> stressed) {
   const Training& training = trained.training;
   const Model& model = *training.model;
   std::optional<Scorecard> card = test ? test : training.validation;
@@ -82,7 +83,8 @@ std::string report_of(Trained trained, const std::optional<Scorecard>& test) {
                                                          : "training",
                       .costs = costs_on_boards(model),
                       .trade_offs = training.trade_offs,
-                      .specimens = training.specimens});
+                      .specimens = training.specimens,
+                      .stressed = stressed});
 }
 
 }  // namespace polycirc::host::cli

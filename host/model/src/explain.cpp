@@ -8,6 +8,7 @@
 #include "polycirc/learn/vote_losses.hpp"
 #include "polycirc/stages/runner.hpp"
 #include "probe.hpp"
+#include "stages/answers.hpp"
 #include "stages/description.hpp"
 #include "stages/stored_model.hpp"
 #include "support/error.hpp"
@@ -146,11 +147,27 @@ Explanation explain_tables(const Model& model, Row row) {
   return result;
 }
 
+Outlier outlier_of(const Model& model, const Cause& cause) {
+  const std::vector<Code> codes = codes_of(model);
+  const std::uint32_t feature = code_read_by({.position = cause.position}, codes);
+  const Code& code = codes.at(feature);
+  const auto text_of_code = [&](std::int64_t end) -> std::string {
+    const Scale scale{code.coding, code.unit};
+    if (makes_features(model))
+      return fmt::format("{:.4g}", scale.value_of(static_cast<double>(end)));
+    return code.coding.category_count > 0 ? "" : scale.number_near(static_cast<double>(end));
+  };
+  return {feature, code.features.at(0), text_of_code(cause.least), text_of_code(cause.most),
+          cause.is_out_of_range};
+}
+
 }  // namespace
 
 Explanation explain(const Model& model, Row row) {
   Explanation result = explain_tables(model, row);
   result.answer = open_host(model, false)->run({row, model.row_bytes()}, {}).classes.at(0);
+  if (const std::optional<Cause> cause = CauseFinder(model)(row))
+    result.outlier = outlier_of(model, *cause);
   return result;
 }
 

@@ -38,12 +38,18 @@ void Scorecard::add(const Model& model, const Examples& examples, std::size_t fi
   const std::span labels = std::span(examples.labels).subspan(first_row);
   confusion_.add(labels, answers.classes);
   const auto calibration = calibration_of(model);
+  std::optional<CauseFinder> causes;
+  if (task_ == Task::anomaly) causes.emplace(model);
   std::vector<std::uint32_t> shares(model.class_count());
   for (std::size_t row = 0; row < answers.classes.size(); ++row) {
     const std::uint32_t label = labels[row];
     if (label == unknown_class) continue;
     const Scores scores = answers.scores_of(row).first(shares.size());
-    if (scores.size() <= 2)
+    if (causes && answers.classes[row] == 1 &&
+        (*causes)(examples.rows.view()[first_row + row]).value_or(Cause{}).is_out_of_range) {
+      // No threshold would let it pass.
+      ++by_score_[model.highest_score()].at(label);
+    } else if (scores.size() <= 2)
       ++by_score_[scores.size() == 1 ? scores[0] : std::int64_t{scores[1]} - scores[0]].at(label);
     if (!calibration) continue;
 
@@ -126,6 +132,16 @@ Errors Scorecard::errors() const {
 double Scorecard::merit(bool balanced) const {
   if (task_ == Task::regress) return errors().r2.value_or(0);
   return balanced ? confusion_.balanced_accuracy() : confusion_.accuracy();
+}
+
+std::vector<Figure> Scorecard::main_figures() const {
+  if (task_ != Task::anomaly)
+    return {{task_ == Task::regress ? "variance explained" : "accuracy", merit(false)}};
+  std::vector<Figure> figures;
+  if (confusion_.rows_of(0) > 0)
+    figures.push_back({"false alarms", 1 - confusion_.accuracy_of(0), true});
+  if (confusion_.rows_of(1) > 0) figures.push_back({"anomalies found", confusion_.accuracy_of(1)});
+  return figures;
 }
 
 Scorecard score_on_host(const Model& model, const Examples& examples) {

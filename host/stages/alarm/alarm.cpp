@@ -29,6 +29,7 @@ class Alarm : public Head {
         .set("BLOCK_ROWS", alarm.block_rows)
         .set("SETTLED_LESSONS", AlarmHead::settling_blocks * alarm.block_rows)
         .set("FORGETTING_BITS", alarm.forgetting_bits)
+        .set("ROUNDING", alarm.rounding)
         .set("FIRST_STATE", fmt::format("{:02x}", fmt::join(state.rbegin(), state.rend(), "")));
   }
 
@@ -39,7 +40,6 @@ class Alarm : public Head {
     std::array<std::uint8_t, 2> blank = {};
     for (std::size_t i = 0; i < blank.size(); ++i) format.write(blank, i, format.highest());
     source.values.add("RULE", source.scope()
-                                  .set("COUNTER_BYTES", source.footprint.counter_bytes())
                                   .set("BLANK_BYTE", blank[0])
                                   .set("BLANK_LEVEL", AlarmHead::State{}.level)
                                   .fill("alarm_rule.c"));

@@ -3,10 +3,6 @@
 // A lesson lowers the counters that its row addresses. Once in 2^FORGETTING_BITS lessons, one entry of
 // every table is raised first, each in turn. The threshold is the mean of the highest score in each
 // block of lessons.
-//
-// The first reset after power-up loads FIRST_STATE. Later ones keep what was learnt, as they keep the
-// counters. A seal tells the two apart, as firmware tells a cold start from a warm one, so no register
-// needs a first value. Flip-flops that wake at random spell the seal once in 2^31 starts.
 `default_nettype none
 /* verilator lint_off TIMESCALEMOD */  // it has no delays, so any timescale will do
 
@@ -15,6 +11,7 @@ module polycirc_alarm_rule #(
     parameter        FAN_IN          = 2,
     parameter        FORGETTING_BITS = 0,
     parameter        LEVEL_BITS      = 4,  // of the level, below the threshold's
+    parameter        ROUNDING        = 0,  // what a peak has in those bits
     parameter [31:0] BLOCK_ROWS      = 1,
     parameter [31:0] SETTLED_LESSONS = 4,
     // The state is twelve bytes, at the addresses after the counters.
@@ -38,11 +35,12 @@ module polycirc_alarm_rule #(
     output wire [           7:0] state_rdata_o
 );
   localparam WIDTH = 16 + LEVEL_BITS;
+  localparam HALVES = ROUNDING + 2;  // the peak's, and the one that rounds a mean
 
-  reg [95:0] state_q;
-  wire [WIDTH-1:0] level = state_q[WIDTH-1:0];
-  wire [31:0] lessons = state_q[63:32];
-  wire [15:0] rows = state_q[79:64], peak = state_q[95:80];
+  wire [95:0] state;
+  wire [WIDTH-1:0] level = state[WIDTH-1:0];
+  wire [31:0] lessons = state[63:32];
+  wire [15:0] rows = state[79:64], peak = state[95:80];
 
   assign forgets_o = (lessons & ((32'd1 << FORGETTING_BITS) - 1'b1)) == 32'd0;
   assign entry_o   = lessons[FORGETTING_BITS+:FAN_IN];
@@ -66,41 +64,30 @@ module polycirc_alarm_rule #(
     settled_q      <= next_lessons_q >= SETTLED_LESSONS;
   end
 
-  wire [WIDTH-1:0] peak_level = {next_peak_q, {LEVEL_BITS{1'b0}}};
-  wire [WIDTH+1:0] four_means = {1'b0, level, 1'b0} + {2'd0, level} + {2'd0, peak_level[WIDTH-1:2], 2'd2};
+  wire [WIDTH-1:0] peak_level = {next_peak_q, ROUNDING[LEVEL_BITS-1:0]};
+  wire [WIDTH+1:0] four_means = {1'b0, level, 1'b0} + {2'd0, level} + {2'd0, next_peak_q, {LEVEL_BITS{1'b0}}} + HALVES[WIDTH+1:0];
   wire unused_rounding = &{1'b0, four_means[1:0]};
 
-  wire addressed = state_address_i >= FIRST_ADDRESS && state_address_i < FIRST_ADDRESS + 32'd12;
-  wire [3:0] place = state_address_i[3:0] - FIRST_ADDRESS[3:0];
-  assign state_rdata_o = addressed ? state_q[8*place+:8] : 8'd0;
+  wire [31:0] next_level = {{(32 - WIDTH) {1'b0}}, settled_q ? four_means[WIDTH+1:2] : peak_level};
 
-  // Each lesson inverts it. Were it a constant, synthesis would take it to have been there all along.
-  localparam [31:0] SEAL = 32'h6B1D_A4C9;
-  reg [31:0] seal_q;
+  always @(posedge aclk) if (finished_i) alarm_o <= score > level[WIDTH-1:LEVEL_BITS];
 
-  integer i;
-  always @(posedge aclk) begin
-    if (finished_i) alarm_o <= score > level[WIDTH-1:LEVEL_BITS];
-    if (aresetn && finished_i && learnt_i) begin
-      seal_q         <= ~seal_q;
-      state_q[63:32] <= next_lessons_q;
-      state_q[95:64] <= block_ends_q ? 32'd0 : {next_peak_q, next_rows_q};
-      if (block_ends_q) begin
-        state_q[31:0] <= {{(32 - WIDTH) {1'b0}}, settled_q ? four_means[WIDTH+1:2] : peak_level};
-      end
-    end
-    for (i = 0; i < 12; i = i + 1) begin
-      if (aresetn && state_ready_i && state_write_i && addressed && place == i[3:0]) begin
-        state_q[8*i+:8] <= state_wdata_i;
-      end
-    end
-    if (!aresetn) begin
-      case (seal_q)
-        SEAL, ~SEAL: ;
-        default: {seal_q, state_q} <= {SEAL, FIRST_STATE};
-      endcase
-    end
-  end
+  polycirc_rule_state #(
+      .BYTES(12),
+      .FIRST_ADDRESS(FIRST_ADDRESS),
+      .FIRST_STATE(FIRST_STATE)
+  ) kept (
+      .aclk(aclk),
+      .aresetn(aresetn),
+      .state_o(state),
+      .learnt_i(finished_i && learnt_i),
+      .next_i(block_ends_q ? {32'd0, next_lessons_q, next_level} : {next_peak_q, next_rows_q, next_lessons_q, state[31:0]}),
+      .state_ready_i(state_ready_i),
+      .state_write_i(state_write_i),
+      .state_address_i(state_address_i),
+      .state_wdata_i(state_wdata_i),
+      .state_rdata_o(state_rdata_o)
+  );
 endmodule
 
 `default_nettype wire

@@ -42,6 +42,12 @@ class Decision : public Head {
   void bill_c(const Footprint& n, const CodeForm& form, Bill& bill) const override {
     Head::bill_c(n, form, bill);
     if (n.learns()) bill.add(piece::decided_lessons, 1, 0);
+    if (n.has_class_rule) bill.add(piece::limit_lessons, 1, 0);
+  }
+
+  void bill_verilog(const Footprint& n, const LogicForm& form, Bill& bill) const override {
+    Head::bill_verilog(n, form, bill);
+    if (n.has_class_rule) bill.add(piece::moving_limit);
   }
 
   void write_verilog(hw::Generation& g) const override {
@@ -54,6 +60,14 @@ class Decision : public Head {
 
 bool declines(const Model& model) {
   return decision_of(model).least_score > 0;
+}
+
+StoredModel with_limit(const Model& model, const ClassRule& rule) {
+  const DecisionHead decision{rule.state.least_score(), decision_of(model).least_lead};
+  const ModelSection head{DecisionHead::tag, head_bytes(decision)};
+  LearningState state = model.learning_state().value();
+  state.rule = &rule;
+  return {model, {.learning_state = state, .added = {&head, 1}}};
 }
 
 StoredModel with_lead(const Model& model, std::int32_t lead) {

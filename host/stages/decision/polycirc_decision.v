@@ -20,7 +20,7 @@ module polycirc_decision #(
   wire [SCORE_BITS:0] standing0 = {1'b0, result_i[FIELD_BITS+:SCORE_BITS]} + START_0[SCORE_BITS:0];
   wire [SCORE_BITS:0] standing1 = {1'b0, result_i[2*FIELD_BITS+:SCORE_BITS]} + START_1[SCORE_BITS:0];
 
-  localparam [SCORE_BITS-1:0] TOO_FEW = LEAST_SCORE[SCORE_BITS-1:0] - 1'b1;
+  localparam [SCORE_BITS-1:0] TOO_FEW = LEAST_SCORE == 0 ? 0 : LEAST_SCORE[SCORE_BITS-1:0] - 1'b1;
   reg known;
   integer c;
   always @* begin
@@ -29,7 +29,8 @@ module polycirc_decision #(
       if (LEAST_SCORE != 0) known = known || result_i[c*FIELD_BITS+:SCORE_BITS] > TOO_FEW;
     end
     result_o = result_i;
-    if (THRESHOLD != 0) result_o[0] = standing1 >= standing0;
+    // A learner may have declined the row already, which among two classes is the answer 2.
+    if (THRESHOLD != 0 && !result_i[1]) result_o[0] = standing1 >= standing0;
     if (!known) result_o[FIELD_BITS-1:0] = CLASSES[FIELD_BITS-1:0];
   end
 endmodule

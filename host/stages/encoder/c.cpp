@@ -71,7 +71,7 @@ void EncoderStage::write_c(CSource& source) const {
           .set("FEW_BITS", few_bits)
           .set("UNPACKED_RAM", source.avr_ram_bytes + bits.size() - packed_bytes(bits.size()))
           .set("ENCODER_ARRAYS", kinds.arrays)
-          .set("ENCODER_LOOPS", source.before_encoder + kinds.loops);
+          .set("ENCODER_LOOPS", kinds.loops);
   source.values.add("MACROS", own.fill("bits.c") + '\n');
   source.values.add("STAGES", own.fill("encoder.c"));
 }

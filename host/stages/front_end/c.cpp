@@ -29,6 +29,8 @@ std::string adding_up(const Series& series) {
     case Series::Kind::band: return fmt::format("add_up_band(grid, {}, totals)", series.other);
     case Series::Kind::cepstrum:
       return fmt::format("add_up_cepstrum(grid, {}, totals)", series.other);
+    case Series::Kind::length:
+      return fmt::format("add_up_length(row, {}, totals)", fmt::join(series.axes(), ", "));
     case Series::Kind::sum:
     case Series::Kind::difference: break;
   }
@@ -48,6 +50,14 @@ class MeasureWriter {
     std::optional<std::uint16_t> channel_in_grid;
     for (std::size_t m = 0; m < measures_.size();) {
       const Series& series = measures_[m].series;
+      if (namer_.front_end().has_lone_guards_at(m)) {
+        values_.flag("guards").set("GUARD_SHIFT", measures_[m].filter.shift);
+        calls_.add("  measure_guards(row, {}, measures + {}); /* {} */", series.channel, 4 * m,
+                   text::comment_text(namer_.name(series)));
+        m += 3;
+        continue;
+      }
+      values_.flag("filters").flag("in_time", !series.is_spectral());
       if (series.is_spectral() && std::exchange(channel_in_grid, series.channel) != series.channel)
         calls_.add("  fill_grid(row, {}, r, grid);", series.channel);
       if (m == 0 || series != measures_[m - 1].series)
@@ -111,12 +121,9 @@ void set_spectrogram(const Spectrogram& shape, text::Templates& values) {
 
 void FrontEndStage::write_c(CSource& source) const {
   const FrontEnd front_end = FrontEnd::of(source.model).value();
-  const auto [totals, frame] = WorkArrays(front_end);
+  const auto [totals, responses, grid] = front_end.work_sizes();
   text::Templates own = source.scope();
-  own.flag("in_time",
-           !std::ranges::all_of(front_end.measures, &Series::is_spectral, &Measure::series))
-      .set("TOTALS", totals)
-      .set("RESPONSES", std::max(totals, frame));
+  own.flag("lengths", has_lengths(front_end)).set("TOTALS", totals).set("RESPONSES", responses);
   if (is_spectral_) set_spectrogram(front_end.spectrogram, own);
   MeasureWriter(source.model, own).write();
   source.values.add("STAGES", own.fill("front_end.c"));

@@ -35,6 +35,18 @@ class Counter {
     }
   }
 
+  /// The C takes them in one pass, and the logic as it does any others.
+  void add_lone_guards(std::span<const Measure> guards) {
+    Counter usual(front_end_);
+    usual.add(guards.first(1), Sharing::nothing);
+    usual.add(guards.last(2), Sharing::series);
+    cost.logic.add(usual.cost.logic);
+    cost.code.add(piece::guarded_channel);
+    call(piece::guarded_value, framing_.length);
+    if (!framing_.is_windowed()) call(piece::guarded_fitting, framing_.length + framing_.capacity);
+    measures_ += guards.size();
+  }
+
   /// The functions that the calls share, each once.
   void add_functions() {
     for (const Price* const function : functions_) cost.code.add(*function, 1, 0);
@@ -85,6 +97,13 @@ class Counter {
       if (!repeats) cost.code.add(piece::stretch_skip, 0, framing_.capacity);
     }
     if (is_pair) cost.code.add(piece::series_argument, 1, 0);
+    if (series.kind == Series::Kind::length) {
+      call(piece::length_series, length);
+      cost.code.add(piece::series_argument, 1, 0);
+      cost.logic.add(piece::vector_length);
+      cost.logic.add(piece::delayed_bit,
+                     std::uint64_t{8} * framing_.sample_bytes() * length_clocks);
+    }
     total_bits_ = 0;
     line_bits_.clear();
   }
@@ -204,6 +223,11 @@ FrontEndCost cost_of(const FrontEnd& front_end) {
   const std::span<const Measure> measures = front_end.measures;
   Counter counter(front_end);
   for (std::size_t first = 0, end = 0; first < measures.size(); first = end) {
+    if (front_end.has_lone_guards_at(first)) {
+      counter.add_lone_guards(measures.subspan(first, 3));
+      end += 3;
+      continue;
+    }
     while (end < measures.size() &&
            sharing_between(measures[first], measures[end]) == Sharing::filter)
       ++end;
@@ -220,22 +244,15 @@ FrontEndCost cost_of(const FrontEnd& front_end) {
   return total;
 }
 
-WorkArrays::WorkArrays(const FrontEnd& front_end) {
-  for (const Measure& measure : front_end.measures) {
-    totals = std::max(totals, front_end.length_of(measure.series) + 1);
-    if (measure.series.is_spectral()) frame = front_end.spectrogram.frame_size();
-  }
-}
-
 FrontEndStage::FrontEndStage(const Origin& from, const FrontEnd& front_end)
     : HostStage(from),
       cost_(cost_of(front_end)),
       framing_(front_end.framing),
       measures_(front_end.measures.size()),
       work_bytes_(4 * (front_end.work_words() + measures_)) {
-  const auto [totals, frame] = WorkArrays(front_end);
-  is_spectral_ = frame > 0;
-  c_work_bytes_ = 4 * (totals + std::max(totals, frame) + measures_);
+  const auto [totals, responses, grid] = front_end.work_sizes();
+  is_spectral_ = grid > 0;
+  c_work_bytes_ = 4 * (totals + responses + measures_);
   if (!is_spectral_) return;
   const Spectrogram& shape = front_end.spectrogram;
   constant_bytes_ = shape.edges.size_bytes() + shape.sines.size_bytes();

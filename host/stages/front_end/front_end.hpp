@@ -33,14 +33,14 @@ class FrontEndStage : public HostStage {
   std::uint64_t c_work_bytes_ = 0;
 };
 
-/// The lengths of the C's arrays.
-struct WorkArrays {
-  explicit WorkArrays(const FrontEnd& front_end);
+/// The registers that a sample passes in logic while the lengths of its vectors are found.
+inline constexpr unsigned length_clocks = 3;
 
-  std::uint32_t totals = 0;
-  /// Zero if no measure is spectral.
-  std::uint32_t frame = 0;
-};
+inline bool has_lengths(const FrontEnd& front_end) {
+  return std::ranges::any_of(front_end.measures, [](const Measure& measure) {
+    return measure.series.kind == Series::Kind::length;
+  });
+}
 
 /// It names a model's measures. The model must have a front end, and outlive it.
 class MeasureNamer {

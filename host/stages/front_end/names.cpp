@@ -37,6 +37,9 @@ std::string MeasureNamer::name(const Series& series) const {
     case Series::Kind::channel: return channel;
     case Series::Kind::sum: return channel + " + " + second_term(series);
     case Series::Kind::difference: return channel + " - " + second_term(series);
+    case Series::Kind::length:
+      return fmt::format("length of ({}, {}, {})", channel, channel_name(series.axes()[1]),
+                         channel_name(series.axes()[2]));
     case Series::Kind::cepstrum: return fmt::format("{}, cepstrum {}", channel, series.other);
     case Series::Kind::band: break;
   }
@@ -86,6 +89,7 @@ Unit MeasureNamer::response_unit(const Measure& measure) const {
   if (series.is_spectral()) return {scale * decibels_an_octave / 256};
   if (model_.feature_count() == 0) return {scale};
   const Feature coding = model_.feature(series.channel);
+  if (series.kind == Series::Kind::length) return {std::ldexp(scale, -coding.exponent)};
   const int taps = std::accumulate(measure.filter.taps.begin(), measure.filter.taps.end(), 0);
   const std::int64_t other =
       series.kind == Series::Kind::channel ? 0 : model_.feature(series.other).offset;
@@ -119,6 +123,8 @@ void FrontEndStage::name_codes(std::vector<Code>& codes) const {
                                          {series.channel}});
     if (series.kind == Series::Kind::sum || series.kind == Series::Kind::difference)
       code.features.push_back(series.other);
+    if (series.kind == Series::Kind::length)
+      code.features.insert(code.features.end(), {series.axes()[1], series.axes()[2]});
   }
 }
 

@@ -58,3 +58,8 @@ POLYCIRC_PRICE_IN_LOGIC(sum_bit, {1.778, 1.796, 2.328, 2.912}, {0, 0.422, 0.349,
 POLYCIRC_PRICE_IN_LOGIC(negated_bit, {1.01, 0.992, 0.895, 1.693}, {0, 0.064, 0.062, 0.063})  // guessed: 1, 0.05
 POLYCIRC_PRICE_IN_LOGIC(phase_bit, {1.312, 2.298, 3.316, 2.589}, {0, 1.878, 0.736, 4.759})  // guessed: 3, 2
 POLYCIRC_PRICE_IN_LOGIC(replay_bit, {10.605, 16.829, 17.639, 18.072}, {0, 8.424, 5.922, 11.962})  // guessed: 13, 3
+POLYCIRC_PRICE_IN_C(length_series, {160, 170, 200}, {24, 24, 32}, {50, 65, 50})
+POLYCIRC_PRICE_IN_LOGIC(vector_length, {350, 480, 480, 480}, {0, 90, 90, 90})  // guessed: 380, 80
+POLYCIRC_PRICE_IN_C(guarded_channel, {20, 24, 24}, {0, 0, 0}, {60, 80, 60})
+POLYCIRC_PRICE_IN_C(guarded_value, {140, 140, 180}, {40, 48, 40}, {16, 26, 20})
+POLYCIRC_PRICE_IN_C(guarded_fitting, {50, 50, 60}, {8, 8, 8}, {7, 10, 7})

@@ -50,11 +50,21 @@ class MeasureLogic {
       return fmt::format("{{{{{}{{sample[{}]}}}}, sample[{}+:16]}}", bits - 16, 16 * c + 15,
                          16 * c);
     };
+    out_.add("\n  // {}", text::comment_text(namer_.name(series)));
     std::string value = channel(series.channel);
-    if (series.kind != Series::Kind::channel)
+    if (series.kind == Series::Kind::length) {
+      const auto [x, y, z] = series.axes();
+      out_.add("  wire [15:0] length_{0};\n  {1}_length vector_{0} (", id, name_);
+      out_.add(
+          "      .aclk(aclk), .load_i(load), .length_o(length_{}),\n      "
+          ".x_i(early_sample[{}+:16]), "
+          ".y_i(early_sample[{}+:16]), .z_i(early_sample[{}+:16])\n  );",
+          id, 16 * x, 16 * y, 16 * z);
+      value = fmt::format("{{{}'d0, length_{}}}", bits - 16, id);
+    } else if (series.kind != Series::Kind::channel) {
       value += (series.kind == Series::Kind::sum ? " + " : " - ") + channel(series.other);
-    out_.add("\n  // {}\n  reg [{}:0] total_{}_q;", text::comment_text(namer_.name(series)),
-             bits - 1, id);
+    }
+    out_.add("  reg [{}:0] total_{}_q;", bits - 1, id);
     out_.add(
         "  always @(posedge aclk)\n    if (!aresetn) total_{0}_q <= {1}'d0;\n    else if (add) "
         "total_{0}_q <= total_{0}_q + {2};",
@@ -155,7 +165,10 @@ std::string_view FrontEndStage::obstacle(const Footprint& /*n*/, Language langua
 void FrontEndStage::write_verilog(hw::Generation& g) const {
   const std::uint32_t period = period_of(framing_);
   const unsigned count_bits = hw::bits_for(framing_.capacity);
+  const bool lengths = has_lengths(FrontEnd::of(g.model).value());
   g.add_source("_front_end", g.scope()
+                                 .flag("lengths", lengths)
+                                 .set("EARLY", lengths ? "early_" : "")
                                  .set("SAMPLE_BITS", 8 * framing_.sample_bytes())
                                  .set("SAMPLE_COUNT_BITS", count_bits)
                                  .set("PERIOD", period)
@@ -166,6 +179,10 @@ void FrontEndStage::write_verilog(hw::Generation& g) const {
   g.take_samples();
   g.count_apart("front end", "_front_end");
   g.intake_latency += 3;
+  if (lengths) {
+    for (const char* part : {"_flow", "_length"}) g.add_library_module(part);
+    g.intake_latency += length_clocks;
+  }
   if (!framing_.is_windowed()) {
     g.add_library_module("_replay");
     // At worst that is a clock for each sample that a recording has, and for each that it gives.

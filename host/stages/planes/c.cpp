@@ -33,7 +33,7 @@ void PlanesStage::write_c(CSource& source) const {
       .flag("contrasts", levels < image.planes.size())
       .set("CODE_TYPE", image.type == FeatureType::u8 ? "unsigned" : "uint32_t")
       .set("PIXEL_CODE", code_expression(image.type))
-      .set("PLANE_CALLS", source.before_encoder + calls.text());
+      .set("PLANE_CALLS", calls.text());
   source.values.add("STAGES", own.fill("planes.c"));
 }
 

@@ -9,6 +9,7 @@ void CSource::add_stages() {
     stage = each.get();
     stage->write_c(*this);
   }
+  if (!before_encoder.empty()) values.add("MEASURING_ROW", before_encoder);
   // The C has a function for these whether or not they are a stage, apart from what classifies.
   if (model.result_count() > model.class_count() || !calibration_of(model)) return;
   const StagePointer probabilities = stage_named("probabilities");

@@ -63,7 +63,9 @@ std::vector<Cost> costs_on(const Footprint& n, const ProcessorBudget& room) {
   const CodeCost cost = bill.on(room.processor);
   std::vector<Cost> costs = {{"bytes of flash", cost.flash_bytes, room.flash_bytes},
                              {"bytes of RAM", cost.ram_bytes, room.ram_bytes}};
-  if (n.learns()) costs.push_back({"bytes for saving", n.counter_bytes() + 64, room.saving_bytes});
+  if (n.learns())
+    costs.push_back({"bytes for saving", n.counter_bytes() + n.watches * sizeof(Extremes) + 64,
+                     room.saving_bytes});
   return costs;
 }
 

@@ -1,9 +1,12 @@
 #include "stages/description.hpp"
 
+#include <fmt/ranges.h>
+
 #include <numeric>
 #include <set>
 
 #include "polycirc/bits/crc32.hpp"
+#include "polycirc/stages/ranges.hpp"
 #include "stages/answers.hpp"
 #include "stages/host_stage.hpp"
 
@@ -58,6 +61,7 @@ std::string row_layout(const Model& model, std::span<const EncodedBit> bits) {
     }
   } else {
     for (const EncodedBit& bit : bits) read.insert(bit.position);
+    for (const Watch& watch : Ranges::of(model).watches) read.insert(watch.position);
   }
   const std::vector<std::string> stated = text::units(model);
   out.add("| Byte | Feature | Type | Code | Range | If missing |");
@@ -179,6 +183,20 @@ Description describe(const Model& model) {
   }
   for (const StagePointer& stage : stages_of(model)) stage->describe(description);
   return description;
+}
+
+void describe_class_rule(const Model& model, text::Templates& values) {
+  const ClassRule* const rule = model.learning_state().value().rule;
+  if (rule == nullptr) return;
+  const std::span state = head_bytes(rule->state);
+  values.flag("class_rule")
+      .flag("moving_limit", declines(model))
+      .set("FREE_TEACHINGS", ClassRule::free_teachings)
+      .set("PATIENCE", ClassRule::patience)
+      .set("LEVEL_BITS", ClassRule::fraction_bits)
+      .set("LEVEL_RISE", rule->rise)
+      .set("LEVEL_FALL", rule->fall)
+      .set("FIRST_STATE", fmt::format("{:02x}", fmt::join(state.rbegin(), state.rend(), "")));
 }
 
 text::Templates values_for(const Model& model, const std::string& name,

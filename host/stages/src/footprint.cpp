@@ -101,11 +101,14 @@ Footprint::Footprint(const Model& model, bool learner) : Footprint(footprint_of_
   before.framing = framing_of(model);
   for (const StagePointer& stage : stages_of(model)) {
     if (stage->origin.stage.place == Place::features) before.stages.push_back(stage);
-    if (stage->origin.stage.place == Place::head) heads.push_back(stage);
+    if (stage->origin.stage.place == Place::head || stage->origin.stage.place == Place::check)
+      heads.push_back(stage);
   }
   counter_bits = learner ? model.learning_state().value().format.bits() : 0;
   gives_probabilities = model.result_count() > classes;
   is_balanced = learner && !model.learning_state().value().head_starts.empty();
+  has_class_rule = learner && model.learning_state().value().rule != nullptr;
+  count_watches(Ranges::of(model).watches);
   for (std::uint32_t c = 0; c < classes; ++c) {
     for (std::uint32_t t = 0; t < network.class_size(c); ++t) {
       for (unsigned bit = 0; bit < layout().weight_bits; ++bit) {
@@ -123,6 +126,14 @@ Footprint Footprint::with(const NetworkShape& shape) const {
   static_cast<NetworkShape&>(shaped) = shape;
   shaped.votes_by_pins.clear();
   return shaped;
+}
+
+void Footprint::count_watches(std::span<const Watch> all) {
+  watches += all.size();
+  for (const Watch& watch : all) {
+    watched_bytes += size_bytes(watch.type);
+    widest_watch = std::max(widest_watch, size_bytes(watch.type));
+  }
 }
 
 StageList Footprint::stages() const {

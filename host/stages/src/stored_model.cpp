@@ -88,33 +88,56 @@ StoredModel with_counters(const Model& model, std::span<const std::int8_t> count
   LearningRunner learner =
       expect(LearningRunner::create(expect(Runner::create(model, arena)), arena));
   for (std::size_t i = 0; i < counters.size(); ++i) learner.set_counter(i, counters[i]);
-  const auto [alarm_state, weights] = learner.learnt();
-  state.counters = weights;
-  StoredModel learnt(model,
-                     {.entries = learner.network().parts().entries, .learning_state = state});
+  state.counters = learner.learnt()[1];
+  const std::span<const std::uint8_t> rule_state = learner.rule_state();
+  const std::vector ranges = ranges_section(Ranges::of(model).watches, learner.extremes());
+  std::vector<ModelSection> sections;
+
   std::optional<AlarmHead> alarm = head_of<AlarmHead>(model);
-  if (!alarm) return learnt;
-  std::memcpy(&alarm->state, alarm_state.data(), alarm_state.size());
-  return with_head(*learnt, *alarm);
+  if (alarm) {
+    std::memcpy(&alarm->state, rule_state.data(), rule_state.size());
+    sections.push_back({AlarmHead::tag, head_bytes(*alarm)});
+  }
+  ClassRule rule;
+  std::optional<DecisionHead> decision = head_of<DecisionHead>(model);
+  if (state.rule != nullptr) {
+    rule = *std::exchange(state.rule, &rule);
+    std::memcpy(&rule.state, rule_state.data(), rule_state.size());
+    // Any bytes can be written to a device, and a file holds only a limit that it could have
+    // learnt.
+    constexpr std::uint32_t vote = 1U << ClassRule::fraction_bits;
+    rule.state.level =
+        declines(model) ? std::clamp(rule.state.level, vote, (model.highest_score() + 1) * vote - 1)
+                        : 0;
+    if (decision) decision->least_score = rule.state.least_score();
+    if (decision) sections.push_back({DecisionHead::tag, head_bytes(*decision)});
+  }
+  sections.push_back({Ranges::tag, ranges});
+  return {
+      model,
+      {.entries = learner.network().parts().entries, .learning_state = state, .added = sections}};
 }
 
 StoredModel blank_copy(const Model& model) {
-  const CounterFormat format = require_learning_state(model).format;
+  const LearningState& state = require_learning_state(model);
   // To an anomaly model, everything is strange at first. Any other starts between its extremes.
-  const int first = model.task() == Task::anomaly ? format.highest() : -1;
+  const int first = model.task() == Task::anomaly ? state.format.highest() : -1;
   std::vector counters(model.network().weight_count(), static_cast<std::int8_t>(first));
-  if (model.task() == Task::anomaly) {
-    const AlarmHead::State blank;
-    for (const std::uint8_t byte : head_bytes(blank))
+  const auto append = [&](const auto& part) {
+    for (const std::uint8_t byte : head_bytes(part))
       counters.push_back(static_cast<std::int8_t>(byte));
-  }
+  };
+  if (model.task() == Task::anomaly) append(AlarmHead::State{});
+  if (state.rule != nullptr) append(ClassRule::State{state.rule->state.level});
+  while (counters.size() < model.counter_count()) append(Extremes{});
   return with_counters(model, counters);
 }
 
 std::vector<ModelSection> sections_beside_tables(const Model& model) {
   std::vector<ModelSection> sections;
-  for (const std::string_view tag : {DecisionHead::tag, ProbabilityHead::tag, AlarmHead::tag,
-                                     NumberHead::tag, CodeLimits::tag, LogicLimit::tag}) {
+  for (const std::string_view tag :
+       {DecisionHead::tag, ProbabilityHead::tag, AlarmHead::tag, NumberHead::tag, Ranges::tag,
+        CodeLimits::tag, LogicLimit::tag}) {
     if (!model.section(tag).empty()) sections.push_back({tag, model.section(tag)});
   }
   return sections;

@@ -5,6 +5,8 @@
 #include <map>
 #include <set>
 
+#include "polycirc/stages/ranges.hpp"
+
 namespace polycirc::hw {
 
 namespace {
@@ -31,6 +33,22 @@ std::vector<std::uint8_t> probing_image(const PlaneEncoder& image, Random& rando
     }
   }
   return row;
+}
+
+/// Most rows are brought within their ranges, but for one code at an end of its own, or just past.
+void probe_ranges(const Ranges& ranges, std::span<std::uint8_t> row, Random& random) {
+  if (ranges.watches.empty() || random.below(4) == 0) return;
+  const std::size_t chosen = random.below(static_cast<std::uint32_t>(ranges.watches.size()));
+  for (std::size_t i = 0; i < ranges.watches.size(); ++i) {
+    const Watch& watch = ranges.watches[i];
+    const auto [low, high] = watch.range(ranges.extremes[i]);
+    const std::array<std::int64_t, 4> edges = {low - std::int64_t{1}, low, high,
+                                               high + std::int64_t{1}};
+    const std::int64_t code = i == chosen ? edges.at(random.below(edges.size()))
+                                          : std::clamp(watch.code_in(row), low, high);
+    write_feature(row, watch.position, watch.type,
+                  std::clamp(code + lowest(watch.type), lowest(watch.type), highest(watch.type)));
+  }
 }
 
 }  // namespace
@@ -122,7 +140,10 @@ std::vector<std::uint8_t> signal_rows(const Framing& framing, std::size_t count,
 
 std::vector<std::uint8_t> random_row(const Model& model, Random& random) {
   const std::optional<Framing> framing = framing_of(model);
-  return framing ? signal_rows(*framing, 1, random) : probing_row(model.encoder(), random);
+  if (framing) return signal_rows(*framing, 1, random);
+  std::vector<std::uint8_t> row = probing_row(model.encoder(), random);
+  probe_ranges(Ranges::of(model), row, random);
+  return row;
 }
 
 std::vector<std::uint8_t> sloping_row(const Model& model, int slope) {

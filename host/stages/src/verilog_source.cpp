@@ -2,6 +2,7 @@
 
 #include "../tables/tables.hpp"
 #include "embedded/stages.hpp"
+#include "stages/answers.hpp"
 #include "stages/description.hpp"
 
 namespace polycirc::hw {
@@ -29,8 +30,15 @@ Generation::Generation(const Model& source, const DesignOptions& chosen)
 
 void Generation::add_stages() {
   stages_left = model.stage_count();
-  for (const host::StagePointer& each : host::stages_of(model)) {
+  const host::StageList all = host::stages_of(model);
+  for (const host::StagePointer& each : all) {
     --stages_left;
+    if (each->origin.stage.place == Place::encoding) {
+      for (TopLevel* const top : {&row_top, &byte_top}) top->codes = top->stream;
+    } else if (each->origin.stage.place == Place::tables) {
+      for (const host::StagePointer& other : all) (stage = other.get())->tap_verilog(*this);
+      for (TopLevel* const top : {&row_top, &byte_top}) top->bits = top->stream;
+    }
     stage = each.get();
     stage->write_verilog(*this);
   }
@@ -44,7 +52,9 @@ text::Templates Generation::taking(const TopLevel& top) const {
       .set("IN_VALID", top.stream.valid)
       .set("IN_READY", top.stream.ready)
       .set("IN_LAST", top.stream.last)
-      .set("LESSON", top.lesson);
+      .set("LESSON", top.lesson)
+      .set("STATE_VALID", top.state_valid)
+      .set("STATE_READ", top.state_read);
 }
 
 text::Templates Generation::giving_results(TopLevel& top, const std::string& wires) const {
@@ -72,7 +82,13 @@ std::string Generation::result_assignments() const {
     out.add("  assign m_axis_tdata[{}+:{}] = {};", field * design.field_bits, design.field_bits,
             padding == 0 ? value : fmt::format("{{{}'d0, {}}}", padding, value));
   };
-  assign(0, network.class_bits(), "winner");
+  if (options.learner && model.learning_state().value().rule != nullptr && host::declines(model)) {
+    assign(0, network.class_bits() + 1,
+           fmt::format("declined ? {}'d{} : {{1'b0, winner}}", network.class_bits() + 1,
+                       network.class_count()));
+  } else {
+    assign(0, network.class_bits(), "winner");
+  }
   const unsigned width = network.score_bits();
   for (std::uint32_t c = 0; c < network.class_count(); ++c) {
     assign(c + 1, width, fmt::format("scores[{}+:{}]", c * width, width));
@@ -87,10 +103,9 @@ void Generation::take_samples() {
       .set("SAMPLE_COUNT_BITS", bits_for(framing.capacity))
       .set("BYTE_CLOCKS", framing.row_bytes() + framing.capacity);
   intake_period = framing.hop;
-  byte_top = {{"sample", "sample_valid", "sample_ready", "sample_last"},
-              "lesson_q",
-              false,
-              values.fill("samples_instance.v")};
+  byte_top = {.stream = {"sample", "sample_valid", "sample_ready", "sample_last"},
+              .lesson = "lesson_q",
+              .body = values.fill("samples_instance.v")};
   add_library_module("_byte_samples");
 }
 

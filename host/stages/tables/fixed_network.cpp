@@ -25,7 +25,8 @@ void add_tables(Generation& g, bool registered) {
   text::Lines body;
   std::set<std::size_t> sizes;
   for (const Table& table : g.logic.tables) sizes.insert(table.pins.size());
-  if (sizes == std::set<std::size_t>{0}) body.add("  wire unused_bits = &{{1'b0, bits_i}};\n");
+  if (sizes == std::set<std::size_t>{0} || !Ranges::of(g.model).watches.empty())
+    body.add("  wire unused_bits = &{{1'b0, bits_i}};\n");
   sizes.erase(0);
   for (const std::size_t pins : sizes) add_table_function(static_cast<unsigned>(pins), body);
 

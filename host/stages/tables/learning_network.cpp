@@ -209,6 +209,9 @@ void add_learning_network(Generation& generation) {
   add_wiring(generation, banks);
   generation.add_library_module("_bank");
   generation.add_library_module("_learner");
+  host::describe_class_rule(generation.model, generation.values);
+  if (!generation.model.learnt_parts()[0].empty()) generation.add_library_module("_rule_state");
+  if (state.rule != nullptr) generation.add_library_module("_class_rule");
   if (generation.model.task() == Task::anomaly) generation.add_library_module("_alarm_rule");
   if (generation.model.task() == Task::regress) generation.add_library_module("_number_rule");
   text::Lines instances;
@@ -224,6 +227,7 @@ void add_learning_network(Generation& generation) {
 
 void bill_learning_network(const host::Footprint& n, std::uint64_t lanes, host::Bill& bill) {
   bill.add(host::piece::learner);
+  if (n.has_class_rule) bill.add(host::piece::class_rule);
   bill.add(host::piece::learner_score_bit, n.score_bits());
   bill.add(host::piece::lane, lanes);
   bill.add(host::piece::lane_counter_bit, lanes * n.counter_bits);

@@ -1,7 +1,7 @@
 #include "tables.hpp"
 
 #include <algorithm>
-#include <map>
+#include <set>
 #include <tuple>
 #include <utility>
 
@@ -16,23 +16,16 @@ struct RowOrder {
 };
 
 /// Sorts the bits, merges those that are the same, and drops those that nothing reads.
-Logic renumbered(Logic logic) {
-  std::map<EncodedBit, std::uint32_t, RowOrder> indices;
+Logic renumbered(Logic logic, std::span<const EncodedBit> others) {
+  std::set<EncodedBit, RowOrder> read(others.begin(), others.end());
   for (const Table& table : logic.tables) {
-    for (const std::uint32_t pin : table.pins) indices.emplace(logic.bits[pin], logic.origins[pin]);
+    for (const std::uint32_t pin : table.pins) read.insert(logic.bits[pin]);
   }
-  if (indices.empty())
-    indices.emplace(logic.bits[0], logic.origins[0]);  // a port cannot have no bits
-  std::vector<EncodedBit> bits;
-  logic.origins.clear();
-  for (auto& [bit, index] : indices) {
-    logic.origins.push_back(std::exchange(index, static_cast<std::uint32_t>(bits.size())));
-    bits.push_back(bit);
-  }
+  if (read.empty()) read.insert(logic.bits[0]);  // a port cannot have no bits
+  const std::vector<EncodedBit> before = std::exchange(logic.bits, {read.begin(), read.end()});
   for (Table& table : logic.tables) {
-    for (std::uint32_t& pin : table.pins) pin = indices.at(logic.bits[pin]);
+    for (std::uint32_t& pin : table.pins) pin = logic.index_of(before[pin]);
   }
-  logic.bits = std::move(bits);
   return logic;
 }
 
@@ -74,14 +67,20 @@ Table folded(Table table, const std::vector<EncodedBit>& bits) {
 
 }  // namespace
 
+std::uint32_t Logic::index_of(const EncodedBit& bit) const {
+  return static_cast<std::uint32_t>(std::lower_bound(bits.begin(), bits.end(), bit, RowOrder()) -
+                                    bits.begin());
+}
+
 Logic logic_of(const Model& model, bool learner) {
   const TableNetwork& network = model.network();
   Logic logic;
   if (network.slide().slides()) return logic;
-  for (std::uint32_t i = 0; i < network.input_bits(); ++i) {
+  for (std::uint32_t i = 0; i < network.input_bits(); ++i)
     logic.bits.push_back(model.encoder().bit(i));
-    logic.origins.push_back(i);
-  }
+  std::vector<EncodedBit> others;
+  for (const host::StagePointer& stage : host::stages_of(model))
+    std::ranges::copy(stage->comparisons(learner), std::back_inserter(others));
   for (std::uint32_t c = 0; c < network.class_count(); ++c) {
     const std::uint32_t first = network.first_table(c);
     for (std::uint32_t t = first; t < first + network.class_size(c); ++t) {
@@ -91,10 +90,10 @@ Logic logic_of(const Model& model, bool learner) {
         logic.tables.push_back({pins, network.truth_table(t, c, bit), c, 1 << bit});
     }
   }
-  logic = renumbered(std::move(logic));
+  logic = renumbered(std::move(logic), others);
   if (learner) return logic;
   for (Table& table : logic.tables) table = folded(table, logic.bits);
-  return renumbered(std::move(logic));
+  return renumbered(std::move(logic), others);
 }
 
 }  // namespace polycirc::hw

@@ -1,10 +1,11 @@
 // Scores a row against tables of counters, and learns from it.
 //
-// An entry votes when its counter is not negative. If the label does not lead its best rival by
-// MARGIN votes, the counters that the row addresses go up by one in the label's tables and down by
-// one in the rival's. What counts there is a class's standing: its score plus its head start.
+// An entry votes when its counter is not negative. A rule outside is told whether the label leads its
+// best rival by MARGIN votes. If it says to raise, the counters that the row addresses go up by one in
+// the label's tables and down by one in the rival's. What counts there is a class's standing: its
+// score plus its head start.
 //
-// With only one class, a weight is the top WEIGHT_BITS of its counter, and a rule outside says
+// With only one class, a weight is the top WEIGHT_BITS of its counter, and the rule says
 // whether to raise, to lower, or to do both in turn.
 //
 // Table t is in bank t % LANES, at slot t / LANES. A walk over a class's tables visits one slot of
@@ -63,8 +64,11 @@ module polycirc_learner #(
     output wire [         SLOT_BITS-1:0] wiring_slot_o,
     input  wire [      LANES*FAN_IN-1:0] wiring_entries_i,
 
-    // The rule, if there is only one class. It chooses among the lanes of rule_slot_o.
+    // The rule. It chooses among the lanes of rule_slot_o.
     output wire                          rule_learns_o,
+    output wire                          rule_leads_o,
+    output wire                          rule_wins_o,
+    output reg  [        SCORE_BITS-1:0] rule_best_score_o,
     input  wire                          rule_raise_i,
     input  wire                          rule_lower_i,
     input  wire [            FAN_IN-1:0] rule_entry_i,
@@ -118,8 +122,9 @@ module polycirc_learner #(
 
   wire walking = state_q == SCORE || state_q == RAISE || state_q == LOWER;
   wire drained = busy_q == 4'd0;
-  wire leads = {{(32 - STANDING_BITS) {1'b0}}, label_standing_q} >=
-               {{(32 - STANDING_BITS) {1'b0}}, rival_standing_q} + MARGIN;
+  assign rule_wins_o = label_standing_q > rival_standing_q;
+  assign rule_leads_o = {{(32 - STANDING_BITS) {1'b0}}, label_standing_q} >=
+                        {{(32 - STANDING_BITS) {1'b0}}, rival_standing_q} + MARGIN;
 
   assign s_axis_tready = state_q == FINISH_ROW && drained;
   assign state_ready_o = state_q == FINISH_ACCESS && drained;
@@ -144,8 +149,7 @@ module polycirc_learner #(
       end
       DECIDE: begin
         class_q <= label;
-        if (drained && CLASSES > 1) state_q <= leads ? FINISH_ROW : RAISE;
-        else if (drained) state_q <= rule_raise_i && !raised_q ? RAISE : rule_lower_i ? LOWER : FINISH_ROW;
+        if (drained) state_q <= rule_raise_i && !raised_q ? RAISE : rule_lower_i ? LOWER : FINISH_ROW;
       end
       RAISE:
       if (ending) begin
@@ -240,7 +244,6 @@ module polycirc_learner #(
   // ---- Stage 4: find the winner and the rival. The lowest class keeps a tie. ----
 
   reg [CLASS_BITS-1:0] scored_q;
-  reg [SCORE_BITS-1:0] best_score_q;
   reg                  has_rival_q;
 
   assign wiring_scored_o = scored_q;
@@ -259,9 +262,9 @@ module polycirc_learner #(
       scored_q <= scored_q + 1'b1;
       scores_o <= scores_o >> SCORE_BITS;
       scores_o[LAST_CLASS*SCORE_BITS+:SCORE_BITS] <= score_q;
-      if (scored_q == {CLASS_BITS{1'b0}} || score_q > best_score_q) begin
-        class_o      <= scored_q;
-        best_score_q <= score_q;
+      if (scored_q == {CLASS_BITS{1'b0}} || score_q > rule_best_score_o) begin
+        class_o           <= scored_q;
+        rule_best_score_o <= score_q;
       end
       if (scored_q == label) begin
         label_standing_q <= standing;

@@ -24,3 +24,5 @@ POLYCIRC_PRICE_IN_LOGIC(lane_counter_bit, {3.497, 5.337, 3.819, 4.351}, {0, 0.34
 POLYCIRC_PRICE_IN_LOGIC(wired_pin, {0.632, 0.923, 1.043, 1.059}, {0, 0.014, 0.012, 0.012})  // guessed: 0.7, 0.02
 POLYCIRC_PRICE_IN_LOGIC(class_table_bit, {0.861, 0.999, 0.998, 1.024}, {0, 0.085, 0.079, 0.079})  // guessed: 0.7, 0.1
 POLYCIRC_PRICE_IN_LOGIC(learnt_score_bit, {0.834, 0.937, 0.934, 0.936}, {0, 0.467, 0.393, 0.395})  // guessed: 0.7, 0.7
+POLYCIRC_PRICE_IN_C(wary_lessons, {200, 210, 250}, {16, 16, 16}, {0, 0, 0})
+POLYCIRC_PRICE_IN_LOGIC(class_rule, {120, 170, 170, 170}, {0, 30, 30, 30})  // guessed: 130, 20

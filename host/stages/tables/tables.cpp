@@ -70,6 +70,12 @@ void Tables::bill_c(const Footprint& n, const CodeForm& /*form*/, Bill& bill) co
   if (n.classes > 1) bill.add(piece::class_lessons, 1, 0);
   bill.add(piece::lesson_pin, n.fan_in, 0);
   if (n.counter_bytes() < n.weights()) bill.add(piece::nibble_lessons, 1, 0);
+  if (n.has_class_rule) {
+    bill.add(piece::wary_lessons, 1, 0);
+    bill.constant_bytes += sizeof(ClassRule::State);
+    bill.ram.lasting += sizeof(ClassRule::State);
+    bill.avr_ram.lesson_stack += 16;
+  }
   if (n.is_balanced) bill.add(piece::balanced_lessons, 1, 0);
   // The counters that it starts from, and a head start for each class.
   bill.constant_bytes +=
@@ -98,7 +104,7 @@ void Tables::bill_firmware(const Footprint& n, Bill& bill) const {
   bill.constant_bytes += n.pins() * index_bytes(n.bits()) + n.entry_bytes() + n.counter_bytes() +
                          std::uint64_t{4} * n.classes;
   bill.ram.lasting += Arena::bytes_for<std::uint32_t>(n.classes) + n.bits() +
-                      (n.learns() ? n.counter_bytes() + n.entry_bytes() : 0);
+                      (n.learns() ? n.counter_bytes() + n.entry_bytes() + 16 : 0);
 }
 
 }  // namespace polycirc::host

@@ -39,7 +39,7 @@ class WideWriter {
     set_sums();
     set_pins_macro();
     source_.values.add("STAGES", values_.fill("wide_tables.c"));
-    values_.set("GATHER", source_.before_encoder + gather());
+    values_.set("GATHER", gather());
     const std::vector<std::int64_t> entries = entry_words();
     values_.set("ENTRY_TYPE", c_type(entries));
     plan_.straight ? set_lines(entries) : set_loops(entries);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/strengths.hpp"
+#include "ranges.hpp"
 #include "search/trials.hpp"
 
 // The steps of `train` that rows and recordings share.
@@ -30,8 +31,10 @@ Choice choose_shape(const Job& job, const Dataset& data, std::span<const Split> 
 /// Trains on all of `data`. An anomaly model's threshold comes from what `splits` hold out.
 Training train_as_chosen(const Job& job, Dataset data, const Choice& choice,
                          std::span<const Split> splits);
-/// Adds what the model has to remember of the options, and the heads that come from a `trial`.
-void conclude(Training& training, const std::optional<Trial>& trial, const TrainOptions& options);
+/// Adds what the model has to remember of the options, the heads that come from a `trial`, and its
+/// ranges.
+void conclude(Training& training, const std::optional<Trial>& trial, FittedRanges ranges,
+              const TrainOptions& options);
 /// Each row's class. Where there is one score, that is 0.
 std::vector<std::uint32_t> classes_of_rows(const Dataset& data,
                                            std::span<const std::string> classes,

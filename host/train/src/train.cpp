@@ -97,18 +97,16 @@ Job prepare(Dataset& data, const TrainOptions& options, Kernel kernel) {
   check_options(shape, options);
   const unsigned thresholds = plan_thresholds(shape, options);
   if (layout == nullptr)
-    return {options, kernel, shape, std::move(classes),
-            fit_encoder(data, thresholds, options.task)};
+    return {options, kernel, shape, std::move(classes), fit_encoder(data, thresholds, options)};
   FittedEncoder row = layout_of(*layout, data);
   row.looks_outward = options.task == Task::anomaly;
   return {options, kernel, shape, std::move(classes), refit_encoder(row, data, thresholds)};
 }
 
 std::vector<Split> plan_splits(const Dataset& data, const TrainOptions& options) {
-  if (options.validation_share) return {hold_out(data, *options.validation_share, options.seed)};
-  if (!options.folds && !options.searches() && !data.groups && options.task != Task::anomaly)
-    return {};
-  return split_into_folds(data, options.folds, options.seed);
+  const bool needs_any =
+      asked_parts(options) || options.searches() || data.groups || options.checks_ranges();
+  return needs_any ? split_as_asked(data, options) : std::vector<Split>();
 }
 
 /// Scores the chosen shape on held-out rows, if a search or the options call for that.
@@ -164,9 +162,17 @@ Training train_as_chosen(const Job& job, Dataset data, const Choice& choice,
   return training;
 }
 
-void conclude(Training& training, const std::optional<Trial>& trial, const TrainOptions& options) {
+void conclude(Training& training, const std::optional<Trial>& trial, FittedRanges ranges,
+              const TrainOptions& options) {
   StoredModel& model = training.model;
-  if (trial && options.task == Task::classify) model = calibrated(*model, *trial, options);
+  if (trial && options.task == Task::classify) {
+    std::optional<double> rate = options.unknown_rate;
+    if (rate) rate = rate_for_scores(*rate, ranges.share_outside);
+    model = calibrated(*model, *trial, rate);
+  }
+  if (options.task == Task::anomaly && options.epochs == 0U)
+    std::ranges::fill(ranges.extremes, Extremes{});
+  model = with_section(*model, {Ranges::tag, ranges_section(ranges.watches, ranges.extremes)});
   if (!options.normal.empty()) model = with_normal_labels(*model, options.normal);
   if (options.code_limits.any())
     model = with_section(*model, {CodeLimits::tag, options.code_limits.section()});
@@ -196,8 +202,16 @@ void describe_data(Training& training, std::vector<std::string> units, const Str
 }
 
 Training train(Dataset data, const TrainOptions& options, Kernel kernel) {
-  const Job job = prepare(data, options, kernel);
+  Job job = prepare(data, options, kernel);
   const std::vector<Split> splits = plan_splits(data, options);
+  FittedRanges ranges;
+  // The pixels of an image share one scale, which is their range.
+  if (options.checks_ranges() && !job.shape.has_images()) {
+    const Rows rows = quantise(data, job.encoder.features);
+    job.encoder.watches = watches_of_features(job.encoder.features, rows.view());
+    ranges = fit_ranges(job.encoder.watches, rows.view(), splits, options);
+    job.shape.share_out_of_range = ranges.share_outside;
+  }
   const Choice choice = choose_shape(job, data, splits);
   const std::optional<Trial> validation = validate(job, data, choice.candidate, splits);
   const bool calibrates =
@@ -212,7 +226,7 @@ Training train(Dataset data, const TrainOptions& options, Kernel kernel) {
                             classes_of_rows(data, job.classes, options));
   Training training = train_as_chosen(job, std::move(data), choice, splits);
   if (validation) training.validation = validation->card;
-  conclude(training, trial, options);
+  conclude(training, trial, std::move(ranges), options);
   training.model = with_names(*training.model, text::dropped_names_tag, job.encoder.dropped_names);
   describe_data(training, std::move(units), strengths, options);
   return training;

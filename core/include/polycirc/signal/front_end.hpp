@@ -67,18 +67,29 @@ struct Spectrogram {
 
 /// Values in time: one for each sample, or for each frame of the spectrogram.
 struct Series {
-  enum class Kind : std::uint16_t { channel, sum, difference, band, cepstrum };
+  enum class Kind : std::uint16_t { channel, sum, difference, band, cepstrum, length };
   /// No value is further from zero.
   static constexpr std::uint32_t reach = 1U << 16;
 
   std::uint16_t channel = 0;
   Kind kind = Kind::channel;
-  /// The second channel, the band or the coefficient.
+  /// The second channel, the band or the coefficient. For a length, its low byte is the step to the
+  /// second axis, and its high byte the step from that to the third.
   std::uint16_t other = 0;
 
-  [[nodiscard]] constexpr bool is_spectral() const { return kind >= Kind::band; }
+  [[nodiscard]] constexpr bool is_spectral() const {
+    return kind == Kind::band || kind == Kind::cepstrum;
+  }
+  /// Of a length.
+  [[nodiscard]] constexpr std::array<std::uint32_t, 3> axes() const {
+    const std::uint32_t second = channel + (other & 0xFFU);
+    return {channel, second, second + (other >> 8U)};
+  }
   friend constexpr auto operator<=>(const Series&, const Series&) = default;
 };
+
+/// The length of a vector to within about 3 %, by shifts and additions.
+[[nodiscard]] std::int32_t vector_length(std::int32_t x, std::int32_t y, std::int32_t z);
 
 /// Adds up runs of `width` values that lie end to end, each times its tap.
 struct Filter {
@@ -144,6 +155,19 @@ struct Measure {
   friend constexpr auto operator<=>(const Measure&, const Measure&) = default;
 };
 
+/// The measures that watch over a channel of at least two values: its mean absolute slope, which is
+/// 0 if it sticks, and its highest and lowest value.
+[[nodiscard]] constexpr std::array<Measure, 3> guards_of(std::uint16_t channel,
+                                                         std::uint32_t length) {
+  const auto count = static_cast<std::uint16_t>(length);
+  Measure slope{
+      {channel}, {.taps = {-1, 1}}, Pool::absolute_sum, 0, static_cast<std::uint16_t>(count - 1)};
+  while (!slope.is_bounded()) ++slope.filter.shift;
+  const Filter level{.shift = slope.filter.shift};
+  return {slope, Measure{{channel}, level, Pool::maximum, 0, count},
+          Measure{{channel}, level, Pool::minimum, 0, count}};
+}
+
 /// A view of a model's bytes, or of a trainer's arrays.
 struct FrontEnd {
   static constexpr std::uint32_t max_channels = 4096;
@@ -166,6 +190,17 @@ struct FrontEnd {
   [[nodiscard]] std::uint32_t length_of(const Series& series) const {
     return series.is_spectral() ? spectrogram.frames : framing.length;
   }
+  /// Whether the measures from `m` on are a channel's guards, and it has no others. Those then take
+  /// one pass over the samples, and no memory.
+  [[nodiscard]] bool has_lone_guards_at(std::size_t m) const;
+  /// The parts of `run`'s working memory, in words.
+  struct WorkSizes {
+    std::uint32_t totals = 0;
+    /// A frame is transformed here too.
+    std::uint32_t responses = 0;
+    std::uint32_t grid = 0;
+  };
+  [[nodiscard]] WorkSizes work_sizes() const;
   [[nodiscard]] std::uint32_t work_words() const;
   /// Gives a code for each measure. `row` has `framing.row_bytes()`, and `work` has `work_words()`.
   void run(Row row, std::span<std::int32_t> work, std::span<std::int32_t> codes) const;

@@ -79,7 +79,10 @@ struct AlarmHead {
 
   std::uint32_t block_rows = 1;
   /// Once in 2^this lessons, one entry of every table is partly forgotten.
-  std::uint32_t forgetting_bits = 0;
+  std::uint16_t forgetting_bits = 0;
+  /// What a peak gains, in the level's `fraction_bits`. With half a vote the threshold is rounded
+  /// to the nearest, which matters where normal rows score only a few votes.
+  std::uint16_t rounding = 0;
   State state = {};
 
   /// The entry whose turn that is in the next lesson, if any, for tables of so many pins.

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <span>
 #include <string_view>
 
+#include "polycirc/learn/class_rule.hpp"
 #include "polycirc/learn/counter_format.hpp"
 #include "polycirc/learn/vote_losses.hpp"
 #include "polycirc/models/encoder.hpp"
@@ -33,6 +35,8 @@ struct LearningState {
   std::span<const std::uint8_t> counters;
   /// For `MarginLoss`: votes for each class in a balanced model, and otherwise empty.
   std::span<const std::uint32_t> head_starts = {};
+  /// With none, a classifier learns by `loss()` alone.
+  const ClassRule* rule = nullptr;
 
   [[nodiscard]] MarginLoss loss() const { return {margin, head_starts}; }
   /// The CRC-32 of the head starts, by which a device shows that it has the same ones.
@@ -41,7 +45,7 @@ struct LearningState {
 
 /// Stages run by their places, and within a place in the order of the file. Only those that make
 /// features may repeat.
-enum class Place : std::uint8_t { features, encoding, tables, head, last };
+enum class Place : std::uint8_t { features, encoding, tables, head, check, last };
 
 /// One of a model's stages.
 struct Stage {
@@ -110,8 +114,11 @@ class Pipeline {
   [[nodiscard]] const std::optional<LearningState>& learning_state() const { return learning_; }
   /// A label to learn is below this. It is a class, 0 for a normal row, or a score to aim at.
   [[nodiscard]] std::uint32_t label_count() const;
-  /// How many counters a learner of it keeps: one for each weight, and then one for each byte of an
-  /// alarm's state.
+  /// What a learner of it changes besides the weights, as it lies in the file: the state of an
+  /// alarm or of a `ClassRule`, and the extremes of its `Ranges`. Either may be empty.
+  [[nodiscard]] std::array<std::span<const std::uint8_t>, 2> learnt_parts() const;
+  /// How many counters a learner of it keeps: one for each weight, and then one for each byte of
+  /// those parts.
   [[nodiscard]] std::uint32_t counter_count() const;
 
   /// The two stages that every model has.

@@ -9,6 +9,7 @@
 #include "polycirc/limits.hpp"
 #include "polycirc/models/counter_optimiser.hpp"
 #include "polycirc/stages/pipeline.hpp"
+#include "polycirc/stages/ranges.hpp"
 
 namespace polycirc {
 
@@ -64,7 +65,7 @@ class Runner {
   /// Returns the bytes that they work in.
   std::uint32_t open_stages(Arena& lasting, Arena& scratch);
   /// With no `stream`, the input is a row. One function does both, to spare a device's stack.
-  Result<Answer> advance(Row input, const State* stream, const LearningRunner* learner);
+  Result<Answer> advance(Row input, const State* stream, LearningRunner* learner);
   /// Steps the stages before `end` through a row's inputs, or one of a stream's.
   bool step_through(const State* stream, Row inputs, std::uint32_t end,
                     detail::Signals& signals) const;
@@ -78,10 +79,10 @@ class Runner {
 };
 
 /// Runs a model that has a learning state, and goes on learning: a classifier by the rule of
-/// `DeviceLearner`, and any other model by that of its head.
+/// `DeviceLearner` and its `ClassRule`, and any other model by that of its head.
 class LearningRunner {
  public:
-  /// What has been learnt, as bytes: an alarm's state, or nothing, and the counters of the weights.
+  /// What has been learnt, as bytes: the model's `learnt_parts`, and the counters of the weights.
   using Learnt = std::array<std::span<const std::uint8_t>, 2>;
 
   /// For the counters, which last. It is zero if the model has no learning state.
@@ -103,22 +104,44 @@ class LearningRunner {
   /// `index` must be less than the model's `counter_count`.
   [[nodiscard]] std::int8_t counter(std::size_t index) const;
   void set_counter(std::size_t index, std::int8_t value);
-  [[nodiscard]] Learnt learnt() const { return {alarm_state_, optimiser_.counters()}; }
+  [[nodiscard]] Learnt learnt() const { return {parts_, optimiser_.counters()}; }
   [[nodiscard]] const TableNetwork& network() const { return optimiser_.get(); }
+  /// Each of the `learnt_parts`, as it now is.
+  [[nodiscard]] std::span<const std::uint8_t> rule_state() const {
+    return parts_.first(rule_bytes_);
+  }
+  [[nodiscard]] std::span<const Extremes> extremes() const { return own_extremes(); }
 
  private:
-  LearningRunner(const Runner& runner, const CounterOptimiser& optimiser,
-                 std::span<std::uint8_t> alarm_state, const std::uint8_t* head)
-      : runner_(runner), optimiser_(optimiser), alarm_state_(alarm_state), head_(head) {}
+  friend class Runner;
 
+  LearningRunner(const Runner& runner, const CounterOptimiser& optimiser,
+                 std::span<std::uint8_t> parts, std::size_t rule_bytes, const std::uint8_t* head)
+      : runner_(runner),
+        optimiser_(optimiser),
+        parts_(parts),
+        rule_bytes_(rule_bytes),
+        head_(head) {}
+
+  [[nodiscard]] std::span<Extremes> own_extremes() const {
+    return {reinterpret_cast<Extremes*>(parts_.subspan(rule_bytes_).data()),
+            (parts_.size() - rule_bytes_) / sizeof(Extremes)};
+  }
+
+  void learn_class(Scores scores, std::uint32_t label);
   void learn_normal(std::uint32_t score);
   void learn_number(std::uint32_t score, std::uint32_t target);
+  void widen_ranges();
 
   Runner runner_;
   CounterOptimiser optimiser_;
-  std::span<std::uint8_t> alarm_state_;
+  /// From a multiple of 4.
+  std::span<std::uint8_t> parts_;
+  std::size_t rule_bytes_;
   /// The section of the head that has the rule, if the model does not classify.
   const std::uint8_t* head_;
+  /// What the encoder read for the last answer.
+  const std::uint8_t* codes_ = nullptr;
 };
 
 }  // namespace polycirc

@@ -44,6 +44,9 @@ bool holds_recordings(const RecordingRequest& request);
 /// one rate, to which any others are resampled.
 Recordings load_recordings(const RecordingRequest& request);
 
+/// Makes a recording what it would have been at another rate than its own.
+void resample(Recording& recording, std::size_t channels, double rate_hz);
+
 /// Warns if rows look like the samples of a log, and names --window.
 void warn_if_log(const Dataset& data);
 

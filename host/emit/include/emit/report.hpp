@@ -32,6 +32,8 @@ struct ReportFacts {
   std::span<const TradeOff> trade_offs = {};
   /// For a model that takes samples, a row of each class, or nothing in its place.
   std::span<const std::vector<std::uint8_t>> specimens = {};
+  /// The recordings of `card`, changed.
+  std::span<const Stressed> stressed = {};
 };
 
 /// One page of HTML that has no script, and loads nothing.

@@ -1,6 +1,7 @@
 #include "parts.hpp"
 #include "polycirc/stages/runner.hpp"
 #include "stages/answers.hpp"
+#include "stages/description.hpp"
 #include "support/error.hpp"
 #include "support/memory.hpp"
 
@@ -40,6 +41,8 @@ std::size_t set_learner(const Model& model, text::Templates& values) {
   std::vector counters(weights.begin(), weights.end());
   counters.insert(counters.end(), rest.begin(), rest.end());
   values.flag("nibbles", weights.size() < model.network().weight_count());
+  values.flag("learnt_parts", !rest.empty()).set("COUNTER_BYTES", weights.size());
+  describe_class_rule(model, values);
   const std::size_t size = counters.size();
   if (!state.head_starts.empty()) {
     values.flag("balanced")

@@ -32,6 +32,8 @@ void set_results(const ReportFacts& facts, const Scorecard& card, text::Template
     tile(fmt::format("{:.3f}", ranking->average_precision), "average precision");
     page.flag("ranking").set("RANKING", ranking_section(facts.model, *ranking));
   }
+  if (!facts.stressed.empty())
+    page.flag("stressed").set("STRESS", stress_section(card, facts.stressed));
   page.flag("scored").set("TILES", tiles.text());
 }
 

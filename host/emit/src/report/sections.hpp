@@ -17,6 +17,7 @@ std::string curve_section(const ReportFacts& facts);
 std::string trade_off_section(std::span<const TradeOff> trade_offs);
 std::string confusion_section(const Model& model, const Confusion& confusion);
 std::string ranking_section(const Model& model, const Ranking& ranking);
+std::string stress_section(const Scorecard& unchanged, std::span<const Stressed> stressed);
 std::string feature_section(const Model& model);
 std::string specimen_section(const Model& model, std::span<const std::vector<std::uint8_t>> rows);
 std::string cost_section(std::span<const BoardCosts> boards);

@@ -36,6 +36,18 @@ struct Counterfactual {
   std::uint32_t new_class = 0;
 };
 
+/// The feature that lies furthest beyond all that normal rows had.
+struct Outlier {
+  std::uint32_t feature = 0;
+  /// The column or the channel that it comes from.
+  std::uint32_t source = 0;
+  /// What normal rows had, as the data would write it. Both are empty for a category.
+  std::string least;
+  std::string most;
+  /// It is so far out that it decides the answer.
+  bool is_out_of_range = false;
+};
+
 struct Explanation {
   std::vector<std::uint32_t> scores;
   /// That of the whole model. The rest is about its tables, before any head.
@@ -44,6 +56,7 @@ struct Explanation {
   std::uint32_t runner_up = 0;
   /// The features with any votes, the most first.
   std::vector<Evidence> evidence;
+  std::optional<Outlier> outlier;
   /// Absent if the search found none.
   std::optional<Counterfactual> counterfactual;
   /// For a model that takes samples, the features are its measures, and these are their values.

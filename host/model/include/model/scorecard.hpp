@@ -47,6 +47,13 @@ struct Errors {
 };
 
 /// How well a model answered some labelled rows.
+struct Figure {
+  std::string_view name;
+  double share = 0;
+  /// Less is better.
+  bool is_fault = false;
+};
+
 class Scorecard {
  public:
   Scorecard(Task task, std::size_t classes);
@@ -69,6 +76,9 @@ class Scorecard {
   [[nodiscard]] Errors errors() const;
   /// What training tries to raise: the accuracy, the `balanced` one, or the variance explained.
   [[nodiscard]] double merit(bool balanced) const;
+  /// The accuracy, or the share of variance explained, or those of an alarm's two rates that it has
+  /// rows for.
+  [[nodiscard]] std::vector<Figure> main_figures() const;
 
  private:
   Task task_;
@@ -91,5 +101,12 @@ Scorecard score_on_host(const Model& model, const Examples& examples);
 std::vector<std::string> class_cells(const Confusion& confusion, std::size_t label);
 /// A line of headings, and a line for each of the ranking's landmarks.
 std::vector<std::vector<std::string>> threshold_cells(const Model& model, const Ranking& ranking);
+
+/// How a model did on recordings that were changed.
+struct Stressed {
+  /// Such as "turned by 20 degrees".
+  std::string change;
+  Scorecard card;
+};
 
 }  // namespace polycirc::host

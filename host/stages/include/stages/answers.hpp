@@ -5,7 +5,9 @@
 #include <vector>
 
 #include "polycirc/stages/heads.hpp"
+#include "polycirc/stages/runner.hpp"
 #include "stages/stored_model.hpp"
+#include "support/memory.hpp"
 
 // What sort of answer a model gives, and changes to that. Each head's folder defines its share.
 
@@ -32,6 +34,8 @@ StoredModel with_head(const Model& model, const Head& head) {
 
 /// Whether it may answer with no class.
 bool declines(const Model& model);
+/// A copy that learns by this rule, and so declines a row below the rule's least score.
+StoredModel with_limit(const Model& model, const ClassRule& rule);
 /// A copy in which the second of two classes needs that lead.
 StoredModel with_lead(const Model& model, std::int32_t lead);
 
@@ -53,6 +57,34 @@ StoredModel with_alarm_threshold(const Model& model, std::uint32_t threshold);
 /// The labels that it was told are normal, or none.
 std::vector<std::string> normal_labels(const Model& model);
 StoredModel with_normal_labels(const Model& model, std::vector<std::string> labels);
+
+// A model with ranges.
+
+std::vector<std::uint8_t> ranges_section(std::span<const Watch> watches,
+                                         std::span<const Extremes> extremes);
+
+/// The code of a row that lies furthest beyond all that normal rows had.
+struct Cause {
+  /// In the encoder's row.
+  std::uint32_t position = 0;
+  /// The codes that normal rows had.
+  std::int64_t least = 0;
+  std::int64_t most = 0;
+  /// It is so far out that it decides the answer.
+  bool is_out_of_range = false;
+};
+
+/// The model must outlive it. One with no ranges has no causes.
+class CauseFinder {
+ public:
+  explicit CauseFinder(const Model& model);
+  std::optional<Cause> operator()(Row row);
+
+ private:
+  Ranges ranges_;
+  HeapArena memory_;
+  Runner runner_;
+};
 
 // A regression.
 

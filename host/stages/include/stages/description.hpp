@@ -35,6 +35,9 @@ Description describe(const Model& model);
 text::Templates values_for(const Model& model, const std::string& name,
                            std::span<const EncodedBit> bits);
 
+/// Adds those of its `ClassRule`, if it has one. They are only for a target that learns.
+void describe_class_rule(const Model& model, text::Templates& values);
+
 /// A code stands for `code * scale + offset`.
 struct Unit {
   double scale = 1;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "polycirc/signal/front_end.hpp"
+#include "polycirc/stages/ranges.hpp"
 #include "stages/host_stage.hpp"
 
 namespace polycirc::host {
@@ -60,6 +61,8 @@ struct Footprint : NetworkShape {
   Footprint(const Model& model, bool learner);
 
   [[nodiscard]] Footprint with(const NetworkShape& shape) const;
+  /// Counts these, whose stage is to be among its `heads`.
+  void count_watches(std::span<const Watch> all);
   /// All of them, in order.
   [[nodiscard]] StageList stages() const;
   /// The first that any stage names, or nothing.
@@ -120,11 +123,17 @@ struct Footprint : NetworkShape {
   /// For sliding tables: the encoder's planes, and how many of them compare neighbours.
   std::uint32_t planes = 0;
   std::uint32_t contrast_planes = 0;
+  /// The codes that have a range, their bytes, and those of the widest.
+  std::uint64_t watches = 0;
+  std::uint64_t watched_bytes = 0;
+  unsigned widest_watch = 0;
   /// Zero if it is not to learn there.
   unsigned counter_bits = 0;
   bool gives_probabilities = false;
   /// Its learner gives the classes head starts.
   bool is_balanced = false;
+  /// Its learner has a `ClassRule`.
+  bool has_class_rule = false;
 };
 
 /// " with --learner": the flags that make a budget cover what the footprint has beside its answer.

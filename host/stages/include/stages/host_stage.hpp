@@ -55,6 +55,10 @@ class HostStage {
 
   virtual void write_c(CSource& source) const = 0;
   virtual void bill_c(const Footprint& n, const CodeForm& form, Bill& bill) const = 0;
+  /// What a stage after the tables wants the Verilog's encoder to compare, beside their bits.
+  [[nodiscard]] virtual std::vector<EncodedBit> comparisons(bool /*learner*/) const { return {}; }
+  /// Its chance to add logic between the encoder and the tables.
+  virtual void tap_verilog(hw::Generation& /*g*/) const {}
   virtual void write_verilog(hw::Generation& g) const = 0;
   virtual void bill_verilog(const Footprint& n, const LogicForm& form, Bill& bill) const = 0;
   /// For its section, its part of core, and the memory that that takes.

@@ -53,7 +53,7 @@ StoredModel with_counters(const Model& model, std::span<const std::int8_t> count
 /// A copy that has learnt nothing.
 StoredModel blank_copy(const Model& model);
 
-/// Its heads and its budget.
+/// Its heads, its ranges and its budget.
 std::vector<ModelSection> sections_beside_tables(const Model& model);
 /// The contents of a model from its encoder on, with no description of its rows or classes. They
 /// refer to `bits` and `others`.

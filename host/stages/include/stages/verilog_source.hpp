@@ -25,10 +25,11 @@ struct Table {
 
 /// What the hardware has to compute.
 struct Logic {
-  /// The bits that some table reads, in the order of the row. There is at least one.
+  /// `bit` must be among `bits`.
+  [[nodiscard]] std::uint32_t index_of(const EncodedBit& bit) const;
+
+  /// The bits that some table or later stage reads, in the order of the row. There is at least one.
   std::vector<EncodedBit> bits;
-  /// For each, its number among the encoder's.
-  std::vector<std::uint32_t> origins;
   /// One for each bit of each weight: by class, then by table, then from the lowest bit.
   std::vector<Table> tables;
 };
@@ -48,7 +49,13 @@ struct TopLevel {
   Stream stream{"s_axis_tdata", "s_axis_tvalid", "s_axis_tready", "s_axis_tlast"};
   /// The label that goes with it, in a learner.
   std::string lesson = "s_axis_tuser";
-  /// Whether that stream is of bytes, and not of whole rows.
+  /// In a learner, the state port's request as the tables get it, and their reply.
+  std::string state_valid = "state_valid_i";
+  std::string state_read = "state_rdata_o";
+  /// What the encoder and the tables take, once they have been added.
+  Stream codes = {};
+  Stream bits = {};
+  /// Whether the encoder takes bytes, and not whole rows.
   bool is_in_bytes = false;
   std::string body = {};
 };

@@ -16,6 +16,12 @@
 
 namespace polycirc::host {
 
+/// All that a sensor can give in one column, as --range states it.
+struct DeclaredRange {
+  std::string column;
+  ValueRange values;
+};
+
 /// The flags of `polycirc train`. What is absent is chosen from the data's shape.
 struct TrainOptions {
   std::uint64_t seed = 1;
@@ -56,6 +62,7 @@ struct TrainOptions {
   std::optional<unsigned> folds = {};
   /// A model whose row and classes to keep. The data has just its features.
   const Model* layout = nullptr;
+  std::vector<DeclaredRange> ranges = {};
 
   Task task = Task::classify;
   /// To classify: the classes in this order, some perhaps with no rows yet.
@@ -71,6 +78,9 @@ struct TrainOptions {
   /// The side of the block at which tables are applied. Zero keeps a search from trying any.
   std::optional<unsigned> slide = {};
 
+  /// Whether the model is to have the stage that checks each code's range.
+  [[nodiscard]] bool checks_ranges() const { return task == Task::anomaly || unknown_rate; }
+  [[nodiscard]] double false_alarms() const { return false_alarm_rate.value_or(0.01); }
   [[nodiscard]] bool slides() const { return slide.value_or(0) > 0; }
   [[nodiscard]] bool is_wide() const { return wide || weight_bits || task == Task::regress; }
   /// Limits on its C let wide tables be tried unasked.
@@ -96,6 +106,7 @@ inline constexpr Range weight_bits{1, limits::max_weight_bits};
 inline constexpr Range folds{2, 100};
 inline constexpr Range bits{1, max_thresholds};
 inline constexpr Range shift{0, 1000};
+inline constexpr Range turn{0, 180};
 inline constexpr Range slide{0, Slide::max_side};
 inline constexpr Range threads{1, max_threads};
 inline constexpr Range counter_bits{limits::min_counter_bits, limits::max_counter_bits};
@@ -117,6 +128,8 @@ struct DataShape {
   bool is_lopsided = false;
   /// The image has a line for each band, and tables slide only along those.
   bool is_spectrogram = false;
+  /// Of fresh rows, about how many the ranges will refuse.
+  double share_out_of_range = 0;
 
   [[nodiscard]] bool has_images() const { return image != ImageShape{}; }
 };
@@ -146,6 +159,8 @@ struct TrainingPlan : NetworkShape {
   /// The part of the run in which pins may move.
   unsigned wiring_percent = 0;
   bool seeks_promising_bits = false;
+  /// Some examples are made-up strangers, for which every class is to score low.
+  bool meets_strangers = false;
   unsigned threads = 1;
   /// Of the rule for devices, in votes.
   std::uint32_t device_margin = 0;

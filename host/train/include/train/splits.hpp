@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "data/dataset.hpp"
+#include "train/plan.hpp"
 
 namespace polycirc::host {
 
@@ -25,5 +26,11 @@ inline constexpr unsigned usual_folds = 5;
 std::vector<Split> split_into_folds(const Dataset& data, std::optional<unsigned> asked_folds,
                                     std::uint64_t seed);
 Split hold_out(const Dataset& data, double share, std::uint64_t seed);
+
+/// The folds of --folds, or as many as would each be the share of --validate.
+std::optional<unsigned> asked_parts(const TrainOptions& options);
+/// By those flags. An anomaly model's rows, unless they have groups, are held out in runs, since
+/// neighbours in a log are much alike.
+std::vector<Split> split_as_asked(const Dataset& data, const TrainOptions& options);
 
 }  // namespace polycirc::host

@@ -39,6 +39,10 @@ struct SignalOptions {
   std::optional<Extent> hop = {};
   FeatureKind features = FeatureKind::automatic;
   std::optional<std::size_t> max_examples = {};
+  /// The channels that are vectors, three at a time. Unless it is given, their names tell.
+  std::optional<std::vector<std::string>> vectors = {};
+  /// How far the sensor may be turned in use.
+  std::optional<unsigned> turn_degrees = {};
 };
 
 /// Chooses a front end, and trains tables on its codes. The result depends only on the arguments.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "../ranges.hpp"
 #include "column_checks.hpp"
 #include "model/classes.hpp"
 #include "polycirc/limits.hpp"
@@ -12,6 +13,7 @@
 #include "support/text.hpp"
 #include "text/description.hpp"
 #include "thresholds.hpp"
+#include "train/plan.hpp"
 
 namespace polycirc::host {
 namespace {
@@ -145,8 +147,23 @@ void note_left_out(const std::vector<std::string>& notes) {
   }
 }
 
-FittedEncoder fit_columns(Dataset& data, unsigned thresholds_per_feature, Task task) {
-  const CutRequest cuts{thresholds_per_feature, labels_of(data), task == Task::anomaly};
+void check_declared(const Column& column, ValueRange declared, const Dataset& data) {
+  if (column.has_words())
+    throw InputError("--range names {}, which has words. Leave it out.", in_quotes(column.name()));
+  RangeTally tally{declared};
+  for (std::size_t row = 0; row < column.size(); ++row) tally.add(column.number(row));
+  tally.check(column.name(), data.source);
+}
+
+FittedEncoder fit_columns(Dataset& data, unsigned thresholds_per_feature,
+                          const TrainOptions& options) {
+  const Task task = options.task;
+  CutRequest cuts{
+      thresholds_per_feature, labels_of(data), task == Task::anomaly, {}, options.checks_ranges()};
+  std::vector<std::string> names(data.features.size());
+  std::ranges::transform(data.features, names.begin(), &Column::name);
+  const std::vector<std::optional<ValueRange>> declared =
+      declared_ranges(options, names, data.source);
   const auto fit_column = [&](const Column& column) {
     std::optional<FeatureType> type;
     if (data.types.contains(column.name())) type = data.types.at(column.name());
@@ -182,7 +199,10 @@ FittedEncoder fit_columns(Dataset& data, unsigned thresholds_per_feature, Task t
   std::uint32_t position = 0;
   for (Column& column : data.features) {
     throw_if_interrupted();
+    cuts.declared = declared[kept.size() + left_out.size()];
+    if (cuts.declared) check_declared(column, *cuts.declared, data);
     ColumnFit fit = fit_column(column);
+    if (task == Task::anomaly && fit.reason == is_constant) fit.reason.clear();
     // An array's row is often a buffer on the device, so it keeps its layout.
     const bool keeps_its_place =
         (data.lines.empty() && !column.has_words()) || data.types.contains(column.name());
@@ -250,13 +270,16 @@ std::uint32_t FittedEncoder::bit_count() const {
 Footprint FittedEncoder::footprint(std::size_t classes) const {
   const auto count = static_cast<std::uint32_t>(classes);
   if (const std::optional<PlaneEncoder> encoder = plane_encoder()) return {count, *encoder, before};
-  return {row_bytes(), count, bits, before};
+  Footprint footprint(row_bytes(), count, bits, before);
+  footprint.count_watches(watches);
+  return footprint;
 }
 
-FittedEncoder fit_encoder(Dataset& data, unsigned thresholds_per_feature, Task task) {
+FittedEncoder fit_encoder(Dataset& data, unsigned thresholds_per_feature,
+                          const TrainOptions& options) {
   return with_some_bits(data.image_shape != ImageShape{}
                             ? fit_images(data, thresholds_per_feature)
-                            : fit_columns(data, thresholds_per_feature, task),
+                            : fit_columns(data, thresholds_per_feature, options),
                         data);
 }
 
@@ -268,13 +291,26 @@ FittedEncoder refit_encoder(FittedEncoder layout, const Dataset& data,
     add_pixel_bits(data, layout);
     return with_some_bits(std::move(layout), data);
   }
-  const CutRequest cuts{thresholds_per_feature, labels_of(data), layout.looks_outward};
+  CutRequest cuts{thresholds_per_feature, labels_of(data), layout.looks_outward};
+  const auto is_read = [&](std::uint32_t f) {
+    return !std::ranges::binary_search(layout.unread, f);
+  };
+  const auto read = static_cast<unsigned>(layout.features.size() - layout.unread.size());
+  unsigned attention = 0;
+  for (std::uint32_t f = 0; f < layout.yardsticks.size(); ++f)
+    attention += is_read(f) ? layout.yardsticks[f].attention : 0;
   for (std::uint32_t f = 0, position = 0; f < layout.features.size(); ++f) {
     throw_if_interrupted();
     const Feature& coding = layout.features[f].coding;
+    if (!layout.yardsticks.empty()) {
+      cuts.yardstick = layout.yardsticks[f];
+      cuts.count = std::clamp(thresholds_per_feature * cuts.yardstick->attention * read / attention,
+                              std::min(thresholds_per_feature, 7U), max_thresholds);
+    }
     add_bits(coding,
-             coding.category_count > 0 ? std::vector<std::int64_t>()
-                                       : fit_thresholds(data.features.at(f), cuts, coding),
+             coding.category_count > 0 || !is_read(f)
+                 ? std::vector<std::int64_t>()
+                 : fit_thresholds(data.features.at(f), cuts, coding),
              position, layout.bits);
     position += size_bytes(coding.type);
     check_bit_count(data, layout.bits.size());

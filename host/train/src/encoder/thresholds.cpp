@@ -89,17 +89,20 @@ std::vector<std::size_t> choose_ranks(std::span<const double> sorted, unsigned c
 }
 
 /// Evenly spaced, with the first below every value and the last above them all, but for wild ones.
-std::vector<CodeRange> outward_cuts(const Summary& summary, unsigned count) {
+std::vector<CodeRange> outward_cuts(const Summary& summary, unsigned count,
+                                    const Yardstick& yardstick) {
   if (count < 2 || !std::isfinite(summary.range.high - summary.range.low)) return {};
   auto [low, high] = tame_range(summary.sorted);
   low = std::max(low, summary.range.low);
   high = std::min(high, summary.range.high);
-  const double step = (high - low) / (count - 1);
+  const double first = yardstick.place(low);
+  const double step = (yardstick.place(high) - first) / (count - 1);
   const double usual_gap = high > low ? (high - low) / 8 : low == 0 ? 1 : std::abs(low) / 64;
   const double gap = summary.whole_numbers ? std::ceil(usual_gap) : usual_gap;
   std::vector<CodeRange> cuts = {{low - gap, low}, {high, high + gap}};
   for (unsigned i = 1; i + 1 < count && step > 0; ++i)
-    cuts.push_back({low + (i - 0.25) * step, low + (i + 0.25) * step});
+    cuts.push_back({yardstick.code_at(first + (i - 0.25) * step),
+                    yardstick.code_at(first + (i + 0.25) * step)});
   return cuts;
 }
 
@@ -107,8 +110,11 @@ std::vector<CodeRange> outward_cuts(const Summary& summary, unsigned count) {
 /// them buys a narrower type and a cheaper comparison. For a quantile it is a third of the rows on
 /// each side.
 std::vector<CodeRange> choose_cuts(const Summary& summary, const CutRequest& request) {
-  std::vector<CodeRange> cuts =
-      outward_cuts(summary, request.looks_outward ? (request.count + 1) / 4 : 0);
+  const unsigned eighths = !request.looks_outward || request.count < 5 ? 0
+                           : request.yardstick                         ? 7
+                                                                       : 4;
+  std::vector<CodeRange> cuts = outward_cuts(summary, (request.count + 1) * eighths / 8,
+                                             request.yardstick.value_or(Yardstick{}));
   const auto count = static_cast<unsigned>(request.count - cuts.size());
   const std::span<const double> sorted = summary.sorted;
   const unsigned most_telling = count / 3;
@@ -150,11 +156,33 @@ bool holds(const Feature& coding, CodeRange range) {
              static_cast<double>(coding.highest_code());
 }
 
-std::optional<Feature> identity_coding(const Summary& summary, std::optional<FeatureType> only) {
+/// What a coding should hold beyond its thresholds, which may be nothing.
+CodeRange room_for(const Summary& summary, const CutRequest& request) {
+  if (request.declared) return {request.declared->low, request.declared->high};
+  if (!request.is_watched || !std::isfinite(summary.range.high - summary.range.low)) return {};
+  // A normal row that saturated would let every wilder value pass. So only values that are sure to
+  // be left out of the range may do so.
+  auto [low, high] = tame_range(summary.sorted);
+  const double reach = 256 * (high - low);
+  low = reach > 0 ? std::max(low - reach, summary.range.low) : summary.range.low;
+  high = reach > 0 ? std::min(high + reach, summary.range.high) : summary.range.high;
+  const double beyond = high > low ? 1.125 * (high - low) : std::max(1.0, std::abs(low)) / 64;
+  CodeRange room;
+  for (const double end : {low, high, low - beyond, high + beyond}) room.include(end);
+  return room;
+}
+
+std::optional<Feature> identity_coding(const Summary& summary, CodeRange room,
+                                       std::optional<FeatureType> only) {
   if (!summary.whole_numbers) return std::nullopt;
-  for (const FeatureType type : summary.range.low < 0 ? signed_types : unsigned_types) {
+  CodeRange all = summary.range;
+  // A type that the user chose keeps its values as they are, with whatever room it has.
+  for (const double end : {std::floor(room.low), std::ceil(room.high)}) {
+    if (!only) all.include(end);
+  }
+  for (const FeatureType type : all.low < 0 ? signed_types : unsigned_types) {
     const Feature coding{.type = only.value_or(type), .reserves_missing_code = summary.has_missing};
-    if (holds(coding, summary.range)) return coding;
+    if (holds(coding, all)) return coding;
   }
   return std::nullopt;
 }
@@ -174,8 +202,8 @@ Feature scaled_coding(Feature coding, CodeRange range, bool with_offset) {
 
 /// In order of preference: narrow before wide, and without an offset before with one.
 std::vector<Feature> scaled_codings(std::span<const CodeRange> cuts, const Summary& summary,
-                                    std::optional<FeatureType> only) {
-  CodeRange all;
+                                    CodeRange room, std::optional<FeatureType> only) {
+  CodeRange all = room;
   CodeRange inner;  // enough if the ends saturate, which matters when they are wild outliers
   for (std::size_t i = 0; i < cuts.size(); ++i) {
     all.include(cuts[i].low);
@@ -232,9 +260,13 @@ NumberFit fit_numbers(const Column& column, const CutRequest& request,
                       std::optional<FeatureType> type) {
   const Summary summary = summarise(column, request.labels);
   const std::vector<CodeRange> cuts = choose_cuts(summary, request);
-  const std::optional<Feature> identity = identity_coding(summary, type);
+  const CodeRange room = room_for(summary, request);
+  std::optional<Feature> identity = identity_coding(summary, room, type);
+  // That a feature stood at a whole number says nothing of how finely it may move.
+  if (request.is_watched && summary.range.low == summary.range.high && !type && !request.declared)
+    identity.reset();
   const std::vector<Feature> codings =
-      identity ? std::vector{*identity} : scaled_codings(cuts, summary, type);
+      identity ? std::vector{*identity} : scaled_codings(cuts, summary, room, type);
 
   NumberFit best{codings.front(), {}};
   for (const Feature& coding : codings) {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "data/column.hpp"
-#include "polycirc/image/feature.hpp"
+#include "train/fit.hpp"
 
 namespace polycirc::host {
 
@@ -34,8 +34,14 @@ struct CutRequest {
   unsigned count = 0;
   /// If there are any, up to a third of the thresholds go where they change sharply.
   std::span<const std::uint32_t> labels = {};
-  /// A quarter are spread evenly over the values' range, and just beyond its ends.
+  /// Half are spread evenly over the values' range, and just beyond its ends.
   bool looks_outward = false;
+  /// With one, nearly all are, and it says what "evenly" means.
+  std::optional<Yardstick> yardstick = {};
+  /// The coding leaves room around the values, so that a wild one is told from an extreme one.
+  bool is_watched = false;
+  /// The coding holds these values too.
+  std::optional<ValueRange> declared = {};
 };
 
 /// Places thresholds near the quantiles of a column of numbers. Whole numbers keep their values;

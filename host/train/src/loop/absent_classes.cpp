@@ -46,8 +46,8 @@ void make_room_for_absent_classes(const TrainingRun& run, JoinedNetwork& whole) 
   const KnownRows known = survey(run, network);
   const WeightLayout layout = network.layout();
   const std::uint32_t tables = run.plan.tables_per_class;
-  // It starts short of winning by a vote from a quarter of its tables.
-  const std::uint32_t start = known.low_win - std::min(known.low_win, 1 + tables / 4);
+  // It starts short of winning by a vote from a fifth of its tables.
+  const std::uint32_t start = known.low_win - std::min(known.low_win, 1 + tables / 5);
   // What an entry would need to rise, if every known row met it.
   constexpr std::uint32_t most_lessons = 28;
   const int unit = 1 << (whole.format.bits() - layout.weight_bits);

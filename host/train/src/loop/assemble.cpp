@@ -102,20 +102,23 @@ StoredModel assemble_model(const Job& job, const TrainingPlan& plan, std::string
   }
   const std::vector<std::string_view> class_names(job.classes.begin(), job.classes.end());
   if (!job.options.keep_counters) counters = {};
+  const ClassRule rule;
 
-  return StoredModel({.row_bytes = encoder.row_bytes(),
-                      .bits = bits,
-                      .network = expect(TableNetwork::create(parts)),
-                      .learning_state = LearningState{CounterFormat(plan.counter_bits),
-                                                      plan.device_margin, counters, head_starts},
-                      .features = features,
-                      .image_shape = job.shape.image,
-                      .column_names = column_names,
-                      .label_name = label_name,
-                      .class_names = class_names,
-                      .dropped_columns = encoder.dropped_columns,
-                      .others = {&head, 1},
-                      .planes = image});
+  return StoredModel(
+      {.row_bytes = encoder.row_bytes(),
+       .bits = bits,
+       .network = expect(TableNetwork::create(parts)),
+       .learning_state =
+           LearningState{CounterFormat(plan.counter_bits), plan.device_margin, counters,
+                         head_starts, job.options.task == Task::classify ? &rule : nullptr},
+       .features = features,
+       .image_shape = job.shape.image,
+       .column_names = column_names,
+       .label_name = label_name,
+       .class_names = class_names,
+       .dropped_columns = encoder.dropped_columns,
+       .others = {&head, 1},
+       .planes = image});
 }
 
 }  // namespace polycirc::host

@@ -141,8 +141,14 @@ class Trainer {
     for (std::size_t i = first; i < end; ++i) {
       if (i + ahead < end) run_.examples.prefetch(batch.rows[i + ahead]);
       Random noise(batch.noise_seed + i);
-      run_.examples.write(batch.rows[i], noise, batch.inputs.bytes(i).data(),
-                          stations_[index]->scratch);
+      const std::uint32_t row = batch.rows[i];
+      std::uint8_t* const bits = batch.inputs.bytes(i).data();
+      if (is_stranger(i)) {
+        run_.examples.write_mixture({row, row_of_another_class(run_.labels, row, noise)}, noise,
+                                    bits);
+      } else {
+        run_.examples.write(row, noise, bits, stations_[index]->scratch);
+      }
       expect(pack(run_.kernel, batch.inputs.bytes(i), batch.inputs.packed(batch.rows.size())[i]));
     }
   }
@@ -166,9 +172,30 @@ class Trainer {
       for (std::size_t c = 0; c < scores.size(); ++c)
         scores[c] += sampler_.doublings()[c] * run_.plan.temperature_tenths / 10;
       const std::uint32_t label = run_.labels[batch.rows[i]];
-      if (winner(scores) == label) ++right_;
-      batch.changes.push_back(loss_.put(scores, label));
+      if (!is_stranger(i)) ++judged_;
+      if (!is_stranger(i) && winner(scores) == label) ++right_;
+      batch.changes.push_back(
+          run_.plan.meets_strangers
+              ? change_beside_unknown(scores, is_stranger(i) ? run_.classes : label)
+              : loss_.put(scores, label));
     }
+  }
+
+  [[nodiscard]] bool is_stranger(std::size_t example) const {
+    return run_.plan.meets_strangers && example % 4 == 3;
+  }
+
+  /// "Unknown" competes as one more class, whose score never moves. So a real row's class has to
+  /// pass that score, and every class has to stay below it for a stranger.
+  VoteChange change_beside_unknown(Scores scores, std::uint32_t label) {
+    const TrainingPlan& plan = run_.plan;
+    const std::uint32_t highest =
+        plan.tables_per_class * ((1U << std::max(1U, plan.weight_bits)) - 1);
+    with_unknown_.assign(scores.begin(), scores.end());
+    with_unknown_.push_back(highest * 13 / 20);
+    const auto real = [&](std::uint32_t c) { return c == run_.classes ? VoteChange::nobody : c; };
+    const VoteChange change = loss_.put(with_unknown_, label);
+    return {real(change.raised), real(change.lowered)};
   }
 
   void learn(Batch& batch, std::uint64_t done, unsigned index) {
@@ -188,8 +215,8 @@ class Trainer {
     constexpr std::uint64_t curve_points = 50;
     const std::uint64_t seen = done - (trained_.curve.empty() ? 0 : trained_.curve.back().examples);
     if (seen < total_ / curve_points) return;
-    trained_.curve.push_back(
-        {done, static_cast<double>(std::exchange(right_, 0)) / static_cast<double>(seen)});
+    trained_.curve.push_back({done, static_cast<double>(std::exchange(right_, 0)) /
+                                        static_cast<double>(std::exchange(judged_, 0))});
     detail_ = fmt::format("{:.2f} % right while learning", 100 * trained_.curve.back().accuracy);
   }
 
@@ -201,7 +228,10 @@ class Trainer {
   Random random_;
   Sampler sampler_;
   SampledSoftmaxLoss loss_;
-  std::uint64_t right_ = 0;  // since the curve's last point
+  std::vector<std::uint32_t> with_unknown_;
+  /// Of the real examples since the curve's last point.
+  std::uint64_t judged_ = 0;
+  std::uint64_t right_ = 0;
   std::string detail_;
 };
 

@@ -30,6 +30,11 @@ class ExampleSource {
   /// Writes a byte for each of the encoder's bits. `scratch` is the calling thread's own.
   virtual void write(std::size_t row, Random& random, std::uint8_t* bits,
                      std::vector<std::uint8_t>& scratch) const = 0;
+  /// The same for a row that has some features of each of two. Only rows of features can be mixed.
+  virtual void write_mixture(std::array<std::size_t, 2> /*rows*/, Random& /*random*/,
+                             std::uint8_t* /*bits*/) const {
+    require(false);
+  }
   /// Starts to fetch a row that will soon be wanted.
   virtual void prefetch(std::size_t row) const = 0;
 };

@@ -95,6 +95,15 @@ class FeatureExamples : public ExampleSource {
     }
   }
 
+  void write_mixture(std::array<std::size_t, 2> rows, Random& random,
+                     std::uint8_t* bits) const override {
+    std::uint64_t coins = 0;
+    for (std::size_t f = 0; f < features_.size(); ++f, coins >>= 1) {
+      if (f % 64 == 0) coins = random.next();
+      bits = features_[f].write(levels_[rows.at(coins & 1U) * features_.size() + f], bits);
+    }
+  }
+
   void prefetch(std::size_t row) const override {
     prefetch_bytes(&levels_[row * features_.size()], features_.size() * sizeof(std::uint16_t));
   }

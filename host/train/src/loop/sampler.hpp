@@ -43,4 +43,13 @@ class Sampler {
   std::vector<std::uint32_t> weight_ends_;
 };
 
+/// Any row, but of another class than `row` if a few draws find one.
+inline std::uint32_t row_of_another_class(std::span<const std::uint32_t> labels, std::uint32_t row,
+                                          Random& random) {
+  std::uint32_t other = row;
+  for (int draws = 8; draws > 0 && labels[other] == labels[row]; --draws)
+    other = random.below(static_cast<std::uint32_t>(labels.size()));
+  return other;
+}
+
 }  // namespace polycirc::host

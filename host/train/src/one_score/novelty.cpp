@@ -4,48 +4,15 @@
 #include <bit>
 #include <cmath>
 #include <map>
+#include <numeric>
 
+#include "../ranges.hpp"
 #include "support/progress.hpp"
 
 namespace polycirc::host {
 namespace {
 
-constexpr double usual_false_alarm_rate = 0.01;
 constexpr std::uint32_t usual_memory_rows = 4096;
-
-/// One of the highest, or of the lowest, in some feature.
-std::uint32_t outlying_row(const CodeColumns& normal, Random& random) {
-  constexpr int rivals = 50;
-  const std::vector<std::uint32_t>& codes =
-      std::next(normal.begin(), random.below(static_cast<std::uint32_t>(normal.size())))->second;
-  const bool is_high = random.below(2) == 0;
-  const auto rows = static_cast<std::uint32_t>(codes.size());
-  std::uint32_t best = random.below(rows);
-  for (int i = 0; i < rivals; ++i) {
-    const std::uint32_t row = random.below(rows);
-    if (is_high ? codes[row] > codes[best] : codes[row] < codes[best]) best = row;
-  }
-  return best;
-}
-
-/// Rows that should score high. Of each eight, three have some features of other rows, two have
-/// some at an end of their type, and three are real rows from a feature's tail.
-CodeColumns strangers_among(const CodeColumns& normal, std::size_t count, Random& random) {
-  const auto rows = static_cast<std::uint32_t>(normal.begin()->second.size());
-  CodeColumns strangers;
-  for (std::size_t i = 0; i < count; ++i) {
-    const bool is_extreme = i % 8 < 2;
-    const bool is_real = i % 8 >= 5;
-    const std::uint32_t own = is_real ? outlying_row(normal, random) : random.below(rows);
-    const std::uint32_t changes_in_256 = is_real ? 0 : random.below(is_extreme ? 128 : 256);
-    for (const auto& [position, codes] : normal) {
-      strangers[position].push_back(random.below(256) >= changes_in_256 ? codes[own]
-                                    : is_extreme                        ? 0 - random.below(2)
-                                                 : codes[random.below(rows)]);
-    }
-  }
-  return strangers;
-}
 
 class NoveltyTrainer {
  public:
@@ -53,17 +20,21 @@ class NoveltyTrainer {
                  std::span<const Split> splits)
       : plan_(plan),
         bits_(job.encoder.bits),
+        yardsticks_(job.encoder.yardsticks),
         format_(plan.counter_bits),
-        rate_(job.options.false_alarm_rate.value_or(usual_false_alarm_rate)),
+        promised_rate_(job.options.false_alarms()),
+        rate_(rate_for_scores(promised_rate_, job.shape.share_out_of_range)),
         memory_(std::bit_ceil(job.options.memory_rows.value_or(usual_memory_rows))),
         random_(job.options.seed) {
     // In a random order, so that the first are a fair sample. More would change little.
     std::vector<std::uint32_t> chosen = numbers_below(data.rows);
     random_.shuffle(std::span(chosen));
-    rows_ = std::min(data.rows, std::max(4 * memory_, static_cast<std::size_t>(100 / rate_)));
+    rows_ =
+        std::min(data.rows, std::max(4 * memory_, static_cast<std::size_t>(100 / promised_rate_)));
     chosen.resize(rows_);
     normal_ = columns_of(quantise(data, job.encoder.features).view(), chosen, bits_);
-    strangers_ = strangers_among(normal_, stranger_scores_.size(), random_);
+    probes_ = draw_probes(normal_, job.encoder.yardsticks, random_);
+    probe_scores_.resize(probes_.strangeness.size());
 
     for (const Split& split : splits) {
       Split& own = splits_.emplace_back();
@@ -93,18 +64,20 @@ class NoveltyTrainer {
 
   [[nodiscard]] AlarmHead alarm() const {
     // The mean of the blocks' peaks is passed less often than one of them is.
-    const double block_rows = std::clamp(0.6 / rate_, 1.0, double{AlarmHead::max_block_rows});
+    const double block_rows =
+        std::clamp(0.6 / promised_rate_, 1.0, double{AlarmHead::max_block_rows});
     AlarmHead head{
         .block_rows = static_cast<std::uint32_t>(block_rows),
-        .forgetting_bits = static_cast<std::uint32_t>(std::countr_zero(memory_)) - plan_.fan_in};
+        .forgetting_bits = static_cast<std::uint16_t>(std::countr_zero(memory_ >> plan_.fan_in)),
+        .rounding = 1U << (AlarmHead::fraction_bits - 1)};
     std::vector<int> scores = fresh_scores_;
     std::ranges::sort(scores, std::greater());
     // A fresh row is as likely to fall in any of the gaps between these.
     const auto gaps = static_cast<std::size_t>(rate_ * static_cast<double>(scores.size() + 1));
-    if (gaps == 0 && plan_.epochs > 0) {
+    if (promised_rate_ * static_cast<double>(scores.size() + 1) < 1 && plan_.epochs > 0) {
       warn(fmt::format(
           "{} cannot show a false alarm rate of {:g}. Expect about 1 in {}, or give more rows.",
-          counted(scores.size(), "held-out row"), rate_, with_commas(scores.size() + 1)));
+          counted(scores.size(), "held-out row"), promised_rate_, with_commas(scores.size() + 1)));
     }
     if (scores.empty()) return head;
     head.state.level = static_cast<std::uint32_t>(scores[std::max<std::size_t>(gaps, 1) - 1])
@@ -122,11 +95,13 @@ class NoveltyTrainer {
       const Addresses values = addresses_of(normal_, rows_, {&bit, 1}, bits_);
       const auto ones = static_cast<std::size_t>(std::ranges::count(values, 1));
       const std::size_t fewer = std::min(ones, rows_ - ones);
-      if (fewer == 0) fences_.push_back(bit);
       if (200 * fewer >= rows_ && 20 * fewer <= rows_) tails_.push_back(bit);
     }
     for (const auto& [position, bits] : bits_at_)
-      tickets_.insert(tickets_.end(), std::min<std::size_t>(bits.size(), 8), position);
+      tickets_.insert(tickets_.end(),
+                      std::min<std::size_t>(bits.size(), 8) *
+                          (yardsticks_.empty() ? 1 : yardsticks_[position / 4].attention),
+                      position);
   }
 
   template <class T>
@@ -134,34 +109,68 @@ class NoveltyTrainer {
     return items[random_.below(static_cast<std::uint32_t>(items.size()))];
   }
 
-  /// Of a few random tables, the one that best catches the strangers that have so far got away.
-  std::vector<std::uint32_t> choose_pins() {
-    constexpr unsigned tries = 8;
-    const bool reads_tail = !tails_.empty() && random_.below(4) < 3;
-    const std::size_t sample = std::min(rows_, std::max<std::size_t>(memory_, 1024));
+  /// What a vote is worth to each probe: most to those that score least for how strange they are,
+  /// and less than nothing to those that score too much.
+  [[nodiscard]] std::vector<double> worths_of_votes() const {
+    // With more, the tables would grow timid, and many would vote for nothing.
+    constexpr double weight_of_excess = 0.7;
     const auto full = static_cast<double>(weight_of(format_.highest()));
-    std::vector<std::uint32_t> best;
-    std::vector<int> best_weights;
-    double most = -1;
+    const std::vector<double>& strangeness = probes_.strangeness;
+    const double scale = std::accumulate(probe_scores_.begin(), probe_scores_.end(),
+                                         full * static_cast<double>(strangeness.size())) /
+                         std::accumulate(strangeness.begin(), strangeness.end(), 0.0);
+    std::vector<double> worths(strangeness.size());
+    for (std::size_t i = 0; i < worths.size(); ++i) {
+      const double due = scale * strangeness[i];
+      const double had = probe_scores_[i] + full;
+      worths[i] = (due - weight_of_excess * had) / (due + had);
+    }
+    return worths;
+  }
+
+  /// What a table with these pins would give each probe. A real one does not count its own visit.
+  [[nodiscard]] Addresses votes_for_probes(std::span<const std::uint32_t> pins) const {
+    const std::size_t sample = std::min(rows_, std::max<std::size_t>(memory_, 1024));
+    const Entries counters = counters_after(addresses_of(normal_, sample, pins, bits_));
+    std::array<std::array<std::uint8_t, std::tuple_size_v<Entries>>, 2> weights = {};
+    for (std::size_t a = 0; a < counters.size(); ++a) {
+      weights[0].at(a) = static_cast<std::uint8_t>(weight_of(counters[a]));
+      weights[1].at(a) =
+          static_cast<std::uint8_t>(weight_of(std::min(counters[a] + 1, format_.highest())));
+    }
+    Addresses votes = addresses_of(probes_.columns, probe_scores_.size(), pins, bits_);
+    for (std::size_t i = 0; i < votes.size(); ++i)
+      votes[i] = weights[i < probes_.real ? 1 : 0][votes[i]];
+    return votes;
+  }
+
+  /// Takes the best of a few random tables, and then tries other bits for its pins.
+  std::vector<std::uint32_t> choose_pins() {
+    constexpr unsigned fresh_tries = 8;
+    constexpr unsigned tries = 24;
+    const bool reads_tail = !tails_.empty() && random_.below(4) == 0;
+    const auto any_bit = [&] { return one_of(bits_at_.at(one_of(tickets_))); };
+    const std::vector<double> worths = worths_of_votes();
+    std::vector<std::uint32_t> best(plan_.fan_in);
+    Addresses best_votes;
+    double most = 0;
     for (unsigned i = 0; i < tries; ++i) {
-      std::vector<std::uint32_t> pins(plan_.fan_in);
-      for (std::uint32_t& pin : pins) pin = one_of(bits_at_.at(one_of(tickets_)));
-      if (!fences_.empty() && random_.below(8) < 5) pins[0] = one_of(fences_);
-      if (reads_tail) pins[1] = one_of(tails_);
-      const Entries weights = weights_after(addresses_of(normal_, sample, pins, bits_));
-      std::vector<int> given;
-      double worth = 0;
-      for (const std::uint8_t address :
-           addresses_of(strangers_, stranger_scores_.size(), pins, bits_)) {
-        const int so_far = stranger_scores_[given.size()];
-        if (given.emplace_back(weights[address]) > 0) worth += given.back() / (so_far + full);
+      std::vector<std::uint32_t> pins = best;
+      if (i < fresh_tries) {
+        std::ranges::generate(pins, any_bit);
+        if (reads_tail) pins[0] = one_of(tails_);
+      } else {
+        const std::uint32_t pin = random_.below(plan_.fan_in);
+        pins[pin] = any_bit();
       }
-      if (worth <= most) continue;
+      Addresses votes = votes_for_probes(pins);
+      const double worth = std::inner_product(votes.begin(), votes.end(), worths.begin(), 0.0);
+      if (i > 0 && worth <= most) continue;
       most = worth;
       best = std::move(pins);
-      best_weights = std::move(given);
+      best_votes = std::move(votes);
     }
-    std::ranges::transform(stranger_scores_, best_weights, stranger_scores_.begin(), std::plus());
+    std::ranges::transform(probe_scores_, best_votes, probe_scores_.begin(), std::plus());
     return best;
   }
 
@@ -190,22 +199,23 @@ class NoveltyTrainer {
 
   const TrainingPlan& plan_;
   std::span<const EncodedBit> bits_;
+  std::span<const Yardstick> yardsticks_;
   CounterFormat format_;
+  double promised_rate_;
+  /// The scores' share of that.
   double rate_;
   std::size_t memory_;
   Random random_;
   std::size_t rows_ = 0;
   CodeColumns normal_;
-  CodeColumns strangers_;
+  Probes probes_;
   std::map<std::uint32_t, std::vector<std::uint32_t>> bits_at_;
   std::vector<std::uint32_t> tickets_;
-  /// The bits that no normal row flips. A table with one fires for any value beyond it.
-  std::vector<std::uint32_t> fences_;
-  /// Those that few flip. A table's other pins split those few until they are rare.
+  /// The bits that few rows flip. A table's other pins split those few until they are rare.
   std::vector<std::uint32_t> tails_;
   std::vector<Split> splits_;
   /// By the tables so far. A held-out row's is by counts that it had no part in.
-  std::vector<int> stranger_scores_ = std::vector<int>(1500);
+  std::vector<int> probe_scores_;
   std::vector<int> fresh_scores_;
 };
 

@@ -40,6 +40,21 @@ StoredModel assemble_model(const OneScoreTables& tables, const Job& job, const D
 // selects. So its entries are counted, as a device counts them, and only the wiring has to be
 // chosen.
 
+/// Rows near the normal ones, for which the wiring is to give scores that go with their
+/// strangeness.
+struct Probes {
+  CodeColumns columns;
+  /// So many come first that are normal rows themselves.
+  std::size_t real = 0;
+  /// Above 0, and mostly by each one's distance from its nearest normal rows.
+  std::vector<double> strangeness;
+};
+
+/// `normal` is in a random order. With no yardsticks, a feature is judged by its standard
+/// deviation.
+Probes draw_probes(const CodeColumns& normal, std::span<const Yardstick> yardsticks,
+                   Random& random);
+
 /// Every row of `data` is normal. The threshold comes from those that `splits` hold out.
 Training train_on_normal_rows(const Job& job, const Dataset& data, const TrainingPlan& plan,
                               std::span<const Split> splits);

@@ -13,6 +13,8 @@ Footprint as_asked(Footprint footprint, const TrainOptions& options) {
   if (options.unknown_rate) footprint.heads.push_back(stage_named("decision"));
   if (options.task != Task::classify)
     footprint.heads.push_back(stage_named(options.task == Task::regress ? "number" : "alarm"));
+  if (footprint.watches > 0) footprint.heads.push_back(stage_named("ranges"));
+  footprint.has_class_rule = options.fit_learner && options.task == Task::classify;
   footprint.gives_probabilities = options.probabilities;
   footprint.is_balanced = options.fit_learner && options.balanced.value_or(false);
   if (options.fit_learner)

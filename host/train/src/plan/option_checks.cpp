@@ -87,6 +87,11 @@ void check_task(const TrainOptions& options) {
   only_for(Task::anomaly, !options.normal.empty(), "--normal");
   only_for(Task::anomaly, options.false_alarm_rate.has_value(), "--false-alarms");
   only_for(Task::anomaly, options.memory_rows.has_value(), "--memory");
+  if (!options.classes.empty() && !options.keep_counters) {
+    throw InputError(
+        "--classes leaves room for a new class in the counters, which --no-counters would drop. "
+        "Leave out one of them.");
+  }
   if (options.task == Task::classify) return;
   if (options.task == Task::anomaly && options.epochs > 1U)
     throw InputError(
@@ -109,6 +114,8 @@ bool can_slide_over(ImageShape image) {
 void check_options(const DataShape& shape, const TrainOptions& options) {
   check_task(options);
   check_budget(options);
+  if (shape.has_images() && !options.ranges.empty())
+    throw InputError("all the pixels of an image share one scale. Leave out --range.");
   check_shift(shape, options.shift);
   check_slide(shape, options);
   check_tables(shape, options);

@@ -170,9 +170,9 @@ std::uint32_t plan_tables_per_class(const DataShape& shape, bool wide,
 }
 
 unsigned plan_counter_bits(unsigned weight_bits, const TrainOptions& options) {
-  // An entry that two normal rows have met is no longer strange. Wider counters wait for more.
+  // An entry that four normal rows have met is no longer strange. Wider counters wait for more.
   if (options.task == Task::anomaly)
-    return options.counter_bits.value_or(std::max(weight_bits, limits::min_counter_bits));
+    return options.counter_bits.value_or(std::max(weight_bits, 3U));
   const unsigned narrow = std::min(std::max(4U, weight_bits + 2), limits::max_counter_bits);
   return options.counter_bits.value_or(options.fit_learner ? narrow : limits::max_counter_bits);
 }
@@ -228,6 +228,7 @@ TrainingPlan plan_training(const DataShape& shape, std::size_t input_bits,
   plan.move_lead = recipe.move_lead;
   plan.wiring_percent = recipe.wiring_percent;
   plan.seeks_promising_bits = !shape.has_images();
+  plan.meets_strangers = options.unknown_rate && !shape.has_images() && shape.features > 1;
   plan.threads = choose_threads(network.tables_per_class, options);
   plan.device_margin = options.margin.value_or(
       std::max(1U, network.slide.slides() ? plan.training_margin * 7 / 10 : spread * 9 / 100));

@@ -44,6 +44,20 @@ void require_parts(const Dataset& data, std::size_t parts) {
                    data.source, counted(most_folds(data), data.groups ? "group" : "row"), parts);
 }
 
+std::vector<Split> split_in_order(const Dataset& data, std::optional<unsigned> asked_folds) {
+  // With more, each would have close neighbours in the rest. With fewer, a whole way of running
+  // might be held out at once.
+  constexpr std::size_t usual_runs = 10;
+  const std::size_t folds = asked_folds.value_or(std::clamp<std::size_t>(data.rows, 2, usual_runs));
+  require_parts(data, folds);
+  std::vector<unsigned> fold_of_row(data.rows);
+  for (std::size_t row = 0; row < data.rows; ++row)
+    fold_of_row[row] = static_cast<unsigned>(row * folds / data.rows);
+  std::vector<Split> splits(folds);
+  for (unsigned fold = 0; fold < folds; ++fold) splits[fold] = split_at(fold_of_row, fold);
+  return splits;
+}
+
 }  // namespace
 
 std::vector<std::uint32_t> numbers_below(std::size_t count) {
@@ -98,6 +112,18 @@ Split hold_out(const Dataset& data, double share, std::uint64_t seed) {
   if (held == 0)
     throw InputError("{} has one row of each class, so none can be held out.", data.source);
   return split_at(is_held, 1);
+}
+
+std::optional<unsigned> asked_parts(const TrainOptions& options) {
+  if (!options.validation_share) return options.folds;
+  return static_cast<unsigned>(std::clamp(std::round(1 / *options.validation_share), 2.0, 100.0));
+}
+
+std::vector<Split> split_as_asked(const Dataset& data, const TrainOptions& options) {
+  if (options.task == Task::anomaly && !data.groups)
+    return split_in_order(data, asked_parts(options));
+  if (options.validation_share) return {hold_out(data, *options.validation_share, options.seed)};
+  return split_into_folds(data, options.folds, options.seed);
 }
 
 }  // namespace polycirc::host

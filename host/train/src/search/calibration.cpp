@@ -52,21 +52,41 @@ ProbabilityHead fit_probabilities(const Trial& trial) {
   return {low};
 }
 
-/// Many rows share a top score, so it takes the cut that comes nearest to the rate.
-DecisionHead fit_decision(const Trial& trial, double rate) {
+/// In rising order.
+std::vector<std::uint32_t> top_scores(const Trial& trial) {
   std::vector<std::uint32_t> tops(trial.labels.size());
   for (std::size_t row = 0; row < tops.size(); ++row)
     tops[row] = std::ranges::max(scores_in(trial, row));
   std::ranges::sort(tops);
+  return tops;
+}
+
+/// Many rows share a top score, so it takes the cut that comes nearest to the rate.
+std::uint32_t least_known_score(std::span<const std::uint32_t> tops, double rate) {
   const double wanted = rate * static_cast<double>(tops.size());
-  if (wanted < 3) {
-    warn(fmt::format("--unknown {:g} rests on only {}, so the share declined may be far from it.",
-                     rate, counted(tops.size(), "held-out row")));
-  }
   const auto ties = std::ranges::equal_range(tops, tops[static_cast<std::size_t>(wanted)]);
   const double under = wanted - static_cast<double>(ties.begin() - tops.begin());
   const double over = static_cast<double>(ties.end() - tops.begin()) - wanted;
-  return {.least_score = std::max(1U, ties.front() + (over < under ? 1 : 0))};
+  return std::max(1U, ties.front() + (over < under ? 1 : 0));
+}
+
+ClassRule fit_limit(const Trial& trial, double rate, std::uint32_t highest_score) {
+  const std::vector<std::uint32_t> tops = top_scores(trial);
+  if (rate * static_cast<double>(tops.size()) < 3) {
+    warn(fmt::format("--unknown rests on only {}, so the share declined may be far from it.",
+                     counted(tops.size(), "held-out row")));
+  }
+  constexpr std::uint32_t vote = 1U << ClassRule::fraction_bits;
+  // With such steps the limit follows the scores in about 2,000 lessons, and hardly wavers.
+  const double spread = tops[3 * tops.size() / 4] - tops[tops.size() / 4] + 1;
+  // A row that has been learnt before scores a little higher than a fresh one, so it aims lower.
+  const double aim = 0.8 * rate;
+  const double rise = std::max(1.0, std::round(std::min(spread / 192, 1.0) * vote * aim));
+  const double fall = std::min(std::round(rise * (1 - aim) / aim), double{vote});
+  const std::uint32_t least = std::min(least_known_score(tops, rate), highest_score);
+  return {static_cast<std::uint16_t>(rise),
+          static_cast<std::uint16_t>(fall),
+          {least * vote + vote / 2}};
 }
 
 }  // namespace
@@ -105,12 +125,18 @@ std::optional<Trial> run_calibration_trial(const Job& job, const Dataset& data,
   }
 }
 
-StoredModel calibrated(const Model& model, const Trial& trial, const TrainOptions& options) {
+double share_of_strangers_declined(const Trial& trial, double rate) {
+  if (trial.stranger_tops.empty()) return 0;
+  const std::uint32_t least = least_known_score(top_scores(trial), rate);
+  const auto declined =
+      std::ranges::count_if(trial.stranger_tops, [&](auto top) { return top < least; });
+  return static_cast<double>(declined) / static_cast<double>(trial.stranger_tops.size());
+}
+
+StoredModel calibrated(const Model& model, const Trial& trial, std::optional<double> unknown_rate) {
   StoredModel result = with_head(model, fit_probabilities(trial));
-  if (!options.unknown_rate) return result;
-  DecisionHead decision = fit_decision(trial, *options.unknown_rate);
-  decision.least_score = std::min(decision.least_score, model.highest_score());
-  return with_head(*result, decision);
+  if (!unknown_rate) return result;
+  return with_limit(*result, fit_limit(trial, *unknown_rate, model.highest_score()));
 }
 
 }  // namespace polycirc::host

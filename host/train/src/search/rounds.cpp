@@ -54,7 +54,13 @@ Rounds::Results Rounds::run(std::span<const Candidate> candidates, unsigned hast
                                 each[i] = trial.card.merit(balanced);
                                 return trial;
                               });
-  for (const Trial& trial : results.trials) results.merits.push_back(trial.card.merit(balanced));
+  // As if one row in ten that the model will meet were strange.
+  constexpr double weight_of_strangers = 0.1;
+  for (const Trial& trial : results.trials) {
+    results.merits.push_back(trial.card.merit(balanced));
+    results.bonuses.push_back(weight_of_strangers *
+                              share_of_strangers_declined(trial, options.unknown_rate.value_or(0)));
+  }
   results.noise = spread_between_splits(each, dealt.size());
   return results;
 }

@@ -78,11 +78,14 @@ class Field {
 };
 
 /// With no anomalies to validate on, a rule has to choose. On other data's anomalies, a pin more
-/// was worth four times the tables, and a doubling of the thresholds a little.
-std::uint64_t promise_for_anomalies(const Candidate& candidate) {
+/// was worth four times the tables. A doubling of the thresholds was worth a little on rows, and
+/// twice the tables on recordings, whose faults are small beside the machine's own changes.
+std::uint64_t promise_for_anomalies(const Job& job, const Candidate& candidate) {
   const NetworkShape& network = candidate.network;
+  const unsigned thresholds = candidate.thresholds;
   return (std::uint64_t{network.tables_per_class} << (2 * network.fan_in)) *
-         static_cast<unsigned>(std::bit_width(candidate.thresholds));
+         (job.encoder.before.framing ? thresholds + 1
+                                     : static_cast<unsigned>(std::bit_width(thresholds)));
 }
 
 /// What speaks for a candidate before any trial: about the log2 of its pins. A model with few pins
@@ -97,7 +100,9 @@ double promise_of(const Candidate& candidate) {
 Choice search_within_budget(const Job& job, const Dataset& data, std::span<const Split> splits) {
   const Field field(job, data);
   if (job.options.task == Task::anomaly)
-    return {std::ranges::max(field.candidates(), {}, promise_for_anomalies)};
+    return {std::ranges::max(field.candidates(), {}, [&](const Candidate& each) {
+      return promise_for_anomalies(job, each);
+    })};
   struct Entrant {
     Candidate candidate;
     /// Its accuracy in each round, weighted by the round's length.
@@ -116,7 +121,9 @@ Choice search_within_budget(const Job& job, const Dataset& data, std::span<const
     const Rounds::Results results = rounds.run(candidates, haste, wanted_rows);
     // The less a round can tell them apart, the more their promise counts.
     for (std::size_t i = 0; i < entrants.size(); ++i)
-      entrants[i].merit += (results.merits[i] + results.noise * promise_of(candidates[i])) / haste;
+      entrants[i].merit +=
+          (results.merits[i] + results.bonuses[i] + results.noise * promise_of(candidates[i])) /
+          haste;
     std::ranges::stable_sort(entrants, std::greater(), &Entrant::merit);
     entrants.resize(kept);
   };
@@ -137,12 +144,15 @@ Choice search_within_budget(const Job& job, const Dataset& data, std::span<const
   // Fewer tables take the winner's place where they prove clearly better, over three rounds.
   constexpr double clear_lead = 0.02;
   const auto first = static_cast<std::size_t>(ladder.front().network != winner.network);
+  std::vector<double> accuracies(ladder.size());
   std::vector<double> merits(ladder.size());
   std::size_t kept = first;
   for (unsigned round = 1; round == 1 || (round <= 3 && kept != first); ++round) {
     const Rounds::Results results = rounds.run(ladder, 3, 1500);
-    for (std::size_t i = 0; i < merits.size(); ++i)
-      merits[i] += (results.merits[i] - merits[i]) / round;
+    for (std::size_t i = 0; i < merits.size(); ++i) {
+      accuracies[i] += (results.merits[i] - accuracies[i]) / round;
+      merits[i] += (results.merits[i] + results.bonuses[i] - merits[i]) / round;
+    }
     const auto beats_kept = [&](double smaller) { return smaller > merits[kept] + clear_lead; };
     for (kept = first; std::ranges::any_of(std::span(merits).subspan(kept + 1), beats_kept);)
       ++kept;
@@ -151,7 +161,7 @@ Choice search_within_budget(const Job& job, const Dataset& data, std::span<const
   Choice search{ladder[kept]};
   for (std::size_t i = ladder.size(); i-- > 0;) {
     TradeOff& trade_off = search.trade_offs.emplace_back(field.describe(ladder[i]));
-    trade_off.accuracy = merits[i];
+    trade_off.accuracy = accuracies[i];
     trade_off.chosen = i == kept;
   }
   return search;

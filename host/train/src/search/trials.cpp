@@ -1,17 +1,46 @@
 #include "trials.hpp"
 
+#include "../loop/sampler.hpp"
 #include "model/lockstep.hpp"
 #include "share_out.hpp"
+#include "text/description.hpp"
 
 namespace polycirc::host {
 namespace {
 
 constexpr std::size_t most_kept_scores = std::size_t{1} << 21;
 
+/// The best scores of rows that each have some features of one of these, and the rest of another's.
+std::vector<std::uint32_t> tops_of_strangers(const Model& model, const Examples& real,
+                                             Random random) {
+  constexpr std::size_t most_rows = 1000;
+  const RowSpan rows = real.rows.view();
+  const std::vector<std::uint32_t> positions = text::feature_positions(model);
+  Rows mixed{.bytes = {}, .row_bytes = rows.row_bytes};
+  for (std::size_t i = 0; i < std::min(most_rows, rows.size()); ++i) {
+    const std::uint32_t first = random.below(static_cast<std::uint32_t>(rows.size()));
+    const std::array parents = {rows[first],
+                                rows[row_of_another_class(real.labels, first, random)]};
+    for (std::uint32_t f = 0; f < positions.size(); ++f) {
+      std::ranges::copy(
+          parents.at(random.below(2)).subspan(positions[f], size_bytes(model.feature(f).type)),
+          std::back_inserter(mixed.bytes));
+    }
+  }
+  std::vector<std::uint32_t> tops;
+  Lockstep(model, false)
+      .classify(mixed.view(), [&](std::size_t /*first_row*/, const Answers& answers) {
+        for (std::size_t row = 0; row < answers.classes.size(); ++row)
+          tops.push_back(std::ranges::max(answers.scores_of(row)));
+      });
+  return tops;
+}
+
 }  // namespace
 
 Trial& Trial::operator+=(const Trial& more) {
   card += more.card;
+  stranger_tops.insert(stranger_tops.end(), more.stranger_tops.begin(), more.stranger_tops.end());
   if (scores.size() >= most_kept_scores) return *this;
   labels.insert(labels.end(), more.labels.begin(), more.labels.end());
   scores.insert(scores.end(), more.scores.begin(), more.scores.end());
@@ -56,7 +85,11 @@ Trial run_trial(const Job& job, const Dataset& data, const Candidate& candidate,
                 const Effort& effort) {
   const StoredModel model =
       candidate.family->train(job, data.select(split.training), candidate, effort).model;
-  return try_model(*model, code_examples(*model, data.select(split.held_out), LabelUse::score));
+  const Examples held_out = code_examples(*model, data.select(split.held_out), LabelUse::score);
+  Trial trial = try_model(*model, held_out);
+  if (job.options.unknown_rate && job.options.searches())
+    trial.stranger_tops = tops_of_strangers(*model, held_out, Random(job.options.seed));
+  return trial;
 }
 
 Trial run_trials(const Job& job, const Dataset& data, const Candidate& candidate,

@@ -13,6 +13,8 @@ struct Trial {
   /// For a classifier, some of those rows: their classes, and all their scores in turn.
   std::vector<std::uint32_t> labels = {};
   std::vector<std::uint32_t> scores = {};
+  /// If it is to decline rows, the best score of each of some made-up ones.
+  std::vector<std::uint32_t> stranger_tops = {};
 
   Trial& operator+=(const Trial& more);
 };
@@ -41,6 +43,8 @@ class Rounds {
     /// For each candidate, with its `Scorecard::merit`.
     std::vector<Trial> trials;
     std::vector<double> merits;
+    /// What each gains on top of that by declining strange rows, if it is to.
+    std::vector<double> bonuses;
     /// About how far chance moves one of those against the others.
     double noise = 0;
   };
@@ -69,7 +73,10 @@ ProbabilityHead probabilities_of_training(const TrainingPlan& plan);
 std::optional<Trial> run_calibration_trial(const Job& job, const Dataset& data,
                                            const Candidate& candidate);
 
-/// A copy with calibrated probabilities, which declines rows if the options say so.
-StoredModel calibrated(const Model& model, const Trial& trial, const TrainOptions& options);
+/// At the limit that declines that share of the trial's real rows.
+double share_of_strangers_declined(const Trial& trial, double rate);
+
+/// A copy with calibrated probabilities, which declines that share of rows by their scores.
+StoredModel calibrated(const Model& model, const Trial& trial, std::optional<double> unknown_rate);
 
 }  // namespace polycirc::host

@@ -13,8 +13,18 @@ namespace {
 /// with them.
 class Drawer {
  public:
-  Drawer(Bank& bank, BankStyle style, std::uint64_t seed)
-      : bank_(bank), style_(style), random_(seed) {}
+  Drawer(Bank& bank, BankStyle style, std::span<const Axes> vectors, unsigned turn_degrees,
+         std::uint64_t seed)
+      : bank_(bank), style_(style), length_percent_(turn_degrees > 45 ? 60 : 25), random_(seed) {
+    for (Axes axes : vectors) {
+      std::ranges::sort(axes);
+      const std::uint32_t first_step = axes[1] - axes[0];
+      const std::uint32_t second_step = axes[2] - axes[1];
+      if (std::max(first_step, second_step) > 0xFF) continue;
+      lengths_.push_back({static_cast<std::uint16_t>(axes[0]), Series::Kind::length,
+                          static_cast<std::uint16_t>(first_step | second_step << 8)});
+    }
+  }
 
   /// The samples, or if they are too many the means of runs of them.
   void add_raw(std::size_t count) {
@@ -66,6 +76,8 @@ class Drawer {
         return {channel, Series::Kind::cepstrum, below(std::min(bands, 16U))};
       return {channel, Series::Kind::band, below(bands)};
     }
+    if (!lengths_.empty() && chance(length_percent_))
+      return lengths_[below(static_cast<std::uint32_t>(lengths_.size()))];
     const std::uint16_t other = below(channels);
     if (other == channel || !chance(style_ == BankStyle::rich ? 60 : 30)) return {channel};
     return {std::min(channel, other), chance(50) ? Series::Kind::sum : Series::Kind::difference,
@@ -132,6 +144,8 @@ class Drawer {
 
   Bank& bank_;
   BankStyle style_;
+  std::vector<Series> lengths_;
+  unsigned length_percent_;
   Random random_;
 };
 
@@ -147,7 +161,7 @@ void place_cuts(const Corpus& corpus, Bank& bank, Random random) {
   std::vector<Variant> drawn(examples);
   for (Variant& variant : drawn)
     variant.window = random.below(static_cast<std::uint32_t>(corpus.windows.size()));
-  const CodeMatrix responses = corpus.measure(probes.view(), drawn);
+  const CodeMatrix responses = corpus.measure(probes.view(), drawn, {});
   for (std::size_t m = 0; m < bank.measures.size(); ++m) {
     if (bank.measures[m].pool >= Pool::above)
       bank.measures[m].cut = responses[random.below(examples)][m];
@@ -173,7 +187,7 @@ Bank Bank::select(std::span<const std::uint32_t> chosen) const {
 }
 
 Bank draw_bank(const Corpus& corpus, const Blend& blend, BankStyle style, std::size_t measures,
-               std::uint64_t seed) {
+               unsigned turn_degrees, std::uint64_t seed) {
   Bank bank{corpus.framing};
   bank.framing.fitting = blend.fitting;
   // Repeating keeps only the start of a longer recording, so it looks further.
@@ -184,7 +198,7 @@ Bank draw_bank(const Corpus& corpus, const Blend& blend, BankStyle style, std::s
   std::erase(kinds, FeatureKind::automatic);
   if (blend.in_frequency != FeatureKind::automatic) plan_spectrogram(blend.in_frequency, bank);
   Random random(seed);
-  Drawer drawer(bank, style, random.next());
+  Drawer drawer(bank, style, corpus.sensor.vectors, turn_degrees, random.next());
   for (const FeatureKind kind : kinds) drawer.add(kind, measures / kinds.size());
   std::ranges::sort(bank.measures);
   place_cuts(corpus, bank, random);

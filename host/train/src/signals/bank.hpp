@@ -40,9 +40,10 @@ enum class BankStyle : std::uint8_t {
   for_logic,
 };
 
-/// Draws about so many measures at random. Their cuts come from the corpus's responses.
+/// Draws about so many measures at random. Their cuts come from the corpus's responses. The further
+/// its vectors are to turn, the more of them are of lengths.
 Bank draw_bank(const Corpus& corpus, const Blend& blend, BankStyle style, std::size_t measures,
-               std::uint64_t seed);
+               unsigned turn_degrees, std::uint64_t seed);
 
 /// A spectrogram's own values: a column for each frame, and a line for each band of each channel.
 Bank grid_bank(const Framing& framing, FeatureKind kind);

@@ -1,4 +1,4 @@
-#include "corpus.hpp"
+#include "sensor.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -56,7 +56,7 @@ void tell_of_wild_value(const Recordings& recordings, std::size_t channel, Value
 
 }  // namespace
 
-Feature fit_channel(const Recordings& recordings, std::size_t channel) {
+ChannelValues values_of_channel(const Recordings& recordings, std::size_t channel) {
   constexpr std::size_t most_values = 1U << 18;
   std::size_t total = 0;
   for (std::size_t r = 0; r < recordings.all.size(); ++r) total += recordings.length_of(r);
@@ -69,7 +69,6 @@ Feature fit_channel(const Recordings& recordings, std::size_t channel) {
     }
   }
   std::ranges::sort(values);
-  // Error codes and the ends of a long tail saturate, rather than cost the rest their precision.
   const ValueRange tame = tame_range(values);
   if (std::erase_if(values, [&](double value) { return !tame.holds(value); }) > 0)
     tell_of_wild_value(recordings, channel, tame);
@@ -77,9 +76,15 @@ Feature fit_channel(const Recordings& recordings, std::size_t channel) {
   const double bulk = values[values.size() - 1 - tail] / 2 - values[tail] / 2;
   const double low = std::max(values.front(), values[tail] - 8 * bulk);
   const double high = std::min(values.back(), values[values.size() - 1 - tail] + 8 * bulk);
+  return {std::move(values), {low, high}};
+}
+
+Feature fit_scale(const Recordings& recordings, std::span<const std::uint32_t> channels,
+                  const ChannelValues& values, bool may_centre, bool is_watched) {
+  const auto [low, high] = values.held;
   const auto exponent_for = [](double reach) { return reach > 0 ? 14 - std::ilogb(reach) : 0; };
   const auto on_grid = [&](int exponent) {
-    return std::ranges::all_of(values, [&](double value) {
+    return std::ranges::all_of(values.sorted, [&](double value) {
       return std::ldexp(value, exponent) == std::floor(std::ldexp(value, exponent));
     });
   };
@@ -88,18 +93,23 @@ Feature fit_channel(const Recordings& recordings, std::size_t channel) {
   // The most negative code has no positive twin, so it must not count as a step further.
   int exponent = exponent_for(std::max(-low * (1 - 0x1p-16), high));
   const int centred = std::min(exponent_for(high / 2 - low / 2) - 1, exponent + 36);
-  if (high > low && centred > exponent + 2 && !on_grid(exponent)) {
-    exponent = centred;
+  // A watched value may lie as far again beyond its extremes, and more, before it saturates.
+  const int spare_bits = is_watched ? 2 : 1;
+  const bool is_exact = on_grid(exponent);
+  if (may_centre && high > low && centred > exponent + 2 && !is_exact) {
+    exponent = centred + 1 - spare_bits;
     coding.offset = std::llround(std::ldexp(low / 2 + high / 2, exponent));
-  } else if (!on_grid(exponent)) {
-    --exponent;  // leaves room for what training has not met
-  } else if (exponent >= 0 && exponent <= 7 && on_grid(0)) {
+  } else if (is_watched && low == 0 && high == 0) {
+    exponent = 8;  // nothing says how finely it may move
+  } else if (is_exact && exponent >= 0 && exponent <= 7 && on_grid(0)) {
     exponent = 0;
-  } else if (exponent > 15 && exponent <= 22 && on_grid(15)) {
+  } else if (is_exact && exponent > 15 && exponent <= 22 && on_grid(15)) {
     exponent = 15;
+  } else if (!is_exact || ((is_watched || channels.size() > 1) && on_grid(exponent - spare_bits))) {
+    exponent -= spare_bits;  // leaves room for what training has not met
   }
-  if (coding.offset == 0 && !on_grid(exponent))
-    exponent = with_faint_ones_in_view(recordings, channel, exponent);
+  if (coding.offset == 0 && !on_grid(exponent) && channels.size() == 1)
+    exponent = with_faint_ones_in_view(recordings, channels[0], exponent);
   coding.exponent = static_cast<std::int16_t>(exponent);
   return coding;
 }

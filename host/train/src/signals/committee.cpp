@@ -98,7 +98,7 @@ Training train_committee(const SignalJob& job, const Measured& measured,
   plan.batch_size = std::min(plan.batch_size, 4 * classes);
   plan.wiring_percent = 0;
   plan.max_candidates = plan.review_period = 1;
-  plan.seeks_promising_bits = false;
+  plan.seeks_promising_bits = plan.meets_strangers = false;
   plan.threads = std::min(plan.threads, effort.threads);
   return train_classifier(codes_job, ComparedCodes(measured.codes, rows, bits),
                           labels_for_codes(job, measured, rows), plan);
@@ -106,12 +106,15 @@ Training train_committee(const SignalJob& job, const Measured& measured,
 
 }  // namespace
 
-Training Committee::train(const Contest& /*contest*/, const std::optional<Trial>& trial) {
+Training Committee::train(const Contest& contest, const std::optional<Trial>& trial) {
   note_if_sampled(job_, measured);
   Training training = train_committee(job_, measured, measured.all_rows(), {});
-  training.model = with_front_end(job_, measured.bank, *training.model);
+  FittedRanges ranges =
+      fit_ranges(job_for_codes(job_, measured.bank, 0).encoder.watches, measured.codes.as_rows(),
+                 measured.rows_of(contest.splits()), job_.options);
+  training.model = with_front_end(job_, measured.bank, *training.model, ranges);
   training.validation = trial.value().card;
-  conclude(training, trial, job_.options);
+  conclude(training, trial, std::move(ranges), job_.options);
   return training;
 }
 

@@ -3,6 +3,7 @@
 #include "../choice.hpp"
 #include "measured.hpp"
 #include "train/costs.hpp"
+#include "watched.hpp"
 
 namespace polycirc::host {
 namespace {
@@ -21,8 +22,10 @@ Dataset as_columns(const SignalJob& job, const Measured& measured,
   return data;
 }
 
-Job job_with_bits(const SignalJob& job, const Bank& bank, const Dataset& data) {
+Job job_with_bits(const SignalJob& job, const Bank& bank, const Dataset& data,
+                  std::vector<Yardstick> yardsticks = {}) {
   Job coded = job_for_codes(job, bank, data.rows);
+  coded.encoder.yardsticks = std::move(yardsticks);
   if (!bank.is_grid())
     coded.encoder = refit_encoder(coded.encoder, data, plan_thresholds(coded.shape, job.options));
   return coded;
@@ -73,16 +76,19 @@ Training Compact::train(const Contest& contest, const std::optional<Trial>& /*tr
       std::clamp<std::size_t>(job.labels.size(), 24'000 / shrink, 150'000 / shrink));
   note_if_sampled(job, *few);
   Dataset data = as_columns(job, *few, numbers_below(bank.measures.size()));
-  std::vector<Split> row_splits(splits.size());
-  std::ranges::transform(splits, row_splits.begin(),
-                         [&](const Split& split) { return few->rows_of(split); });
+  const std::vector<Split> row_splits = few->rows_of(splits);
+  Job coded = job_with_bits(
+      job, bank, data,
+      job.options.task == Task::anomaly ? yardsticks_of(*few) : std::vector<Yardstick>());
+  FittedRanges ranges =
+      fit_ranges(coded.encoder.watches, few->codes.as_rows(), row_splits, job.options);
+  coded.shape.share_out_of_range = ranges.share_outside;
   few.reset();
 
-  const Job coded = job_with_bits(job, bank, data);
   const Choice choice =
       shape_ ? Choice{candidate_for(coded, *shape_)} : choose_shape(coded, data, row_splits);
   Training training = train_as_chosen(coded, std::move(data), choice, row_splits);
-  training.model = with_front_end(job, bank, *training.model);
+  training.model = with_front_end(job, bank, *training.model, ranges);
   chosen_ = choice.candidate;
   std::optional<Trial> trial;
   if (job.options.task != Task::anomaly) {
@@ -92,7 +98,7 @@ Training Compact::train(const Contest& contest, const std::optional<Trial>& /*tr
                         scoring == Scoring::all ? 1 : 3, "validating");
     training.validation = trial->card;
   }
-  conclude(training, trial, job.options);
+  conclude(training, trial, std::move(ranges), job.options);
   return training;
 }
 

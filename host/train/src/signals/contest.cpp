@@ -44,10 +44,11 @@ double Contest::merit(const Trial& result) const {
   return result.card.merit(job_.options.balanced.value_or(false));
 }
 
+double Contest::errors(const Trial& result) const {
+  return static_cast<double>(result.card.rows()) * (1 - merit(result));
+}
+
 bool Contest::is_clearly_better(const Trial& one, const Trial& other) const {
-  const auto errors = [this](const Trial& result) {
-    return static_cast<double>(result.card.rows()) * (1 - merit(result));
-  };
   const double by_chance =
       job_.options.task == Task::regress ? errors(other) / 10 : std::sqrt(errors(other)) / 2;
   return errors(one) < errors(other) - by_chance;

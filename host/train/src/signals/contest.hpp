@@ -50,6 +50,8 @@ class Contest {
                           const std::string& title) const;
   /// As `Scorecard::merit`.
   [[nodiscard]] double merit(const Trial& result) const;
+  /// What that falls short of 1, in rows.
+  [[nodiscard]] double errors(const Trial& result) const;
   /// Whether one is ahead of the other by more than chance would put it.
   [[nodiscard]] bool is_clearly_better(const Trial& one, const Trial& other) const;
 

@@ -93,50 +93,6 @@ std::vector<Window> windows_to_learn(const Framing& framing, const Recordings& r
   return tame;
 }
 
-/// Positions in a recording, in parts of a sample.
-constexpr std::int64_t one_sample = 1 << 16;
-
-/// A number from -most to most.
-std::int64_t within(std::int64_t most, Random& random) {
-  return (static_cast<std::int64_t>(random.below(2049)) - 1024) * most / 1024;
-}
-
-/// The window as it might have been: begun a little sooner or later, a little stronger or weaker,
-/// and every other time a little faster or slower. Only the first keeps it normal, or keeps its
-/// number, so the others are for a classifier.
-std::vector<std::int16_t> altered(std::span<const std::int16_t> recording, const Framing& framing,
-                                  const Window& window, Task task, Random random) {
-  const std::int64_t length = std::min(window.length, framing.capacity);
-  const std::int64_t last = std::ssize(recording) / framing.channels - 1;
-  const bool stretches = random.below(2) == 0 && task == Task::classify;
-  const std::int64_t pace = one_sample + (stretches ? within(one_sample / 10, random) : 0);
-  // How far its middle moves, while its ends stay.
-  const std::int64_t bend = stretches ? within(length * one_sample / 32, random) : 0;
-  const std::int64_t leeway =
-      framing.is_windowed() ? std::min<std::int64_t>(framing.hop, length) / 2 : length / 12;
-  std::int64_t start =
-      (window.first + within(leeway, random)) * one_sample + (one_sample - pace) * length / 2;
-  if (framing.is_windowed())
-    start = std::max<std::int64_t>(0, std::min(start, last * one_sample - (length - 1) * pace));
-  const std::int64_t gain = 1024 + within(task == Task::classify ? 1024 / 5 : 0, random);
-
-  std::vector<std::int16_t> samples(static_cast<std::size_t>(length) * framing.channels);
-  for (std::int64_t i = 0, next = 0; i < length; ++i) {
-    const std::int64_t bent = bend * 2 * std::min(i, length - i) / length;
-    const std::int64_t at = std::clamp<std::int64_t>(start + i * pace + bent, 0, last * one_sample);
-    const std::int16_t* const before =
-        &recording[static_cast<std::size_t>(at / one_sample) * framing.channels];
-    const std::int16_t* const after = at % one_sample == 0 ? before : before + framing.channels;
-    for (std::size_t c = 0; c < framing.channels; ++c) {
-      const std::int64_t value =
-          before[c] + (after[c] - before[c]) * (at % one_sample) / one_sample;
-      samples[static_cast<std::size_t>(next++)] = static_cast<std::int16_t>(std::clamp(
-          (value * gain + 512) >> 10, lowest(FeatureType::i16), highest(FeatureType::i16)));
-    }
-  }
-  return samples;
-}
-
 }  // namespace
 
 Corpus::Corpus(const Recordings& recordings, const SignalOptions& signal,
@@ -145,36 +101,33 @@ Corpus::Corpus(const Recordings& recordings, const SignalOptions& signal,
       layout(recordings.layout),
       windows(windows_to_learn(framing, recordings, signal, options)),
       examples(describe_windows(recordings, windows)),
-      task_(options.task),
+      sensor(fit_sensor(recordings, signal, options)),
       seed_(options.seed),
       threads_(options.thread_count()) {
   if (options.task == Task::regress)
     stratify(examples.labels.value(),
              [&](std::size_t w) { return recordings.all[windows[w].recording].place; });
-  std::vector<Feature> codings;
-  for (const std::string& name : recordings.channels) {
-    const auto c = static_cast<std::uint32_t>(codings.size());
-    codings.push_back(options.layout != nullptr ? options.layout->feature(c)
-                                                : fit_channel(recordings, c));
-    channels.push_back({name, codings.back(), {}});
-  }
+  for (const std::string& name : recordings.channels)
+    channels.push_back({name, sensor.codings[channels.size()], {}});
   std::optional<Quiet> expected_to_saturate;
   if (options.layout == nullptr) expected_to_saturate.emplace();
-  codes_ = code_recordings(recordings, codings);
+  codes_ = code_recordings(recordings, sensor.codings);
   has_equal_lengths = std::ranges::all_of(
       windows, [&](const Window& window) { return window.length == framing.length; });
 }
 
-void Corpus::write(Variant variant, std::span<std::uint8_t> row) const {
+void Corpus::write(Variant variant, Alterations most, std::span<std::uint8_t> row) const {
   const Window& window = windows[variant.window];
   const std::span<const std::int16_t> recording = codes_[window.recording];
-  if (variant.copy == 0)
+  if (variant.copy == 0) most = {.turn_degrees = most.is_turn_given ? most.turn_degrees : 0};
+  if (most == Alterations{})
     return write_row(framing, recording.subspan(std::size_t{window.first} * framing.channels), row);
   const Random random(Random(seed_).next() + (std::uint64_t{variant.copy} << 32) + variant.window);
-  write_row(framing, altered(recording, framing, window, task_, random), row);
+  write_row(framing, altered(recording, framing, window, sensor, most, random), row);
 }
 
-CodeMatrix Corpus::measure(const FrontEnd& front_end, std::span<const Variant> variants) const {
+CodeMatrix Corpus::measure(const FrontEnd& front_end, std::span<const Variant> variants,
+                           const Alterations& most) const {
   expect(front_end.check());
   CodeMatrix codes{front_end.measures.size()};
   codes.cells.resize(variants.size() * codes.columns);
@@ -182,7 +135,7 @@ CodeMatrix Corpus::measure(const FrontEnd& front_end, std::span<const Variant> v
   share_out(variants.size(), threads_, progress, [&](std::size_t i) {
     std::vector<std::uint8_t> row(framing.row_bytes());
     std::vector<std::int32_t> work(front_end.work_words());
-    write(variants[i], row);
+    write(variants[i], most, row);
     front_end.run(row, work, std::span(codes.cells).subspan(i * codes.columns, codes.columns));
   });
   return codes;

@@ -1,14 +1,13 @@
 #pragma once
 
-#include "data/recordings.hpp"
-#include "polycirc/random.hpp"
-#include "polycirc/signal/front_end.hpp"
+#include "alterations.hpp"
 #include "train/splits.hpp"
 #include "train/train.hpp"
 
 namespace polycirc::host {
 
-/// Copy 0 of a window is as it was recorded. Each other is altered in a way of its own.
+/// Copy 0 of a window is as it was recorded, unless --turn is given. Each other is altered in a way
+/// of its own.
 struct Variant {
   std::uint32_t window = 0;
   std::uint32_t copy = 0;
@@ -20,6 +19,9 @@ struct CodeMatrix {
   std::vector<std::int32_t> cells = {};
 
   [[nodiscard]] std::size_t rows() const { return cells.size() / columns; }
+  [[nodiscard]] RowSpan as_rows() const {
+    return {{reinterpret_cast<const std::uint8_t*>(cells.data()), 4 * cells.size()}, 4 * columns};
+  }
   [[nodiscard]] std::span<const std::int32_t> operator[](std::size_t row) const {
     return std::span(cells).subspan(row * columns, columns);
   }
@@ -31,9 +33,9 @@ class Corpus {
   Corpus(const Recordings& recordings, const SignalOptions& signal, const TrainOptions& options);
 
   /// Fills a row of `framing`.
-  void write(Variant variant, std::span<std::uint8_t> row) const;
-  [[nodiscard]] CodeMatrix measure(const FrontEnd& front_end,
-                                   std::span<const Variant> variants) const;
+  void write(Variant variant, Alterations most, std::span<std::uint8_t> row) const;
+  [[nodiscard]] CodeMatrix measure(const FrontEnd& front_end, std::span<const Variant> variants,
+                                   const Alterations& most) const;
 
   Framing framing;
   RecordingLayout layout;
@@ -41,18 +43,14 @@ class Corpus {
   std::vector<Window> windows;
   /// A row for each window, with its label and its group.
   Dataset examples;
+  Sensor sensor;
   bool has_equal_lengths = true;
 
  private:
   std::vector<std::vector<std::int16_t>> codes_;
-  Task task_;
   std::uint64_t seed_;
   unsigned threads_;
 };
-
-/// The finest 16-bit scale that holds a channel. Values that are already a converter's counts keep
-/// them.
-Feature fit_channel(const Recordings& recordings, std::size_t channel);
 
 /// Splits of the windows that keep each group, or else each recording, on one side. A class that
 /// has only one recording is cut in time instead, with a note.

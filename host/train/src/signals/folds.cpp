@@ -1,7 +1,5 @@
 #include "corpus.hpp"
 
-#include <cmath>
-
 #include "support/error.hpp"
 #include "support/progress.hpp"
 #include "support/text.hpp"
@@ -78,12 +76,8 @@ Split windows_in(const Split& split, std::span<const Stretch> pieces,
 }  // namespace
 
 std::vector<Split> split_windows(const Corpus& corpus, const TrainOptions& options) {
-  const std::optional<double> share = options.validation_share;
   const std::vector<Stretch> pieces =
-      cut_pieces(corpus,
-                 share ? static_cast<unsigned>(std::clamp(std::round(1 / *share), 2.0, 100.0))
-                       : options.folds.value_or(usual_folds),
-                 options.task);
+      cut_pieces(corpus, asked_parts(options).value_or(usual_folds), options.task);
   Dataset units = corpus.examples;
   units.rows = pieces.size();
   for (std::optional<Labels>* const key : {&units.labels, &units.groups}) {
@@ -92,8 +86,7 @@ std::vector<Split> split_windows(const Corpus& corpus, const TrainOptions& optio
     for (std::size_t p = 0; p < pieces.size(); ++p) rows[p] = rows[pieces[p].first];
     rows.resize(pieces.size());
   }
-  std::vector<Split> splits = share ? std::vector{hold_out(units, *share, options.seed)}
-                                    : split_into_folds(units, options.folds, options.seed);
+  std::vector<Split> splits = split_as_asked(units, options);
   for (Split& split : splits) split = windows_in(split, pieces, corpus.windows);
   std::erase_if(splits, [](const Split& split) { return split.training.empty(); });
   if (splits.empty()) {

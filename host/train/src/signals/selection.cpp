@@ -6,6 +6,7 @@
 #include "support/error.hpp"
 #include "support/interrupt.hpp"
 #include "train/costs.hpp"
+#include "watched.hpp"
 
 namespace polycirc::host {
 namespace {
@@ -101,21 +102,23 @@ class Residuals {
   std::vector<std::vector<double>> factors_;
 };
 
-/// A front end with as many tables as it takes to make use of it.
-Footprint with_tables(const SignalJob& job, const Bank& bank) {
+/// A front end with as many tables as it takes to make use of it. One that `is_fine` has the many
+/// thresholds and tables that it takes to notice a small fault.
+Footprint with_tables(const SignalJob& job, const Bank& bank, bool is_fine = false) {
   const TrainOptions& options = job.options;
-  const auto measures = static_cast<std::uint32_t>(bank.measures.size());
   const auto classes = static_cast<std::uint32_t>(job.classes.size());
-  constexpr std::uint32_t thresholds = 7;
-  std::vector<EncodedBit> bits(std::size_t{thresholds} * measures);
-  for (std::uint32_t i = 0; i < bits.size(); ++i) bits[i] = {i / thresholds * 4, FeatureType::i32};
+  FittedEncoder encoder = job_for_codes(job, bank, 0).encoder;
+  const std::uint32_t thresholds = is_fine ? 31 : 7;
+  for (std::uint32_t m = 0; m < bank.measures.size(); ++m) {
+    if (!std::ranges::binary_search(encoder.unread, m))
+      encoder.bits.insert(encoder.bits.end(), thresholds, {4 * m, FeatureType::i32});
+  }
   const bool wide = options.may_be_wide();
-  const std::uint32_t share = measures + 1;
-  const Footprint footprint =
-      Footprint(4 * measures, classes, bits, intake_of(bank.view()))
-          .with({.weight_bits = wide ? plan_weight_bits(options) : 0,
-                 .fan_in = options.fan_in.value_or(4),
-                 .tables_per_class = wide ? share : (6 * share + classes - 1) / classes});
+  const std::uint32_t share = (encoder.bit_count() / thresholds + 1) * (is_fine ? 12 : 1);
+  const Footprint footprint = encoder.footprint(classes).with(
+      {.weight_bits = wide ? plan_weight_bits(options) : 0,
+       .fan_in = options.fan_in.value_or(4),
+       .tables_per_class = wide ? share : (6 * share + classes - 1) / classes});
   return as_asked(footprint, options);
 }
 
@@ -139,17 +142,30 @@ double share_of(const FrontEndCost& cost, const TrainOptions& options) {
 }
 
 /// With no anomalies to go by, the measures to watch are those that chance moves least: the mean
-/// strength of a response, or a band's, over the whole example.
+/// strength of many responses, or a band's, over the whole example.
 double steadiness(const FrontEnd& front_end, const Measure& measure) {
   const bool is_strength =
       measure.pool == (measure.series.is_spectral() ? Pool::sum : Pool::absolute_sum);
   const double share =
       1.0 * measure.count / measure.filter.responses(front_end.length_of(measure.series));
-  return (is_strength ? 1 : 0.1) * share;
+  if (measure.series.is_spectral()) return (is_strength ? 1 : 0.1) * share;
+  const double runs = 1.0 * (measure.count << measure.filter.step_bits) / measure.filter.width;
+  return (is_strength ? 1 : 0.1) * share * runs / (runs + 8);
+}
+
+/// The measures that a model has whatever its budget.
+std::vector<std::uint32_t> compulsory_measures(const SignalJob& job, const Bank& bank) {
+  std::vector<std::uint32_t> guards;
+  for (std::uint32_t m = 0; m < bank.measures.size() && job.options.task == Task::anomaly; ++m) {
+    if (is_guard(bank, bank.measures[m])) guards.push_back(m);
+  }
+  return guards;
 }
 
 /// The smallest model that the bank allows.
 Footprint least_of(const SignalJob& job, const Bank& bank) {
+  if (const std::vector guards = compulsory_measures(job, bank); !guards.empty())
+    return with_tables(job, bank.select(guards));
   std::optional<Footprint> least;
   double lowest = 0;
   for (std::uint32_t m = 0; m < bank.measures.size() && (!least || lowest > 1); ++m) {
@@ -164,9 +180,17 @@ Footprint least_of(const SignalJob& job, const Bank& bank) {
 
 [[noreturn]] void refuse_signals(const SignalJob& job, const Footprint& least) {
   const std::vector<Cost> costs = costs_in_limits(least, job.options);
-  if (strain(costs) <= 1) refuse_board(job.options.budget.value(), least);
-  throw InputError("no model of these recordings fits that budget. The least that would do is {}.",
-                   needs_text(costs));
+  const bool is_alarm = job.options.task == Task::anomaly;
+  if (strain(costs) > 1) {
+    throw InputError("no model {} fits that budget. The least that would do is {}.",
+                     is_alarm ? "that watches every channel" : "of these recordings",
+                     needs_text(costs));
+  }
+  if (!is_alarm) refuse_board(job.options.budget.value(), least);
+  throw InputError(
+      "{} has no room to watch every channel. Give fewer channels or a shorter --window, or choose "
+      "a larger board.",
+      job.options.budget.value().name);
 }
 
 }  // namespace
@@ -199,29 +223,51 @@ std::vector<std::uint32_t> choose_measures(const SignalJob& job, const Measured&
                            [&](const Measure& measure) { return steadiness(front_end, measure); });
   }
 
-  std::vector<std::uint32_t> chosen;
-  while (chosen.size() < most && !left.empty()) {
+  std::vector<std::uint32_t> chosen = compulsory_measures(job, bank);
+  const auto suits = [&](std::uint32_t m) {
+    return job.options.task != Task::anomaly ||
+           suits_tables(bank, bank.measures[m], job.corpus.sensor);
+  };
+  const auto count_in = [&](std::uint32_t m) {
+    if (suits(m)) residuals.account_for(m);
+    for (Entry& other : left) {
+      const Sharing sharing = sharing_between(bank.measures[m], bank.measures[other.measure]);
+      if (sharing > other.sharing)
+        other = {other.measure, sharing, price_of(other.measure, sharing)};
+    }
+  };
+  if (!chosen.empty() && !fits_any_measure(job, bank)) refuse_signals(job, least_of(job, bank));
+  std::erase_if(left, [&](const Entry& entry) {
+    return !suits(entry.measure) || std::ranges::binary_search(chosen, entry.measure);
+  });
+  std::ranges::for_each(chosen, count_in);
+
+  for (most += chosen.size(); chosen.size() < most && !left.empty();) {
     throw_if_interrupted();
     const auto best = std::ranges::max_element(left, {}, [&](const Entry& entry) {
-      return residuals.gain(entry.measure) * priors[entry.measure] / entry.price;
+      // Some faults show in time and others in frequency, so an anomaly model takes from each in
+      // turn.
+      const bool is_due =
+          job.options.task == Task::anomaly &&
+          bank.measures[entry.measure].series.is_spectral() == (chosen.size() % 2 == 0);
+      return std::pair(is_due, residuals.gain(entry.measure) * priors[entry.measure] / entry.price);
     });
     const Entry entry = *best;
     left.erase(best);
     std::vector<std::uint32_t> more = chosen;
     more.insert(std::ranges::lower_bound(more, entry.measure), entry.measure);
-    if (strain_of(with_tables(job, bank.select(more)), job.options) > 1) {
-      if (!chosen.empty())
-        std::erase_if(left, [&](const Entry& other) { return other.price >= entry.price; });
+    if (strain_of(with_tables(job, bank.select(more), job.options.task == Task::anomaly),
+                  job.options) > 1) {
+      // A filter may lack RAM where a band would not, which prices do not show.
+      const auto is_as_dear = [&](const Entry& other) {
+        return other.price >= entry.price && bank.measures[other.measure].series.is_spectral() ==
+                                                 bank.measures[entry.measure].series.is_spectral();
+      };
+      if (!chosen.empty()) std::erase_if(left, is_as_dear);
       continue;
     }
     chosen = std::move(more);
-    residuals.account_for(entry.measure);
-    for (Entry& other : left) {
-      const Sharing sharing =
-          sharing_between(bank.measures[entry.measure], bank.measures[other.measure]);
-      if (sharing > other.sharing)
-        other = {other.measure, sharing, price_of(other.measure, sharing)};
-    }
+    count_in(entry.measure);
   }
   if (chosen.empty()) refuse_signals(job, least_of(job, bank));
   return chosen;

@@ -1,6 +1,7 @@
 #include "train/train.hpp"
 
 #include "../choice.hpp"
+#include "blur.hpp"
 #include "entrants.hpp"
 #include "measured.hpp"
 #include "model/classes.hpp"
@@ -64,62 +65,58 @@ std::vector<Blend> possible_blends(const Corpus& corpus, FeatureKind asked,
   return blends;
 }
 
+bool is_compact(const TrainOptions& options) {
+  return options.task != Task::classify || options.budget || options.searches() || options.tables ||
+         options.fan_in || options.is_wide() || options.bits;
+}
+
 BankStyle style_for(const TrainOptions& options) {
   return options.is_for_logic() ? BankStyle::for_logic : BankStyle::lean;
 }
 
-/// Of one matrix of codes: 400 MB.
-constexpr std::size_t most_cells = 100'000'000;
-
-/// As many of the rows `wanted` as memory allows, and about ten seconds of measuring.
-Measured measure_bank(const SignalJob& job, const Blend& blend, BankStyle style,
-                      std::size_t measures, std::size_t wanted) {
-  constexpr std::uint64_t most_instructions = 200'000'000'000;
-  constexpr std::size_t fewest = 500;
-  Bank bank = draw_bank(job.corpus, blend, style, measures, job.options.seed);
-  Bill measuring = cost_of(bank.view()).code;
-  measuring.add(bill_for_pushes(bank.view().framing));
-  const std::uint64_t each = measuring.on(Processor::thumb2).instructions;
-  const std::size_t affordable =
-      std::min<std::size_t>(most_cells / bank.measures.size(), most_instructions / (each + 1));
-  return {job, std::move(bank), std::min(wanted, std::max(affordable, fewest))};
-}
-
 /// Nothing says how an anomaly will differ, so it looks in time and, if it may, in frequency.
-Blend blend_for_anomalies(const SignalJob& job, std::span<const Blend> blends) {
+Blend blend_for_anomalies(std::span<const Blend> blends) {
   const auto both = std::ranges::find_if(blends, [](const Blend& blend) {
     return blend.in_time == FeatureKind::filters && blend.in_frequency == FeatureKind::spectrum;
   });
-  return both == blends.end() || job.options.searches() || job.options.budget ? blends[0] : *both;
+  return both == blends.end() ? blends[0] : *both;
 }
 
-/// A small bank of each blend is tried. One displaces an earlier only by more than chance would.
-Blend choose_blend(const SignalJob& job, const Contest& contest, std::span<const Blend> blends,
-                   bool is_compact) {
+/// A short run on a small bank, or nothing if none of that fits the budget.
+std::optional<Trial> try_briefly(const SignalJob& job, const Contest& contest, const Blend& blend,
+                                 std::size_t least_copies, const std::string& title) {
+  constexpr std::size_t most_rows = 2500;
+  const bool compact = is_compact(job.options);
+  Measured measured =
+      measure_bank(job, blend, compact ? style_for(job.options) : BankStyle::rich, 1000,
+                   std::min(least_copies * job.labels.size(), most_rows), least_copies);
+  if (!compact) return contest.run(Committee(job, std::move(measured)), Scoring::enough, 6, title);
+  if (!fits_any_measure(job, measured.bank)) return std::nullopt;
+  return contest.run(Compact(job, std::move(measured)), Scoring::enough, 8, title);
+}
+
+/// One displaces an earlier only by more than chance would.
+Blend choose_blend(const SignalJob& job, const Contest& contest, std::span<const Blend> blends) {
   if (blends.size() == 1) return blends[0];
-  if (job.options.task == Task::anomaly) return blend_for_anomalies(job, blends);
+  if (job.options.task == Task::anomaly) return blend_for_anomalies(blends);
   std::optional<Blend> best;
   std::optional<Trial> best_result;
   for (const Blend& blend : blends) {
-    Measured measured =
-        measure_bank(job, blend, is_compact ? style_for(job.options) : BankStyle::rich, 1000,
-                     std::min<std::size_t>(job.labels.size(), 2500));
-    if (is_compact && !fits_any_measure(job, measured.bank)) continue;
-    const std::string title = "trying " + describe(blend);
-    const Trial result =
-        is_compact ? contest.run(Compact(job, std::move(measured)), Scoring::enough, 8, title)
-                   : contest.run(Committee(job, std::move(measured)), Scoring::enough, 6, title);
-    if (best_result && !contest.is_clearly_better(result, *best_result)) continue;
+    const std::optional<Trial> result =
+        try_briefly(job, contest, blend, 1, "trying " + describe(blend));
+    if (!result || (best_result && !contest.is_clearly_better(*result, *best_result))) continue;
     best = blend;
     best_result = result;
-    if (contest.merit(result) == 1) break;
+    if (contest.merit(*result) == 1) break;
   }
   return best.value_or(blends[0]);
 }
 
 Measured measure_to_choose(const SignalJob& job, const Blend& blend) {
+  // With a turned copy of each, the measures that stand turning are preferred.
+  const std::size_t copies = job.alterations.turn_degrees > 0 ? 2 : 1;
   return measure_bank(job, blend, style_for(job.options), 3000,
-                      std::max<std::size_t>(job.labels.size(), 4000));
+                      std::max<std::size_t>(copies * job.labels.size(), 4000));
 }
 
 /// More would make the file and the planes larger than a committee's.
@@ -189,23 +186,37 @@ Training train_freely(const SignalJob& job, const Contest& contest, const Blend&
   return large.train(contest, committee);
 }
 
-Training train_sliding(const SignalJob& job, FeatureKind asked) {
+/// Cuts back the job's alterations if they blur its classes, as a short run on `blend` shows.
+void spare_the_classes(SignalJob& job, const Contest& contest, const Blend& blend) {
+  if (job.options.task != Task::classify) return;
+  job.alterations = without_blur(job.alterations, contest, [&](const Alterations& alterations) {
+    SignalJob tried = job;
+    tried.alterations = alterations;
+    return try_briefly(tried, contest, blend, 4, "trying altered copies");
+  });
+}
+
+Training train_sliding(SignalJob& job, FeatureKind asked) {
   const FeatureKind kind = kind_to_slide_over(job.corpus, asked, job.options);
   const Contest contest(job);
+  TrainOptions plain = job.options;
+  plain.slide.reset();
+  SignalJob probe{job.corpus, plain, job.kernel, job.classes, job.labels, job.alterations};
+  spare_the_classes(probe, contest, {.in_frequency = kind});
+  job.alterations = probe.alterations;
   return Compact(job, measure_grid(job, kind)).train(contest, {});
 }
 
-Training train_blend(const SignalJob& job, FeatureKind asked) {
+Training train_blend(SignalJob& job, FeatureKind asked) {
   const TrainOptions& options = job.options;
   const std::vector<Blend> blends = possible_blends(job.corpus, asked, options);
   const Contest contest(job);
-  const bool is_compact = options.task != Task::classify || options.budget || options.searches() ||
-                          options.tables || options.fan_in || options.is_wide() || options.bits;
-  const Blend blend = choose_blend(job, contest, blends, is_compact);
+  const Blend blend = choose_blend(job, contest, blends);
   if (blends.size() > 1 && options.task != Task::anomaly)
     note(fmt::format("Validation chose {}.", describe(blend)));
-  return is_compact ? Compact(job, measure_to_choose(job, blend)).train(contest, {})
-                    : train_freely(job, contest, blend);
+  spare_the_classes(job, contest, blend);
+  return is_compact(options) ? Compact(job, measure_to_choose(job, blend)).train(contest, {})
+                             : train_freely(job, contest, blend);
 }
 
 /// The row of a class's middle window, since a recording's first moments are seldom typical.
@@ -214,7 +225,7 @@ std::vector<std::uint8_t> specimen_of(const SignalJob& job, std::uint32_t label)
   for (std::uint32_t w = 0; w < job.labels.size(); ++w) {
     if (job.labels[w] != label || skipped-- != 0) continue;
     std::vector<std::uint8_t> row(job.corpus.framing.row_bytes());
-    job.corpus.write({w}, row);
+    job.corpus.write({w}, {}, row);
     return row;
   }
   return {};
@@ -246,8 +257,12 @@ Training train(Recordings recordings, const SignalOptions& signal, const TrainOp
   if (options.task == Task::anomaly) keep_normal(recordings, options.normal);
   const Corpus corpus(recordings, signal, options);
   const std::vector<std::string> classes = plan_classes(corpus.examples, options);
-  const SignalJob job{corpus, options, kernel, classes,
-                      classes_of_rows(corpus.examples, classes, options)};
+  SignalJob job{corpus,
+                options,
+                kernel,
+                classes,
+                classes_of_rows(corpus.examples, classes, options),
+                usual_alterations(corpus.sensor, may_be_speech(corpus), signal, options.task)};
   const Strengths strengths(recordings, corpus.windows, job.labels);
   std::vector<std::string> units = recordings.units;
   units.resize(recordings.channels.size());
@@ -255,6 +270,12 @@ Training train(Recordings recordings, const SignalOptions& signal, const TrainOp
   recordings = {};  // four times the size of their codes
   note(fmt::format("Its {} are {}.", counted(corpus.windows.size(), "example"),
                    framing_text(corpus.framing)));
+  for (const Axes& axes : corpus.sensor.vectors) {
+    note(fmt::format("{}, {} and {} are one vector, which may turn by {} degrees.",
+                     in_quotes(corpus.channels[axes[0]].name),
+                     in_quotes(corpus.channels[axes[1]].name),
+                     in_quotes(corpus.channels[axes[2]].name), job.alterations.turn_degrees));
+  }
   check_options({.rows = job.labels.size(),
                  .features = corpus.channels.size(),
                  .classes = job.classes.size(),
@@ -264,6 +285,7 @@ Training train(Recordings recordings, const SignalOptions& signal, const TrainOp
       options.slides() ? train_sliding(job, signal.features) : train_blend(job, signal.features);
   training.examples = job.labels.size();
   describe_data(training, std::move(units), strengths, options);
+  training.model = with_vectors(*training.model, corpus.sensor.vectors);
   if (const std::optional<double> unit = corpus.layout.clock_unit)
     training.model = with_names(*training.model, clock_unit_tag, {fmt::format("{}", *unit)});
   for (std::uint32_t c = 0; c < job.classes.size(); ++c)

@@ -1,0 +1,66 @@
+#include "ranges.hpp"
+
+#include "stages/answers.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace polycirc::host {
+
+std::vector<Code> watched_codes(const Model& model) {
+  const std::vector<Code> all = codes_of(model);
+  std::vector<Code> watched;
+  for (const Watch& watch : Ranges::of(model).watches)
+    watched.push_back(all.at(code_read_by({.position = watch.position}, all)));
+  return watched;
+}
+
+void RangesStage::describe(Description& description) const {
+  const std::span<const Watch> watches = ranges().watches;
+  const bool are_measures = makes_features(*origin.model);
+  description.details.emplace_back("ranges", std::ssize(watches));
+  description.lines.push_back(
+      {"ranges",
+       fmt::format("{} checked", counted(watches.size(), are_measures ? "measure" : "feature"))});
+  if (!std::ranges::all_of(ranges().extremes, &Extremes::is_empty)) {
+    description.answer += fmt::format(
+        " A value far outside its range {}.",
+        origin.model->task() == Task::anomaly ? "always raises the alarm" : "is always declined");
+  }
+  description.values.flag("ranges").set("WATCHES", watches.size());
+}
+
+void RangesStage::bill_firmware(const Footprint& n, Bill& bill) const {
+  bill.constant_bytes += 1024 + n.watches * (sizeof(Watch) + sizeof(Extremes));
+  bill.ram.lasting += 32 + (n.learns() ? n.watches * sizeof(Extremes) : 0);
+}
+
+std::vector<std::uint8_t> ranges_section(std::span<const Watch> watches,
+                                         std::span<const Extremes> extremes) {
+  std::vector<std::uint8_t> section(watches.size_bytes() + extremes.size_bytes());
+  std::ranges::copy(
+      std::as_bytes(extremes),
+      std::ranges::copy(std::as_bytes(watches), std::as_writable_bytes(std::span(section)).begin())
+          .out);
+  return section;
+}
+
+CauseFinder::CauseFinder(const Model& model)
+    : ranges_(Ranges::of(model)),
+      memory_(Runner::bytes_needed(model)),
+      runner_(expect(Runner::create(model, memory_))) {}
+
+std::optional<Cause> CauseFinder::operator()(Row row) {
+  if (ranges_.watches.empty()) return std::nullopt;
+  const Row codes = expect(runner_.codes_of(row));
+  const std::optional<std::uint32_t> oddest = ranges_.oddest(codes);
+  if (!oddest) return std::nullopt;
+  const Watch& watch = ranges_.watches[*oddest];
+  const Extremes normal = ranges_.extremes[*oddest];
+  const std::int64_t base = lowest(watch.type);
+  return Cause{watch.position, base + normal.least, base + normal.most,
+               !watch.passes(watch.code_in(codes), normal)};
+}
+
+POLYCIRC_HOST_STAGE(ranges, RangesStage)
+
+}  // namespace polycirc::host
