@@ -113,10 +113,11 @@ class Bench:
             classes = ",".join(map(str, sorted(set(train.label))))
             self.train(train[train.label != withheld], seed, "--classes", classes)
             figures = {}
-            for count in (0, 10, 20):
+            for count in (0, 10, 20, 1000):
                 taught = self.work / "taught.pcirc" if count else self.model
                 if count:
-                    few = train[train.label == withheld].sample(count, random_state=seed)
+                    own = train[train.label == withheld]
+                    few = own.sample(count, replace=count > len(own), random_state=seed)
                     self.run("learn", self.model, few, "-o", taught)
                 right = test.label.astype(str) == self.run("predict", taught, test)["predictions"]
                 figures[f"new after {count}"] = right[test.label == withheld].mean()
