@@ -155,6 +155,40 @@ TEST_CASE_METHOD(WithMachine, "altered copies do not blur classes that differ by
   CHECK(trained.number("test_accuracy") > 0.95);
 }
 
+TEST_CASE_METHOD(WithMachine, "levels on top of a converter's bias are told apart") {
+  for (const std::string name : {"train.csv", "test.csv"}) {
+    std::string text = "current,label\n";
+    for (int take = 0; take < 24; ++take) {
+      // The test's middle class lies a little higher than any that training met.
+      const int level = 2048 + 50 * (take % 3) + (name == "test.csv" && take % 3 == 1 ? 8 : 0);
+      text += lines_from(64, [&](int) {
+        return fmt::format("{},c{}", level + static_cast<int>(random.below(9)), take % 3);
+      });
+    }
+    add({{name, text}});
+  }
+  CHECK(train({"--flash", "4K", "--weight-bits", "3", "--fan-in", "6", "--tables", "32", "--epochs",
+               "20", "--test", "test.csv", "--json"})
+            .number("test_accuracy") > 0.95);
+}
+
+TEST_CASE_METHOD(WithMachine, "copies turn further if the groups wore their sensors otherwise") {
+  const auto [apart, turn] = GENERATE(std::pair(4, 25), std::pair(60, 40));
+  std::string text = "cow,ax,ay,az,label\n";
+  for (int take = 0; take < 8; ++take) {
+    const int cow = take % 2;
+    const int label = take / 2 % 2;
+    text += lines_from(64, [&](int i) {
+      const Point sample = {400 * std::sin((0.3 + 0.6 * label) * i), 300, 950};
+      return fmt::format("{},{:.1f},c{}", cow, fmt::join(turned(sample, apart * cow), ","), label);
+    });
+    text += '\n';
+  }
+  add({{"train.csv", text}});
+  CHECK_THAT(train({"--group", "cow", "--tables", "8", "--epochs", "1"}).errors,
+             Contains(fmt::format("may turn by {} degrees", turn)));
+}
+
 TEST_CASE_METHOD(WithMachine,
                  "a vector's axes share a scale, about the middle of a declared range") {
   const host::Command quick = {"--task", "anomaly", "--tables", "4"};

@@ -24,12 +24,8 @@ class Stresser {
         vectors_(vectors_of(model)) {
     for (std::size_t c = 0; c < channels_; ++c) zeros_.push_back(bias_of(c));
     for (const Axes& axes : vectors_) {
-      for (const std::uint32_t axis : axes) {
-        const Feature coding = model.feature(axis);
-        zeros_[axis] = states_vectors(model)
-                           ? std::ldexp(static_cast<double>(coding.offset), -coding.exponent)
-                           : 0;
-      }
+      for (const std::uint32_t axis : axes)
+        zeros_[axis] = states_vectors(model) ? zero_of(model.feature(axis)) : 0;
     }
   }
 
@@ -41,8 +37,10 @@ class Stresser {
     Scorecard card(model_);
     for (const std::array<double, 3>& axis :
          {std::array{1.0, 0.0, 0.0}, {0.0, 1.0, 0.0}, {0.0, 0.0, 1.0}}) {
-      card += scored(
-          [&](Recording& recording) { turn(rotation_about(axis, degrees = -degrees), recording); });
+      card += scored([&](Recording& recording) {
+        degrees = -degrees;
+        turn(rotation_about(axis, degrees), recording);
+      });
     }
     return card;
   }
@@ -99,7 +97,7 @@ class Stresser {
         high = std::max(high, recording.values[i]);
       }
     }
-    return std::max(low, -high) > high - low ? low / 2 + high / 2 : 0;
+    return has_bias(low, high) ? low / 2 + high / 2 : 0;
   }
 
   [[nodiscard]] double deviation_of(const Recording& recording, std::size_t channel) const {

@@ -41,6 +41,7 @@ std::vector<Axes> vectors_of(const Model& model) {
   if (!states_vectors(model)) return vectors_by_name(text::feature_names(model));
   const std::span<const std::uint8_t> section = model.section(vectors_tag);
   std::vector<Axes> vectors;
+  // The count comes first only so that a list of none is not an absent section.
   for (std::size_t at = 4; at + sizeof(Axes) <= section.size();) {
     Axes axes = {};
     for (std::uint32_t& axis : axes)
@@ -57,6 +58,14 @@ StoredModel with_vectors(const Model& model, std::span<const Axes> vectors) {
   for (std::size_t i = 0; i < 3 * vectors.size(); ++i)
     write_feature(section, 4 + 4 * i, FeatureType::u32, vectors[i / 3].at(i % 3));
   return with_section(model, {vectors_tag, section});
+}
+
+double zero_of(const Feature& coding) {
+  return std::ldexp(static_cast<double>(coding.offset), -coding.exponent);
+}
+
+bool has_bias(double low, double high) {
+  return std::max(low, -high) > high - low;
 }
 
 Rotation rotation_about(std::array<double, 3> axis, double degrees) {

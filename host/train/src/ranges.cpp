@@ -140,8 +140,7 @@ FittedRanges fit_ranges(std::vector<Watch> watches, RowSpan rows, std::span<cons
   if (outside > 2 && fitted.share_outside > 2 * rate) {
     warn(
         fmt::format("{} of held-out rows lay far outside the ranges of the others, so new ones may "
-                    "too. Train on "
-                    "more of the conditions that the model will meet.",
+                    "too. Train on more of the conditions that the model will meet.",
                     percent(fitted.share_outside)));
   }
   return fitted;

@@ -46,7 +46,6 @@ struct Errors {
   std::optional<double> r2;
 };
 
-/// How well a model answered some labelled rows.
 struct Figure {
   std::string_view name;
   double share = 0;
@@ -54,6 +53,7 @@ struct Figure {
   bool is_fault = false;
 };
 
+/// How well a model answered some labelled rows.
 class Scorecard {
  public:
   Scorecard(Task task, std::size_t classes);

@@ -24,6 +24,11 @@ std::vector<Axes> vectors_of(const Model& model);
 bool states_vectors(const Model& model);
 StoredModel with_vectors(const Model& model, std::span<const Axes> vectors);
 
+/// The value that code 0 stands for.
+double zero_of(const Feature& coding);
+/// Whether a channel with such values stays far from zero, as a converter's output does.
+bool has_bias(double low, double high);
+
 /// A matrix, a line at a time.
 using Rotation = std::array<std::array<double, 3>, 3>;
 

@@ -147,7 +147,7 @@ class NoveltyTrainer {
   /// Takes the best of a few random tables, and then tries other bits for its pins.
   std::vector<std::uint32_t> choose_pins() {
     constexpr unsigned fresh_tries = 8;
-    constexpr unsigned tries = 24;
+    constexpr unsigned tries = 64;
     const bool reads_tail = !tails_.empty() && random_.below(4) == 0;
     const auto any_bit = [&] { return one_of(bits_at_.at(one_of(tickets_))); };
     const std::vector<double> worths = worths_of_votes();

@@ -147,6 +147,8 @@ enum class Making : std::uint8_t {
   mixture,
   /// One feature is from its tail or, if there are yardsticks, two have moved by a few steps.
   odd_feature,
+  /// The measures that follow the machine's state move together, as when it shakes more or less.
+  other_strength,
 };
 
 }  // namespace
@@ -164,6 +166,7 @@ Probes draw_probes(const CodeColumns& normal, std::span<const Yardstick> yardsti
   const auto any_position = [&] {
     return tickets[random.below(static_cast<std::uint32_t>(tickets.size()))];
   };
+  const auto steps_within = [&](double most) { return most * (random.below(2001) / 1000.0 - 1); };
   const auto rows = static_cast<std::uint32_t>(normal.begin()->second.size());
   const std::size_t unit = std::clamp<std::size_t>(rows / 4, 10, 75);
   std::vector<Making> makings(5 * unit, Making::any_row);
@@ -171,6 +174,7 @@ Probes draw_probes(const CodeColumns& normal, std::span<const Yardstick> yardsti
   Probes probes{.columns = {}, .real = makings.size(), .strangeness = {}};
   makings.insert(makings.end(), 6 * unit, Making::mixture);
   makings.insert(makings.end(), 6 * unit, Making::odd_feature);
+  if (!yardsticks.empty()) makings.insert(makings.end(), 4 * unit, Making::other_strength);
 
   std::vector<std::uint32_t> parents;
   for (const Making making : makings) {
@@ -179,13 +183,16 @@ Probes draw_probes(const CodeColumns& normal, std::span<const Yardstick> yardsti
     const std::uint32_t own =
         parents.emplace_back(making == Making::row_from_a_tail ? outlying : random.below(rows));
     const std::uint32_t other = random.below(rows);
+    const double common_steps = making == Making::other_strength ? steps_within(12) : 0;
     for (std::size_t f = 0; const auto& [position, codes] : normal) {
       std::uint32_t code = codes[making == Making::mixture && random.below(2) == 0 ? other : own];
       if (making == Making::odd_feature && yardsticks.empty()) {
         if (position == odd[0]) code = codes[outlying];
       } else if (making == Making::odd_feature && (position == odd[0] || position == odd[1])) {
-        constexpr double most_steps = 8;
-        code = rulers[f].moved(code, most_steps * (random.below(2001) / 1000.0 - 1));
+        code = rulers[f].moved(code, steps_within(8));
+      } else if (making == Making::other_strength && yardsticks[position / 4].attention > 1) {
+        const double following = std::min(1.0, yardsticks[position / 4].attention / 10.0);
+        code = rulers[f].moved(code, common_steps * following);
       }
       probes.columns[position].push_back(code);
       ++f;

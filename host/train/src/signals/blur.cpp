@@ -43,8 +43,7 @@ Alterations without_blur(const Alterations& usual, const Contest& contest,
   }
   note(
       fmt::format("The classes differ finely in {0}, so the copies vary less in that. The model "
-                  "will stand less "
-                  "change of {0}.",
+                  "will stand less change of {0}.",
                   fmt::join(cut, " and ")));
   return kept;
 }

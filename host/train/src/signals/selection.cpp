@@ -150,7 +150,7 @@ double steadiness(const FrontEnd& front_end, const Measure& measure) {
       1.0 * measure.count / measure.filter.responses(front_end.length_of(measure.series));
   if (measure.series.is_spectral()) return (is_strength ? 1 : 0.1) * share;
   const double runs = 1.0 * (measure.count << measure.filter.step_bits) / measure.filter.width;
-  return (is_strength ? 1 : 0.1) * share * runs / (runs + 8);
+  return (is_strength ? 1 : 0.1) * share * runs / (runs + 100);
 }
 
 /// The measures that a model has whatever its budget.

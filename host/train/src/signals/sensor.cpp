@@ -4,6 +4,7 @@
 
 #include "../ranges.hpp"
 #include "data/names.hpp"
+#include "mounting.hpp"
 #include "support/error.hpp"
 #include "support/progress.hpp"
 #include "support/text.hpp"
@@ -85,6 +86,9 @@ class SensorFitter {
       sensor_.channels[axis] = {.tolerance = as_code(tolerance), .is_axis = true};
     }
     sensor_.vectors.push_back(axes);
+    if (options_.task == Task::classify)
+      sensor_.spread_degrees =
+          std::max(sensor_.spread_degrees, spread_degrees(recordings_, axes, zero));
   }
 
   /// The other channels stand alone.
@@ -99,7 +103,7 @@ class SensorFitter {
                                      : fit_scale(recordings_, {&c, 1}, values, /*may_centre=*/true,
                                                  options_.checks_ranges());
       const double level = median_of(values);
-      const bool is_biased = std::max(low, -high) > high - low;
+      const bool is_biased = has_bias(low, high);
       // A tenth of its level, unless that is far more than it ever swings.
       sensor_.channels[c] = {
           .pivot = static_cast<std::int32_t>(is_biased ? code_of(coding, level) : 0),
@@ -113,10 +117,6 @@ class SensorFitter {
  private:
   static std::int32_t as_code(double size) {
     return static_cast<std::int32_t>(std::min(std::round(size), double{highest(FeatureType::i16)}));
-  }
-
-  static double zero_of(const Feature& coding) {
-    return std::ldexp(static_cast<double>(coding.offset), -coding.exponent);
   }
 
   [[nodiscard]] ChannelValues values_of(std::uint32_t channel) const {

@@ -22,6 +22,8 @@ struct Sensor {
   std::vector<Axes> vectors;
   std::vector<Feature> codings;
   std::vector<Channel> channels;
+  /// How far a group's sensor usually points from the others', in the same class.
+  double spread_degrees = 0;
 };
 
 /// Finds the vectors, and chooses the finest 16-bit scale that holds each channel. Values that are

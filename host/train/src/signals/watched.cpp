@@ -74,8 +74,7 @@ std::vector<Yardstick> yardsticks_of(const Measured& measured) {
     own.noise = std::max(*median, (most - least) / 128);
     // Pure noise spans about five such steps.
     if (own.noise > 0)
-      own.attention =
-          static_cast<unsigned>(std::max(1.0, std::pow((most - least) / own.noise / 5, 0.85)));
+      own.attention = static_cast<unsigned>(std::max(1.0, (most - least) / own.noise / 5));
   }
   return yardsticks;
 }
