@@ -218,6 +218,20 @@ TEST_CASE("a front end's registers wait through stalls in a Xilinx netlist", "[s
   CHECK_NOTHROW(lockstep.require_agreement());
 }
 
+TEST_CASE("the ranges' verdict is no Xilinx shift register, which would ignore a stall", "[slow]") {
+  const StoredModel model = random_model({.bits = 12,
+                                          .class_sizes = {40},
+                                          .fan_in = 2,
+                                          .head = RandomHead::alarm,
+                                          .has_ranges = true});
+  const hw::Design design = host::generate_verilog(*model, {});
+  const Sandbox sandbox;
+  sandbox.add(design.files);
+  host::Synthesis synthesis(design, host::family_named("xc7"), "classifier", sandbox.path());
+  REQUIRE(synthesis.netlist().area().luts > 0);
+  CHECK(sandbox.read(synthesis.file_name()).find(R"("type": "SRL)") == std::string::npos);
+}
+
 TEST_CASE("on every family, the netlist makes every type's comparisons rightly and in few LUTs",
           "[slow]") {
   check_comparisons(GENERATE("ice40", "ecp5", "xc7", "gowin"));
