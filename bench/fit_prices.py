@@ -1,6 +1,6 @@
 """Fits the prices behind every bound that polycirc prints, and checks them on fresh models.
 
-Usage: bench/fit_prices.py BUILD_FOLDER [--check] [--store FOLDER]
+Usage: bench/fit_prices.py BUILD_FOLDER [--check] [--store FOLDER] [--only DRAW FOLDER...]
 
 It draws random models, has the tools compile and emulate or synthesise them, writes the price
 lists in host/stages, and builds the program again. Then it holds that program's bounds against
@@ -25,7 +25,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from pricing.draws import draw_model
+from pricing.draws import KINDS, draw_model, seeds_of
 from pricing.fitting import Caution, Evidence, Numbers, best_prices, safe_prices
 
 LISTS = sorted((Path(__file__).resolve().parents[1] / "host/stages").glob("*/prices.inc"))
@@ -47,8 +47,14 @@ class PriceList:
         """Matches a piece's name, and what its line says was guessed."""
         return re.compile(rf"^{self.macro}\((\w+).*?(?:// guessed: (.*))?$", re.MULTILINE)
 
-    def pieces(self) -> dict[str, str]:
-        return dict(self.lines().findall("".join(file.read_text() for file in LISTS)))
+    def pieces(self, lists: Sequence[Path]) -> dict[str, str]:
+        return dict(self.lines().findall("".join(file.read_text() for file in lists)))
+
+    def present(self, lists: Sequence[Path], resource: str, board: str) -> dict[str, float]:
+        """The price of each of their pieces, as it now stands."""
+        found = self.lines().finditer("".join(file.read_text() for file in lists))
+        place = list(self.resources).index(resource) * len(self.boards) + self.boards.index(board)
+        return {line[1]: float(re.findall(r"[{ ]([\d.]+)", line[0])[place]) for line in found}
 
 
 C = PriceList(
@@ -93,7 +99,7 @@ class Workshop:
         self.store = store
         store.mkdir(parents=True, exist_ok=True)
 
-    def samples(self, prices: PriceList, seeds: range) -> list[Sample]:
+    def samples(self, prices: PriceList, seeds: Sequence[int]) -> list[Sample]:
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             found = pool.map(lambda seed: self.samples_of(prices, seed), seeds)
             return [sample for some in found for sample in some]
@@ -128,16 +134,22 @@ class Workshop:
         return samples
 
 
-def evidence(samples: Sequence[Sample], pieces: Sequence[str]) -> Evidence:
+def evidence(samples: Sequence[Sample], pieces: Sequence[str], held: dict[str, float]) -> Evidence:
+    """`held` has the prices that are not to be fitted."""
     counts = [[sample.counts.get(piece, 0) for piece in pieces] for sample in samples]
     costs = np.array([sample.truth - sample.counted for sample in samples], float)
     rest = [0.05 * s.counted + (0 if s.resource == "instructions" else 100) for s in samples]
-    return Evidence(np.array(counts, float), costs, np.maximum(costs, 0) + rest)
+    # Those are on the safe side, and the new ones must not come to lean on that.
+    known = [0.95 * sum(n * held.get(piece, 0) for piece, n in s.counts.items()) for s in samples]
+    return Evidence(np.array(counts, float), costs - known, np.maximum(costs, 0) + rest)
 
 
-def fit(prices: PriceList, samples: Sequence[Sample]) -> dict[tuple[str, str], Numbers]:
-    """The prices of all the pieces, by resource and board."""
-    pieces = prices.pieces()
+def fit(
+    prices: PriceList, samples: Sequence[Sample], lists: Sequence[Path]
+) -> dict[tuple[str, str], Numbers]:
+    """The prices of those lists' pieces, by resource and board."""
+    pieces = prices.pieces(lists)
+    others = [file for file in LISTS if file not in lists]
     if unseen := set(pieces) - {piece for sample in samples for piece in sample.counts}:
         sys.exit(f"No model has {', '.join(sorted(unseen))}. Draw one that does, or unlist it.")
     columns = {}
@@ -147,18 +159,22 @@ def fit(prices: PriceList, samples: Sequence[Sample]) -> dict[tuple[str, str], N
         if prices.for_logic:
             # There are few designs, so each family starts from a guess and from all the others.
             first = np.array([float(pieces[piece].split(",")[place]) for piece in pieces])
-            guesses = np.maximum(best_prices(evidence(own, list(pieces)), first), first / 2)
+            guesses = np.maximum(best_prices(evidence(own, list(pieces), {}), first), first / 2)
         for board in prices.boards:
-            seen = evidence([sample for sample in own if sample.board == board], list(pieces))
+            on_board = [sample for sample in own if sample.board == board]
+            seen = evidence(on_board, list(pieces), prices.present(others, resource, board))
             column = safe_prices(seen, guesses, caution) * seen.costs.any()
-            column[list(pieces).index(prices.base)] += caution.extra
+            if prices.base in pieces:
+                column[list(pieces).index(prices.base)] += caution.extra
             columns[resource, board] = column
     return columns
 
 
-def write(prices: PriceList, columns: dict[tuple[str, str], Numbers]) -> None:
+def write(
+    prices: PriceList, columns: dict[tuple[str, str], Numbers], files: Sequence[Path]
+) -> None:
     lines = {}
-    for i, (piece, guess) in enumerate(prices.pieces().items()):
+    for i, (piece, guess) in enumerate(prices.pieces(files).items()):
         lists = (
             ", ".join(
                 f"{math.ceil(1000 * columns[r, b][i] - 0.01) / 1000:g}" for b in prices.boards
@@ -167,7 +183,7 @@ def write(prices: PriceList, columns: dict[tuple[str, str], Numbers]) -> None:
         )
         lines[piece] = f"{prices.macro}({piece}, " + ", ".join(f"{{{x}}}" for x in lists) + ")"
         lines[piece] += f"  // guessed: {guess}" if guess else ""
-    for file in LISTS:
+    for file in files:
         file.write_text(prices.lines().sub(lambda line: lines[line[1]], file.read_text()))
 
 
@@ -202,20 +218,33 @@ def main() -> None:
     parser.add_argument("--check", action="store_true", help="keep the present prices")
     parser.add_argument("--store", type=Path, help="keep the models and measurements there")
     parser.add_argument("--first-fresh", type=int, default=FIRST_FRESH_SEED, metavar="SEED")
+    parser.add_argument(
+        "--only",
+        nargs="+",
+        metavar=("DRAW", "FOLDER"),
+        help="draw only by that function of draws.py, and fit only the C of those kinds of stage",
+    )
     for flag, count in (("c", 1300), ("logic", 190), ("fresh-c", 500), ("fresh-logic", 50)):
         parser.add_argument(f"--{flag}", type=int, default=count, metavar=str(count))
     options = parser.parse_args()
+    kind, *folders = options.only or [None]
+    lists = [file for file in LISTS if kind is None or file.parent.name in folders]
+    if kind is not None:
+        if kind not in [each.__name__ for each in KINDS] or len(lists) != len(folders):
+            parser.error("--only takes a function in draws.py's KINDS, and folders of host/stages")
+        options.logic = options.fresh_logic = 0
     with tempfile.TemporaryDirectory() as folder:
         workshop = Workshop(options.build, options.store or Path(folder))
         for prices, count in ((C, options.c), (LOGIC, options.logic)):
             if count > 0 and not options.check:
-                write(prices, fit(prices, workshop.samples(prices, range(count))))
+                samples = workshop.samples(prices, seeds_of(kind, 0, count))
+                write(prices, fit(prices, samples, lists), lists)
         if not options.check:
             targets = ["--target", "polycirc", "polycirc_pricing"]
             subprocess.run(["cmake", "--build", options.build, *targets], check=True)
         first = options.first_fresh
         held = [
-            check(prices, workshop.samples(prices, range(first, first + count)))
+            check(prices, workshop.samples(prices, seeds_of(kind, first, count)))
             for prices, count in ((C, options.fresh_c), (LOGIC, options.fresh_logic))
         ]
     sys.exit(0 if all(held) else 1)

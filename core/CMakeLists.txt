@@ -11,6 +11,7 @@ add_library(polycirc_core STATIC
   src/models/plane_encoder.cpp
   src/models/sliding.cpp
   src/models/table_network.cpp
+  src/signal/frames.cpp
   src/signal/measures.cpp
   src/signal/spectrogram.cpp
   ${stages})
@@ -52,7 +53,7 @@ if(NOT CMAKE_SYSTEM_NAME STREQUAL "Generic")
     src/kernels/counting_avx512.cpp src/kernels/neon.cpp src/kernels/portable.cpp
     src/models/batch_classifier.cpp src/models/plane_encoder.cpp src/models/sliding.cpp
     src/models/sliding_optimiser.cpp src/models/wiring_optimiser.cpp src/signal/measures.cpp
-    src/signal/spectrogram.cpp PROPERTIES
+    src/signal/frames.cpp src/signal/spectrogram.cpp src/stages/layer.cpp PROPERTIES
     COMPILE_OPTIONS "$<$<NOT:$<CONFIG:Debug>>:-O3>")
 endif()
 

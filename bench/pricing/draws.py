@@ -5,6 +5,7 @@ A new kind of stage needs a function here that trains a model with it, and a pla
 
 from __future__ import annotations
 
+import itertools
 import math
 import random
 import subprocess
@@ -163,7 +164,33 @@ def recordings_model(draw: Draw) -> str:
         draw.add_tables(200, may_be_wide=False)
     else:
         draw.add_tables(600)
+    return recordings_of(draw, lengths, channels)
 
+
+def layers_model(draw: Draw) -> str:
+    if draw.for_logic:
+        return recordings_model(draw)
+    draw.file_name, draw.task, draw.classes = "data.ts", "classify", draw.size(2, 6)
+    is_sound = draw.chance(0.6)
+    length = draw.size(512, 16_000) if is_sound else draw.size(48, 500)
+    channels = draw.size(1, max(1, min(9, 8000 // length)))
+    lengths = [length] * 24
+    if draw.chance(0.5):
+        hop = 1 << draw.size(length // 8, length).bit_length() - 1
+        draw.flags += ["--window", length, "--hop", hop * draw.random.choice([1, 1, 3])]
+    elif draw.chance(0.6):
+        lengths = [draw.random.randint(length // 2 + 1, length) for _ in lengths]
+    draw.flags += ["--features", "layers", "--rate", draw.size(4000, 48_000) if is_sound else 50]
+    draw.flags += ["--layer-bits", draw.random.choice([1, 2, 4, 4]), "--validate", 0.3]
+    draw.flags += ["--layer-width", 8 * draw.size(1, 10), "--tables", draw.size(2, 128)]
+    if "--window" not in draw.flags:
+        draw.flags += ["--layers", draw.size(1, 8)]
+    if draw.chance(0.5):
+        draw.flags += ["--fan-in", draw.random.randint(2, 4)]
+    return recordings_of(draw, lengths, channels)
+
+
+def recordings_of(draw: Draw, lengths: Sequence[int], channels: int) -> str:
     kind = {"classify": "classLabel true " + " ".join(f"c{c}" for c in range(draw.classes)),
             "regress": "targetLabel true", "anomaly": "classLabel false"}[draw.task]  # fmt: skip
     lines = [f"@problemName drawn\n@{kind}\n@data"]
@@ -197,7 +224,14 @@ KINDS = [
     rows_model,
     recordings_model,
     long_codes_model,
+    layers_model,
 ]
+
+
+def seeds_of(kind: str | None, first: int, count: int) -> list[int]:
+    """So many from `first` on, of any kind or only of the function with that name."""
+    wanted = (s for s in itertools.count(first) if kind in (None, KINDS[s % len(KINDS)].__name__))
+    return list(itertools.islice(wanted, count))
 
 
 def draw_model(program: Path, seed: int, for_logic: bool, model: Path) -> list[str]:

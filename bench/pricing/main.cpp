@@ -47,7 +47,7 @@ Json price_code(const Model& model, Processor processor, const Words& words) {
   json["bills"]["whole"] = bill_json(bill_for_code(footprint, plan, processor));
   json["bounds"]["whole"] = cost_json(plan.cost);
   for (const bool moves : {false, true}) {
-    if (!footprint.before.framing) break;
+    if (!model.stage(0).only_gathers) break;
     const Bill push = bill_for_push(*footprint.before.framing, moves);
     json["bills"][moves ? "moving" : "storing"] = bill_json(push);
     json["bounds"][moves ? "moving" : "storing"] = cost_json(push.on(processor));
@@ -55,6 +55,7 @@ Json price_code(const Model& model, Processor processor, const Words& words) {
   if (!words.contains("measure")) return json;
   const MeasuredCode measured = measure_code(model, options);
   json["truths"]["whole"] = cost_json(measured.cost);
+  if (!model.stage(0).only_gathers) return json;
   if (measured.storing_push > 0) json["truths"]["storing"]["instructions"] = measured.storing_push;
   if (measured.moving_push > 0) json["truths"]["moving"]["instructions"] = measured.moving_push;
   return json;

@@ -105,6 +105,13 @@ OURS int main(void) {
     const uint8_t *const row = rows + LEAD_BYTES + r * M_ROW_BYTES;
     uint32_t answer = 0, ticks;
     ANSWER(row);
+#if FRAMES
+    /* The stream stands for the row, which a device does not have. */
+#define m_classify(row) m_last_scores(&stream, 0)
+#define m_scores(row, scores) m_last_scores(&stream, scores)
+#define m_predict(state, row, scores) m_predict_last(state, &stream, scores)
+#define m_learn(state, row, label) m_learn_last(state, &stream, label)
+#endif
 #if PROBABILITIES
     static m_score_t scores[M_CLASSES];
     static uint16_t probabilities[M_CLASSES];

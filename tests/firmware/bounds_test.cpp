@@ -7,6 +7,7 @@
 
 #include "deploy/measure_code.hpp"
 #include "tests/support/checks.hpp"
+#include "tests/support/layer_models.hpp"
 #include "tests/support/sandbox.hpp"
 #include "tests/support/signal_models.hpp"
 
@@ -111,6 +112,11 @@ TEST_CASE("the compiled C is right, and within its bounds, on M0, M4 and RV32", 
   for (const SignalRecipe& recipe : streams_to_bound()) {
     CAPTURE(processor, recipe.framing.capacity);
     check_bounds(*signal_model(recipe), {.learner = recipe.measures == 12, .limits = {processor}});
+  }
+  for (const host::StackShape& stack : stacks_to_test()) {
+    CAPTURE(processor, stack.frames.window);
+    check_bounds(*layered_model(stack),
+                 {.learner = stack.frames.channels == 3, .limits = {processor}});
   }
 }
 

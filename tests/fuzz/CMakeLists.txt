@@ -3,6 +3,7 @@ add_executable(fuzzer
   parsers.cpp
   ../firmware/simulated_board.cpp
   ../support/models.cpp
+  ../support/layer_models.cpp
   ../support/signal_models.cpp
   "${PROJECT_SOURCE_DIR}/firmware/device.cpp"
   "${PROJECT_SOURCE_DIR}/firmware/device_store.cpp"

@@ -18,6 +18,7 @@
 #include "support/text.hpp"
 #include "tests/firmware/simulated_board.hpp"
 #include "tests/support/arrays.hpp"
+#include "tests/support/layer_models.hpp"
 #include "tests/support/signal_models.hpp"
 #include "text/description.hpp"
 #include "train/plan.hpp"
@@ -104,6 +105,8 @@ Seeds model_seeds() {
   Seeds seeds = {std::string(host::text_of(tiny_model()->bytes())),
                  std::string(host::text_of(random_model({.counter_bits = 7})->bytes())),
                  std::string(host::text_of(signal_model({.frames = 3, .measures = 4})->bytes()))};
+  for (const std::size_t stack : {0U, 1U})
+    seeds.emplace_back(host::text_of(layered_model(stacks_to_test()[stack])->bytes()));
   for (ModelRecipe recipe : heads_to_test()) {
     recipe.bits = 3;
     seeds.emplace_back(host::text_of(random_model(recipe)->bytes()));

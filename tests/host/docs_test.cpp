@@ -11,6 +11,7 @@
 #include "tests/support/checks.hpp"
 #include "tests/support/markdown.hpp"
 #include "tests/support/pictures.hpp"
+#include "tests/support/recordings.hpp"
 #include "tests/support/sandbox.hpp"
 
 namespace polycirc::test {
@@ -48,6 +49,13 @@ host::FileSet readers_files() {
       files[folder + "/dawn/" + name] = picture_file({250, 0, 0, 90, 0, 0}, 2, 1);
       files[folder + "/dusk/" + name] = picture_file({0, 0, 90, 0, 0, 250}, 2, 1);
     }
+  }
+  for (int take = 0; take < 12; ++take) {
+    std::string samples;
+    for (int i = 0; i < 2000; ++i)
+      samples += packed_as({static_cast<std::int16_t>(i * (take % 2 == 0 ? 300 : 4000) + take)});
+    files[fmt::format("words/{}/{}.wav", take % 2 == 0 ? "yes" : "no", take)] =
+        wav_file(samples, 16, 1, 16'000);
   }
   files["new-picture.jpg"] = picture_file({250, 0, 0, 90, 0, 0}, 2, 1, /*as_jpeg=*/true);
   return files;

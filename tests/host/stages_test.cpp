@@ -8,6 +8,7 @@
 #include "polycirc/stages/runner.hpp"
 #include "tests/host/c_tools.hpp"
 #include "tests/support/checks.hpp"
+#include "tests/support/layer_models.hpp"
 #include "tests/support/signal_models.hpp"
 
 namespace polycirc::test {
@@ -223,7 +224,12 @@ TEST_CASE("a model is an array of stages, each of which takes what the one befor
 }
 
 TEST_CASE("one runner steps two streams, and answers as it does the rows of a SampleStream") {
-  const StoredModel model = signal_model(GENERATE(from_range(framings_to_test())));
+  const std::vector framings = framings_to_test();
+  const std::size_t which =
+      GENERATE_COPY(range<std::size_t>(0, framings.size() + stacks_to_test().size()));
+  const StoredModel model = which < framings.size()
+                                ? signal_model(framings[which])
+                                : layered_model(stacks_to_test()[which - framings.size()]);
   const Framing framing = framing_of(*model).value();
   HeapArena lasting(Runner::bytes_needed(*model));
   Bytes scratch(Runner::bytes_needed(*model));
@@ -235,7 +241,7 @@ TEST_CASE("one runner steps two streams, and answers as it does the rows of a Sa
   SampleStream gathered(framing, row);
   Random random(1);
   std::size_t answers = 0;
-  for (unsigned step = 0; step < 600; ++step) {
+  for (unsigned step = 0; step < 1500; ++step) {
     Bytes sample(model->step_bytes());
     for (std::uint8_t& byte : sample) byte = static_cast<std::uint8_t>(random.next());
     static_cast<void>(runner.step(other, Bytes(sample.size())));

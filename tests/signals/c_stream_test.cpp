@@ -9,6 +9,7 @@
 #include "polycirc/signal/sample_stream.hpp"
 #include "tests/host/c_tools.hpp"
 #include "tests/support/checks.hpp"
+#include "tests/support/layer_models.hpp"
 #include "tests/support/markdown.hpp"
 #include "tests/support/signal_models.hpp"
 
@@ -39,12 +40,19 @@ static void check(int answer) {
   static double values[CLASSIFIER_FEATURES];
   classifier_score_t scores[CLASSIFIER_CLASSES];
   if (answer == CLASSIFIER_WAITING) return;
+#ifdef LAYERED
+  wrong += answer != classes[answered] || answer != classifier_last_scores(&stream, scores);
+  wrong += memcmp(scores, expected + answered * CLASSIFIER_CLASSES, sizeof scores) != 0;
+  wrong += answer != classifier_scores(rows + answered * CLASSIFIER_ROW_BYTES, scores);
+  wrong += memcmp(scores, expected + answered++ * CLASSIFIER_CLASSES, sizeof scores) != 0;
+#else
   wrong += answer != classes[answered] || answer != classifier_scores(stream.row, scores);
   wrong += memcmp(scores, expected + answered++ * CLASSIFIER_CLASSES, sizeof scores) != 0;
   for (unsigned f = 0; f < CLASSIFIER_FEATURES; ++f)
     values[f] = (int16_t)(stream.row[2 * f] | (unsigned)stream.row[2 * f + 1] << 8) / (f < CLASSIFIER_SAMPLES * CLASSIFIER_CHANNELS ? 8.0 : 1.0);
   classifier_make_row(row, values);
   wrong += memcmp(row, stream.row, sizeof row) != 0;
+#endif
 }
 int main(void) {
   static const uint16_t given[] = {0, 1, 1, 2, 0, 0, 2}, smoothed[] = {0, 1, 1, 1, 0, 0, 0};
@@ -63,6 +71,23 @@ int main(void) {
     if (ends[s]) check(classifier_finish(&stream));
 #endif
   }
+#ifdef LAYERED
+  /* Again, with each recording as a block. */
+  wrong += answered != sizeof classes;
+  answered = 0;
+  for (const int16_t *at = codes, *end = codes; end != codes + sizeof ends * CLASSIFIER_CHANNELS;) {
+    end += CLASSIFIER_CHANNELS;
+    if (!ends[(end - codes) / CLASSIFIER_CHANNELS - 1]) continue;
+#ifdef CLASSIFIER_HOP
+    while (at != end) check(classifier_push_block(&stream, &at, end));
+    classifier_begin(&stream);
+#else
+    classifier_push_block(&stream, &at, end);
+    check(classifier_finish(&stream));
+    check(classifier_finish(&stream));
+#endif
+  }
+#endif
   for (unsigned i = 0; i < 21; ++i) wrong += classifier_smooth(&smoother, given[i % 7], 3) != smoothed[i % 7] && i % 7 > 1;
   FINISH(wrong == 0 && answered == sizeof classes ? "all agree\n" : "some differ\n");
   return 0;
@@ -90,6 +115,12 @@ struct StreamExport : Sandbox {
                       "const classifier_score_t expected[] = {{{}}};\n",
                       fmt::join(codes, ","), fmt::join(ends, ","), fmt::join(answers.classes, ","),
                       fmt::join(answers.scores, ","))}});
+    if (!model.stage(0).takes_samples) return;
+    std::vector<std::uint8_t> bytes;
+    for (const Row row : each) bytes.insert(bytes.end(), row.begin(), row.end());
+    add({{"vectors.h",
+          read("vectors.h") + fmt::format("#define LAYERED\nconst uint8_t rows[] = {{{}}};\n",
+                                          fmt::join(bytes, ","))}});
   }
 
   [[nodiscard]] std::string verdict(const Command& compiler) const {
@@ -121,6 +152,27 @@ TEST_CASE("a fault planted in the C's front end is seen", "[slow]") {
   const auto [from, to] = GENERATE(
       table<std::string, std::string>({{"* 89 >> 16", "* 88 >> 16"}, {"count - start", "count"}}));
   const StreamExport folder(*signal_model({.frames = 4}));
+  folder.add({{"classifier.c", replaced(folder.read("classifier.c"), from, to)}});
+  CHECK_THAT(folder.verdict(as_c), Contains("some differ"));
+}
+
+TEST_CASE("a stream through layers in C gives the host's answers, also on an AVR", "[slow]") {
+  const host::StackShape stack = GENERATE(from_range(stacks_to_test()));
+  CAPTURE(stack.frames.window);
+  const StreamExport folder(*layered_model(stack), /*learner=*/stack.frames.channels != 2);
+  CHECK_THAT(folder.verdict(as_c + Command{"-fsanitize=undefined", "-fno-sanitize-recover"}),
+             Contains("all agree"));
+  if (stack.layers.size() < 2) return;
+  CHECK_THAT(folder.verdict({"avr-gcc", "-std=c99", "-mmcu=atmega1284p"}), Contains("all agree"));
+  folder.run(Command{"g++", "-std=c++11", "-x", "c++", "-fsyntax-only", "classifier.c"} + strict);
+}
+
+TEST_CASE("a fault planted in the C's frames or layers is seen", "[slow]") {
+  const auto [from, to] =
+      GENERATE(table<std::string, std::string>({{"high / 8u", "high / 4u"},
+                                                {"(lanes3 << 12)", "(lanes3 << 11)"},
+                                                {"left = 3", "left = 5"}}));
+  const StreamExport folder(*layered_model(stacks_to_test().front()));
   folder.add({{"classifier.c", replaced(folder.read("classifier.c"), from, to)}});
   CHECK_THAT(folder.verdict(as_c), Contains("some differ"));
 }

@@ -11,6 +11,7 @@
 #include "stages/front_end.hpp"
 #include "tests/firmware/simulated_board.hpp"
 #include "tests/support/checks.hpp"
+#include "tests/support/layer_models.hpp"
 #include "tests/support/signal_models.hpp"
 #include "train/costs.hpp"
 
@@ -60,6 +61,14 @@ TEST_CASE("a push whose reply is lost is not taken twice") {
     if (!std::exchange(lost, true)) bytes.clear();
   };
   CHECK_FALSE(device.push(row.first(72), 40, false));
+}
+
+TEST_CASE("an emulated microcontroller streams samples through layers, and learns above them",
+          "[slow]") {
+  const bool windowed = GENERATE(true, false);
+  check_agrees_with_host(*layered_model(stacks_to_test().at(windowed ? 1 : 0)),
+                         {.name = windowed ? "hifive1" : "microbit", .design = {.learner = true}},
+                         10);
 }
 
 TEST_CASE("an emulated microcontroller streams samples, and learns from them", "[slow]") {

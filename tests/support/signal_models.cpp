@@ -44,6 +44,39 @@ Measure random_measure(const SignalRecipe& recipe, const FrontEnd& front_end, st
 
 }  // namespace
 
+host::StoredModel model_reading(std::span<const EncodedBit> bits, std::uint32_t row_bytes,
+                                const SignalRecipe& recipe,
+                                const std::optional<FrontEnd>& front_end,
+                                std::span<const ModelSection> stages) {
+  const auto count = static_cast<std::uint32_t>(bits.size());
+  const std::uint32_t tables = recipe.weight_bits == 0 ? (count + 5) / 6 : (count + 1) / 2;
+  const host::StoredModel plain = random_model({.bits = count,
+                                                .class_sizes = {tables, tables, tables},
+                                                .fan_in = 2,
+                                                .weight_bits = recipe.weight_bits,
+                                                .seed = recipe.seed});
+  TableNetwork::Parts parts = plain->network().parts();
+  std::vector<std::uint32_t> pins(parts.pins.size());
+  for (std::uint32_t pin = 0; pin < pins.size(); ++pin) pins[pin] = pin % count;
+  parts.pins = std::span<const std::uint32_t>(pins);
+
+  const std::vector<Feature> channels(recipe.framing.channels,
+                                      {.type = FeatureType::i16, .exponent = 3});
+  std::vector<std::string_view> names(awkward_names.rbegin(), awkward_names.rend());
+  names.resize(channels.size());
+  const std::vector<std::string_view> classes = {"c0", "c1", "c2"};
+  return host::StoredModel({.row_bytes = row_bytes,
+                            .bits = bits,
+                            .network = host::expect(TableNetwork::create(parts)),
+                            .learning_state = plain->learning_state(),
+                            .features = channels,
+                            .column_names = names,
+                            .label_name = "label",
+                            .class_names = classes,
+                            .front_end = front_end,
+                            .others = stages});
+}
+
 SpectrogramArrays::SpectrogramArrays(std::uint32_t frame_bits, std::uint32_t frames,
                                      std::uint32_t band_bits)
     : shape{frame_bits, frames, band_bits} {
@@ -97,32 +130,8 @@ host::StoredModel signal_model(const SignalRecipe& recipe) {
           {4 * m, FeatureType::i32, r == 0 ? Comparison::greater : Comparison::equal, codes[m]});
   }
 
-  const auto count = static_cast<std::uint32_t>(bits.size());
-  const std::uint32_t tables = recipe.weight_bits == 0 ? (count + 5) / 6 : (count + 1) / 2;
-  const host::StoredModel plain = random_model({.bits = count,
-                                                .class_sizes = {tables, tables, tables},
-                                                .fan_in = 2,
-                                                .weight_bits = recipe.weight_bits,
-                                                .seed = recipe.seed});
-  TableNetwork::Parts parts = plain->network().parts();
-  std::vector<std::uint32_t> pins(parts.pins.size());
-  for (std::uint32_t pin = 0; pin < pins.size(); ++pin) pins[pin] = pin % count;
-  parts.pins = std::span<const std::uint32_t>(pins);
-
-  const std::vector<Feature> channels(recipe.framing.channels,
-                                      {.type = FeatureType::i16, .exponent = 3});
-  std::vector<std::string_view> names(awkward_names.rbegin(), awkward_names.rend());
-  names.resize(channels.size());
-  const std::vector<std::string_view> classes = {"c0", "c1", "c2"};
-  return host::StoredModel({.row_bytes = 4 * static_cast<std::uint32_t>(measures.size()),
-                            .bits = bits,
-                            .network = host::expect(TableNetwork::create(parts)),
-                            .learning_state = plain->learning_state(),
-                            .features = channels,
-                            .column_names = names,
-                            .label_name = "label",
-                            .class_names = classes,
-                            .front_end = front_end});
+  return model_reading(bits, 4 * static_cast<std::uint32_t>(measures.size()), recipe, front_end,
+                       {});
 }
 
 std::vector<SignalRecipe> framings_to_test() {

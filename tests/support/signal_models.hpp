@@ -23,6 +23,12 @@ struct SignalRecipe {
 /// that is out by one gives other scores.
 host::StoredModel signal_model(const SignalRecipe& recipe = {});
 
+/// Random tables that read every one of the bits, after a front end or other `stages`.
+host::StoredModel model_reading(std::span<const EncodedBit> bits, std::uint32_t row_bytes,
+                                const SignalRecipe& recipe,
+                                const std::optional<FrontEnd>& front_end,
+                                std::span<const ModelSection> stages);
+
 /// Windows that overlap, that touch and that leave gaps, and whole recordings fitted both ways.
 std::vector<SignalRecipe> framings_to_test();
 

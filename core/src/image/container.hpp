@@ -89,6 +89,13 @@ class Reader {
   bool ok_ = true;
 };
 
+/// So many records, where they lie. A section is aligned, as its file is.
+template <class T>
+std::span<const T> read_records(Reader& in, std::uint32_t count) {
+  const Bytes bytes = in.array(count, sizeof(T));
+  return {reinterpret_cast<const T*>(bytes.data()), bytes.size() / sizeof(T)};
+}
+
 struct Section {
   Tag tag;
   Bytes contents;

@@ -41,6 +41,9 @@ struct EvenSteps {
   std::uint32_t remainder = 0;
 };
 
+/// 256 times the log2 of an energy, to within 4. That of 0 is 0.
+std::int32_t log_energy(std::uint64_t energy);
+
 /// Fills `grid` with a channel's log energies, band after band within frame after frame. `frame` is
 /// scratch for a frame's samples.
 void fill_spectrogram(const Spectrogram& shape, const Samples& samples, std::uint32_t channel,

@@ -58,18 +58,6 @@ void transform(const Spectrogram& shape, std::int32_t* frame) {
   }
 }
 
-/// 256 times the log2 of an energy, to within 4. A parabola stands in for the logarithm in each
-/// octave.
-std::int32_t log_energy(std::uint64_t energy) {
-  std::int32_t octave = 8;
-  for (energy |= 1; energy >= 1U << 16; energy >>= 8) octave += 8;
-  auto top = static_cast<std::int32_t>(energy);
-  for (; top >= 512; top >>= 1) ++octave;
-  for (; top < 256; top <<= 1) --octave;
-  top -= 256;
-  return 256 * octave + top + (top * (256 - top) * 89 >> 16);
-}
-
 /// Its sides are scaled by each other's length, which saves a division and only shifts the log.
 std::int32_t band_energy(const Spectrogram& shape, const std::int32_t* frame, std::uint32_t band) {
   const std::uint32_t low = shape.edges[band];
@@ -86,6 +74,17 @@ std::int32_t band_energy(const Spectrogram& shape, const std::int32_t* frame, st
 }
 
 }  // namespace
+
+/// A parabola stands in for the logarithm in each octave.
+std::int32_t log_energy(std::uint64_t energy) {
+  std::int32_t octave = 8;
+  for (energy |= 1; energy >= 1U << 16; energy >>= 8) octave += 8;
+  auto top = static_cast<std::int32_t>(energy);
+  for (; top >= 512; top >>= 1) ++octave;
+  for (; top < 256; top <<= 1) --octave;
+  top -= 256;
+  return 256 * octave + top + (top * (256 - top) * 89 >> 16);
+}
 
 void fill_spectrogram(const Spectrogram& shape, const Samples& samples, std::uint32_t channel,
                       std::int32_t* frame, std::int32_t* grid) {

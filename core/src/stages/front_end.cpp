@@ -4,6 +4,7 @@
 
 #include "image/sections.hpp"
 #include "polycirc/limits.hpp"
+#include "polycirc/signal/frames.hpp"
 #include "stages/stage.hpp"
 
 namespace polycirc {
@@ -11,13 +12,6 @@ namespace {
 
 static_assert(sizeof(Framing) == 28 && std::has_unique_object_representations_v<Framing>);
 static_assert(sizeof(Measure) == 28 && std::has_unique_object_representations_v<Measure>);
-
-/// A section is aligned, as its file is.
-template <class T>
-std::span<const T> read_records(detail::Reader& in, std::uint32_t count) {
-  const detail::Bytes bytes = in.array(count, sizeof(T));
-  return {reinterpret_cast<const T*>(bytes.data()), bytes.size() / sizeof(T)};
-}
 
 template <class T>
 void write_records(std::span<const T> records, detail::Writer& out) {
@@ -77,6 +71,13 @@ std::optional<FrontEnd> FrontEnd::of(const Pipeline& model) {
 std::optional<Framing> framing_of(const Pipeline& model) {
   if (model.state_bytes() == 0) return std::nullopt;
   Framing framing = FrontEnd::of(model).value_or(FrontEnd{}).framing;
+  if constexpr (detail::built_in("frames")) {
+    if (const std::optional<Frames> frames = Frames::in(model.section(Frames::tag))) {
+      const Frames::Shape& shape = frames->shape;
+      framing = {shape.channels,     shape.capacity,    0, shape.capacity, Fitting::stretch,
+                 shape.rate_samples, shape.rate_seconds};
+    }
+  }
   if (model.hop() == 0) return framing;
   framing.channels = model.step_bytes() / 2;
   framing.capacity = framing.length = model.row_bytes() / model.step_bytes();

@@ -8,6 +8,9 @@
 #define POLYCIRC_STAGES(STAGE)          \
   STAGE(window, "FRNT", features)       \
   STAGE(front_end, "FRNT", features)    \
+  STAGE(frames, "FRAM", features)       \
+  STAGE(layer, "LAYR", features)        \
+  STAGE(pool, "POOL", features)         \
   STAGE(encoder, "ENCO", encoding)      \
   STAGE(planes, "SLID", encoding)       \
   STAGE(plain_tables, "WIRE", tables)   \

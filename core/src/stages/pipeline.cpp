@@ -75,7 +75,8 @@ Result<Pipeline> Pipeline::open(std::span<const std::uint8_t> bytes) {
 Status Pipeline::add_pace(const Stage& stage) {
   if (!detail::built_to_stream || hop_ == 0) return Status::malformed;
   row_skips_first_ = stage.only_gathers;
-  if (stage_count_ > 0 && (stage.only_gathers || stage.hop == 0)) return Status::malformed;
+  if (stage_count_ > 0 && (stage.only_gathers || (stage.hop == 0 && !stage.needs_frames)))
+    return Status::malformed;
   constexpr std::uint32_t most = (1U << limits::state_size_bits) - 4;
   if (stage.state_bytes > most - state_bytes_ || stage.hop > most / hop_ ||
       stage.window - 1 > (most - row_bytes_) / step_bytes_ / hop_)
@@ -86,15 +87,29 @@ Status Pipeline::add_pace(const Stage& stage) {
   return Status::ok;
 }
 
+bool Pipeline::may_follow(const Stage& stage, std::optional<std::uint32_t> capacity) const {
+  if (stage.takes_samples) return stage_count_ == 0;
+  if (stage.place != Place::features) return !capacity || (*capacity > 0) == (hop_ == 0);
+  if (!capacity) return !stage.needs_frames;
+  // However short a recording is, its tail then reaches the pool.
+  return stage.needs_frames && (*capacity == 0 || stage.window == 1);
+}
+
 Status Pipeline::join_stages() {
   Arena none;
   detail::Opening opening{*this, none, none};
   const Stage& stage = opening.stage;
   std::uint32_t flowing = 0;
   unsigned encoders_and_tables = 0;
+  std::optional<std::uint32_t> capacity;
   for (Status status{}; (status = open_stage(stage_count_, opening)) != Status::not_yet;
        ++stage_count_) {
     if (stage_count_ == 0) row_bytes_ = step_bytes_ = flowing = stage.input_bytes;
+    if (detail::built_in("frames") && status == Status::ok) {
+      if (!may_follow(stage, capacity)) return Status::malformed;
+      if (stage.takes_samples) capacity = stage.capacity;
+      tail_ |= stage.tail;
+    }
     if (status == Status::ok && stage.state_bytes > 0) status = add_pace(stage);
     if (status != Status::ok) return status;
     if (stage_count_ == limits::stages) return Status::past_limit;
@@ -102,6 +117,7 @@ Status Pipeline::join_stages() {
     if (stage.place == Place::features) ++encoder_index_;
     if (stage.place == Place::encoding || stage.place == Place::tables) ++encoders_and_tables;
   }
+  if (capacity > 0U) row_bytes_ = *capacity * step_bytes_;
   if (hop_ == 0) row_bytes_ += 4;  // for the count of the samples
   result_count_ = static_cast<std::uint16_t>(flowing / 4);
   task_ = opening.task;

@@ -46,6 +46,17 @@ Result<Runner> Runner::create(const Pipeline& model, Arena& lasting, Arena& scra
   return runner;
 }
 
+bool Runner::end_frames(std::uint8_t* state, std::uint32_t end, detail::Signals& signals) const {
+  const detail::OpenStage* const pool = stages_ + model_->encoder_index_ - 1;
+  bool answers = false;
+  for (std::uint32_t left = model_->tail_ + 1U; left-- > 0;) {
+    signals.codes = {};
+    answers = step_stages({left > 0 ? stages_ : pool, stages_ + end}, state, signals);
+  }
+  std::fill_n(state, model_->state_bytes(), 0);
+  return answers;
+}
+
 [[gnu::always_inline]] inline bool Runner::step_through(const State* stream, Row inputs,
                                                         std::uint32_t end,
                                                         detail::Signals& signals) const {
@@ -56,11 +67,19 @@ Result<Runner> Runner::create(const Pipeline& model, Arena& lasting, Arena& scra
   const bool skips_first = stream == nullptr && model_->row_skips_first_;
   const std::size_t size = skips_first || inputs.empty() ? inputs.size() : model_->step_bytes();
   if (stream == nullptr && !skips_first) std::fill_n(row_state_, model_->state_bytes(), 0);
+  std::uint8_t* const state = stream != nullptr ? stream->data() : row_state_;
+  const bool has_tail = detail::built_in("frames") && model_->tail_ > 0;
+  if (has_tail && inputs.empty()) return end_frames(state, end, signals);
+  if (has_tail && stream == nullptr) {
+    const std::size_t count = detail::load<std::uint32_t>(inputs.last(4).data());
+    inputs = inputs.first(size * std::clamp<std::size_t>(count, 1, (inputs.size() - 4) / size));
+  }
   for (;; inputs = inputs.subspan(size)) {
     signals.codes = inputs.first(size);
-    const bool answers = step_stages({stages_ + (skips_first ? 1 : 0), stages_ + end},
-                                     stream != nullptr ? stream->data() : row_state_, signals);
-    if (inputs.size() == size) return answers;
+    const bool answers =
+        step_stages({stages_ + (skips_first ? 1 : 0), stages_ + end}, state, signals);
+    if (inputs.size() == size)
+      return has_tail && stream == nullptr ? end_frames(state, end, signals) : answers;
   }
 }
 

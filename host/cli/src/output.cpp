@@ -62,11 +62,16 @@ void print_columns(const std::vector<std::vector<std::string>>& rows, std::size_
 
 std::string bounds_text(const CodeCost& cost, Processor processor, bool learner,
                         bool probabilities) {
-  return fmt::format("On {}, its C classifies a row in at most {} of flash, {} of RAM and {}.{}{}",
-                     describe(processor), counted(cost.flash_bytes, "byte"),
-                     with_commas(cost.ram_bytes), counted(cost.instructions, "instruction"),
-                     learner ? " The flash and RAM include its learner." : "",
-                     probabilities ? " All three include its probabilities." : "");
+  return fmt::format(
+      "On {}, its C classifies a row in at most {} of flash, {} of RAM and {}.{}{}{}",
+      describe(processor), counted(cost.flash_bytes, "byte"), with_commas(cost.ram_bytes),
+      counted(cost.instructions, "instruction"),
+      learner ? " The flash and RAM include its learner." : "",
+      probabilities ? " All three include its probabilities." : "",
+      cost.instructions_per_second > 0
+          ? fmt::format(" A second of samples takes at most {}.",
+                        counted(cost.instructions_per_second, "instruction"))
+          : "");
 }
 
 std::string luts_text(std::uint64_t luts, Fabric fabric) {
@@ -96,9 +101,12 @@ Json model_json(const Model& model) {
 }
 
 Json bounds_json(const CodeCost& cost) {
-  return {{"flash_bytes", cost.flash_bytes},
-          {"ram_bytes", cost.ram_bytes},
-          {"instructions_per_row", cost.instructions}};
+  Json json = {{"flash_bytes", cost.flash_bytes},
+               {"ram_bytes", cost.ram_bytes},
+               {"instructions_per_row", cost.instructions}};
+  if (cost.instructions_per_second > 0)
+    json["instructions_per_second"] = cost.instructions_per_second;
+  return json;
 }
 
 }  // namespace polycirc::host::cli

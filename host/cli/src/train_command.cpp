@@ -28,6 +28,7 @@ struct TrainArguments : CommonOptions {
   std::vector<std::string> ranges;
   std::vector<std::string> vectors;
   std::optional<unsigned> turn_degrees;
+  LayerOptions layers;
   TrainOptions training;
 };
 
@@ -136,9 +137,10 @@ std::string roles_text(const std::optional<Labels>& labels, const std::optional<
 Trained train_on_rows(const TrainArguments& arguments, const TrainOptions& options) {
   const InputOptions& input = arguments.input;
   if (input.hop || input.layout.rate_hz || arguments.features || arguments.turn_degrees ||
-      !arguments.vectors.empty())
+      !arguments.vectors.empty() || arguments.layers.any())
     throw InputError(
-        "--hop, --rate, --features, --vector and --turn are for recordings. If {} is a log of "
+        "--hop, --rate, --features, --layers, --vector and --turn are for recordings. If {} is a "
+        "log of "
         "samples, add --window.",
         input.data.path);
   DataRequest request = input.data;
@@ -175,7 +177,8 @@ Trained train_on_recordings(const TrainArguments& arguments, const TrainOptions&
                        .hop = input.hop,
                        .features = arguments.features.value_or(FeatureKind::automatic),
                        .max_examples = input.data.max_rows,
-                       .turn_degrees = arguments.turn_degrees};
+                       .turn_degrees = arguments.turn_degrees,
+                       .layers = arguments.layers};
   const std::vector<std::string>& listed = arguments.vectors;
   if (!listed.empty()) signal.vectors = listed;
   if (listed.size() == 1 && lower_case(listed[0]) == "none") signal.vectors.emplace();
@@ -244,15 +247,21 @@ void add_train(CLI::App& app) {
                   "readings.csv --label state --test held-out.csv -o model.pcirc");
   TrainOptions& options = arguments.training;
   flags.input(arguments.input);
-  flags.parsed(
-      "--features", arguments.features, parse_feature_kind, "KIND",
-      "Of recordings: raw, filters, spectrum, speech, or auto (default) to let validation choose");
+  flags.parsed("--features", arguments.features, parse_feature_kind, "KIND",
+               "Of recordings: raw, filters, spectrum, speech, layers, or auto (default) to try "
+               "the first four");
+  flags.number("--layers", arguments.layers.count, allowed::layers,
+               "Learn features through so many layers (default: by the budget)");
+  flags.number("--layer-width", arguments.layers.width, allowed::layer_width,
+               "The codes that each gives, in eights (default: by the budget)");
+  flags.number("--layer-bits", arguments.layers.weight_bits, allowed::layer_bits,
+               "Of their weights: 1, 2 or 4 (default: by the budget)");
   flags.list("--vector", arguments.vectors, "X,Y,Z",
              "Three channels that turn together, or none (default: those named like ax,ay,az)");
   flags
       .number(
           "--turn", arguments.turn_degrees, allowed::turn,
-          "How far the sensor may be turned in use, up to 180 (default: 25, or 5 for anomalies)")
+          "How far the sensor may be turned in use, up to 180 (default: 25 to 40; 5 for anomalies)")
       ->type_name("DEGREES");
   flags.output(arguments.output, "MODEL", "The file to write");
   add_task_flags(flags, arguments);

@@ -14,7 +14,7 @@ std::optional<std::uint32_t> word_of(std::span<const std::uint8_t> bytes, std::s
   return value == 0 ? std::nullopt : std::optional(static_cast<std::uint32_t>(value));
 }
 
-std::vector<std::uint8_t> section_of(const std::vector<std::uint32_t>& words) {
+std::vector<std::uint8_t> section_of_words(const std::vector<std::uint32_t>& words) {
   std::vector<std::uint8_t> bytes(4 * words.size());
   for (std::size_t i = 0; i < words.size(); ++i)
     write_feature(bytes, 4 * i, FeatureType::u32, words[i]);
@@ -38,7 +38,16 @@ std::vector<Cost> CodeLimits::judge(const CodeCost& cost) const {
   std::vector<Cost> costs;
   if (flash_bytes) costs.push_back({"--flash", cost.flash_bytes, *flash_bytes});
   if (ram_bytes) costs.push_back({"--ram", cost.ram_bytes, *ram_bytes});
-  if (instructions) costs.push_back({"--instructions", cost.instructions, *instructions});
+  if (instructions && per_second) {
+    if (cost.instructions_per_second == 0) {
+      throw InputError(
+          "--instructions N/s needs recordings with a rate. Give --rate when training, or leave "
+          "out /s.");
+    }
+    costs.push_back({"--instructions", cost.instructions_per_second, *instructions, "/s"});
+  } else if (instructions) {
+    costs.push_back({"--instructions", cost.instructions, *instructions});
+  }
   return costs;
 }
 
@@ -46,12 +55,15 @@ CodeLimits CodeLimits::of(const Model& model) {
   const std::span<const std::uint8_t> bytes = model.section(tag);
   const std::uint32_t kind = word_of(bytes, 0).value_or(0);
   if (kind > static_cast<std::uint32_t>(Processor::rv32)) return {};
-  return {static_cast<Processor>(kind), word_of(bytes, 1), word_of(bytes, 2), word_of(bytes, 3)};
+  return {static_cast<Processor>(kind), word_of(bytes, 1), word_of(bytes, 2), word_of(bytes, 3),
+          word_of(bytes, 4).has_value()};
 }
 
 std::vector<std::uint8_t> CodeLimits::section() const {
-  return section_of({static_cast<std::uint32_t>(processor), flash_bytes.value_or(0),
-                     ram_bytes.value_or(0), instructions.value_or(0)});
+  std::vector words = {static_cast<std::uint32_t>(processor), flash_bytes.value_or(0),
+                       ram_bytes.value_or(0), instructions.value_or(0)};
+  if (per_second) words.push_back(1);
+  return section_of_words(words);
 }
 
 std::optional<LogicLimit> LogicLimit::of(const Model& model) {
@@ -62,7 +74,7 @@ std::optional<LogicLimit> LogicLimit::of(const Model& model) {
 }
 
 std::vector<std::uint8_t> LogicLimit::section() const {
-  return section_of({static_cast<std::uint32_t>(fabric), luts});
+  return section_of_words({static_cast<std::uint32_t>(fabric), luts});
 }
 
 double strain(std::span<const Cost> costs) {
@@ -75,7 +87,8 @@ double strain(std::span<const Cost> costs) {
 std::string needs_text(std::span<const Cost> costs) {
   std::vector<std::string> needs;
   for (const Cost& cost : costs) {
-    if (!cost.fits()) needs.push_back(fmt::format("{} {}", cost.resource, cost.needed));
+    if (!cost.fits())
+      needs.push_back(fmt::format("{} {}{}", cost.resource, cost.needed, cost.unit));
   }
   return fmt::format("{}", fmt::join(needs, " and "));
 }

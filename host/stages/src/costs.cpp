@@ -69,15 +69,14 @@ std::vector<Cost> costs_on(const Footprint& n, const ProcessorBudget& room) {
   return costs;
 }
 
-}  // namespace
-
-Bill bill_for_code(const Footprint& n, const CodePlan& plan, Processor processor) {
+/// For one answer, after the form's steps.
+Bill bill_for_steps(const Footprint& n, CodeForm form) {
   Bill bill;
   bill.add(piece::c_export);
-  CodeForm form{processor, plan, n.before.framing ? std::max(n.before.framing->hop, 1U) : 1};
   for (const StagePointer& stage : n.stages()) {
     stage->bill_c(n, form, bill);
-    form.steps /= std::max(stage->origin.stage.hop, 1U);
+    const Stage& own = stage->origin.stage;
+    form.steps = own.hop == 0 ? 1 : parts_of(form.steps, own.hop) + own.tail;
   }
   // Instructions hold only small offsets.
   if (bill.ram.stack() > 256) bill.add(piece::stack_past_256, 1, 0);
@@ -85,9 +84,29 @@ Bill bill_for_code(const Footprint& n, const CodePlan& plan, Processor processor
   return bill;
 }
 
+CodeCost cost_of_code(const Footprint& n, const CodePlan& plan, Processor processor) {
+  CodeCost cost = bill_for_code(n, plan, processor).on(processor);
+  const Framing framing = n.before.framing.value_or(Framing{});
+  if (framing.rate_seconds == 0) return cost;
+  const std::uint64_t samples = parts_of(framing.rate_samples, framing.rate_seconds);
+  cost.instructions_per_second =
+      framing.is_windowed()
+          ? cost.instructions * parts_of(samples, framing.hop)
+          : bill_for_steps(n, {processor, plan, samples}).on(processor).instructions;
+  return cost;
+}
+
+}  // namespace
+
+Bill bill_for_code(const Footprint& n, const CodePlan& plan, Processor processor) {
+  const Framing framing = n.before.framing.value_or(Framing{.hop = 1});
+  return bill_for_steps(n,
+                        {processor, plan, framing.is_windowed() ? framing.hop : framing.capacity});
+}
+
 CodePlan plan_code(const Footprint& footprint, const CodeLimits& limits) {
   const auto price = [&](const CodePlan& plan, const Footprint& n) {
-    return bill_for_code(n, plan, limits.processor).on(limits.processor);
+    return cost_of_code(n, plan, limits.processor);
   };
   std::vector<CodePlan> plans = forms_of_code(footprint);
   for (CodePlan& plan : plans) plan.cost = price(plan, footprint);

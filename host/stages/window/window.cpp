@@ -56,9 +56,12 @@ class WindowStage : public HostStage {
     source.values.add("CALL_BOUNDS", own.fill("bounds.md"));
   }
 
-  void bill_c(const Footprint& n, const CodeForm& /*form*/, Bill& bill) const override {
+  void bill_c(const Footprint& n, const CodeForm& form, Bill& bill) const override {
     const Framing& framing = n.before.framing.value();
     bill.add(bill_for_pushes(framing));
+    // A second may be longer than a recording has room for.
+    if (!framing.is_windowed())
+      bill.add(piece::recording_push, 0, beyond(form.steps, framing.capacity));
     // The stream has a count beside its row, and for a recording another, of what was left out.
     bill.ram.lasting += framing.row_bytes() + (framing.is_windowed() ? 4 : 8);
     bill.avr_ram.lasting += framing.is_windowed() ? 0 : 4;

@@ -55,6 +55,11 @@ struct Stage {
   Place place = Place::features;
   /// Its output is its inputs, one after another.
   bool only_gathers = false;
+  /// It has to be the first stage, or has to come after one that makes frames.
+  bool takes_samples = false;
+  bool needs_frames = false;
+  /// The steps with no input that it takes at the end of a recording.
+  std::uint8_t tail = 0;
   /// Of one step. A bit takes a byte, and a score four.
   std::uint32_t input_bytes = 0;
   std::uint32_t output_bytes = 0;
@@ -64,6 +69,8 @@ struct Stage {
   /// zero, it gives one at the end of a recording.
   std::uint32_t window = 1;
   std::uint32_t hop = 1;
+  /// Of frames: the samples of a whole recording that count, or zero if the stream has no end.
+  std::uint32_t capacity = 0;
 
   /// Its kind's, such as "wide_tables".
   [[nodiscard]] std::string_view name() const;
@@ -144,6 +151,8 @@ class Pipeline {
   Status join_stages();
   /// The share in that of a stage with state.
   Status add_pace(const Stage& stage);
+  /// Checks that a stage comes where it may, after frames of that `capacity` if there are any.
+  [[nodiscard]] bool may_follow(const Stage& stage, std::optional<std::uint32_t> capacity) const;
 
   std::span<const std::uint8_t> bytes_;
   Encoder encoder_;
@@ -159,6 +168,8 @@ class Pipeline {
   Task task_ = Task::classify;
   /// A row is what the first stage would have gathered, and no other has state.
   bool row_skips_first_ = false;
+  /// Of frames of whole recordings, and otherwise zero. Their pool is just before the encoder.
+  std::uint8_t tail_ = 0;
 };
 
 }  // namespace polycirc

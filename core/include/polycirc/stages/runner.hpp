@@ -70,6 +70,9 @@ class Runner {
   bool step_through(const State* stream, Row inputs, std::uint32_t end,
                     detail::Signals& signals) const;
 
+  /// Ends a whole recording's frames: their tail goes through the layers, and the pool answers.
+  bool end_frames(std::uint8_t* state, std::uint32_t end, detail::Signals& signals) const;
+
   const Pipeline* model_;
   std::uint32_t* scores_;
   std::uint8_t* bits_ = nullptr;

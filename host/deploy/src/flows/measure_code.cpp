@@ -78,13 +78,15 @@ MeasuredCode measure_code(const Model& model, CExportOptions options) {
   options.name = "m";
   folder.add(export_c(model, options));
   folder.add(embedded::deploy.under("sim/measure/"));
-  folder.add({{"rows.bin", std::string(lead_bytes, '\0').append(text_of(rows.bytes))},
-              {"subject.h",
-               fmt::format("#define ROWS {}u\n#define LEAD_BYTES {}u\n#define PAINTED_WORDS {}u\n"
-                           "#define LEARNER {:d}\n#define PROBABILITIES {:d}\n#define FILL m_{}\n",
-                           rows.view().size(), lead_bytes, bound.ram_bytes / 2 + 1024,
-                           options.learner, footprint.gives_probabilities,
-                           model.stage(0).only_gathers ? "gather" : "push")}});
+  folder.add(
+      {{"rows.bin", std::string(lead_bytes, '\0').append(text_of(rows.bytes))},
+       {"subject.h",
+        fmt::format("#define ROWS {}u\n#define LEAD_BYTES {}u\n#define PAINTED_WORDS {}u\n"
+                    "#define LEARNER {:d}\n#define PROBABILITIES {:d}\n#define FILL m_{}\n#define "
+                    "FRAMES {:d}\n",
+                    rows.view().size(), lead_bytes, bound.ram_bytes / 2 + 1024, options.learner,
+                    footprint.gives_probabilities, model.stage(0).only_gathers ? "gather" : "push",
+                    model.stage(0).takes_samples)}});
   Command compile = {compiler, "-Os", "-ffunction-sections", "-fdata-sections", "-nostdlib"};
   compile.insert(compile.end(), rig.compiler_flags.begin(), rig.compiler_flags.end());
   if (footprint.gives_probabilities) compile.emplace_back("m_head.c");

@@ -70,6 +70,7 @@ text::Templates describe_model(const Model& model, const CExportOptions& options
       .set("TO_PRINT", options.name + (model.task() == Task::regress ? "_value" : "_class_name"));
   if (framing) {
     values.flag("timed", framing->rate_seconds != 0)
+        .set("SECOND_BOUND", with_commas(plan.cost.instructions_per_second))
         .set("RATE", fmt::format("{:#.9g}", rate_hz(*framing).value_or(0)))
         .set("LONG", std::max(framing->row_bytes(), framing->hop) > 0xFFFF ? "ul" : "u");
   }

@@ -60,6 +60,8 @@ struct Cost {
   std::string_view resource;
   std::uint64_t needed = 0;
   std::uint64_t available = 0;
+  /// What follows the number in its flag.
+  std::string_view unit = {};
 
   [[nodiscard]] bool fits() const { return needed <= available; }
 };
@@ -70,6 +72,8 @@ struct CodeCost {
   std::uint64_t flash_bytes = 0;
   std::uint64_t ram_bytes = 0;
   std::uint64_t instructions = 0;
+  /// In the worst second of a stream, or zero if the model has no rate.
+  std::uint64_t instructions_per_second = 0;
 };
 
 /// Bounds on Verilog: the LUTs that Yosys makes of it, and the cells that nextpnr packs it into.
@@ -84,6 +88,8 @@ struct CodeLimits {
   std::optional<std::uint32_t> flash_bytes = {};
   std::optional<std::uint32_t> ram_bytes = {};
   std::optional<std::uint32_t> instructions = {};
+  /// Those are for a second of a stream, and not for an answer.
+  bool per_second = false;
 
   [[nodiscard]] bool any() const { return flash_bytes || ram_bytes || instructions; }
   /// One for each limit, named by its flag.

@@ -22,6 +22,9 @@ Bounds bounds_of(Footprint footprint, const TrainOptions& options);
 /// Those bounds against the options' limits, each named by its flag.
 std::vector<Cost> costs_in_limits(const Footprint& footprint, const TrainOptions& options);
 
+/// The largest share that it takes of any limit, or of the board.
+double strain_of(const Footprint& footprint, const TrainOptions& options);
+
 /// The most tables for each class, up to the footprint's, that the board and the limits allow. It
 /// may be zero.
 std::uint32_t fit_tables_per_class(Footprint footprint, const TrainOptions& options);

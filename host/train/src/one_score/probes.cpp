@@ -191,7 +191,8 @@ Probes draw_probes(const CodeColumns& normal, std::span<const Yardstick> yardsti
       } else if (making == Making::odd_feature && (position == odd[0] || position == odd[1])) {
         code = rulers[f].moved(code, steps_within(8));
       } else if (making == Making::other_strength && yardsticks[position / 4].attention > 1) {
-        const double following = std::min(1.0, yardsticks[position / 4].attention / 10.0);
+        const unsigned attention = yardsticks[position / 4].attention;
+        const double following = std::min(1.0, attention / 10.0);
         code = rulers[f].moved(code, common_steps * following);
       }
       probes.columns[position].push_back(code);

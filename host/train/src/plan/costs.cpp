@@ -47,6 +47,11 @@ std::vector<Cost> costs_in_limits(const Footprint& footprint, const TrainOptions
   return costs;
 }
 
+double strain_of(const Footprint& footprint, const TrainOptions& options) {
+  return std::max(strain(costs_in_limits(footprint, options)),
+                  options.budget ? strain(costs_on_board(footprint, *options.budget)) : 0);
+}
+
 std::uint32_t fit_tables_per_class(Footprint footprint, const TrainOptions& options) {
   footprint = as_asked(std::move(footprint), options);
   std::uint32_t& tables = footprint.tables_per_class;

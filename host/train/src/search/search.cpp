@@ -103,12 +103,12 @@ Choice search_within_budget(const Job& job, const Dataset& data, std::span<const
     return {std::ranges::max(field.candidates(), {}, [&](const Candidate& each) {
       return promise_for_anomalies(job, each);
     })};
-  struct Entrant {
+  struct Contender {
     Candidate candidate;
     /// Its accuracy in each round, weighted by the round's length.
     double merit = 0;
   };
-  std::vector<Entrant> entrants;
+  std::vector<Contender> entrants;
   for (const Candidate& candidate : field.candidates()) entrants.push_back({candidate});
   note(fmt::format("Searching {} within the budget.", counted(entrants.size(), "shape")));
 
@@ -117,14 +117,14 @@ Choice search_within_budget(const Job& job, const Dataset& data, std::span<const
   const auto keep_best = [&](std::size_t kept, unsigned haste, std::size_t wanted_rows) {
     if (entrants.size() <= kept) return;
     std::vector<Candidate> candidates(entrants.size());
-    std::ranges::transform(entrants, candidates.begin(), &Entrant::candidate);
+    std::ranges::transform(entrants, candidates.begin(), &Contender::candidate);
     const Rounds::Results results = rounds.run(candidates, haste, wanted_rows);
     // The less a round can tell them apart, the more their promise counts.
     for (std::size_t i = 0; i < entrants.size(); ++i)
       entrants[i].merit +=
           (results.merits[i] + results.bonuses[i] + results.noise * promise_of(candidates[i])) /
           haste;
-    std::ranges::stable_sort(entrants, std::greater(), &Entrant::merit);
+    std::ranges::stable_sort(entrants, std::greater(), &Contender::merit);
     entrants.resize(kept);
   };
   keep_best(6, 8, 1500);

@@ -96,8 +96,8 @@ Alterations usual_alterations(const Sensor& sensor, bool is_sound, const SignalO
     const double turn = std::clamp(2 * sensor.spread_degrees, 25.0, 40.0);
     usual = {.shifts = true,
              .gain = is_sound ? Alterations::unity : Alterations::unity / 4,
-             .pace = Alterations::unity / 10,
-             .colour = is_sound ? Alterations::unity * 2 / 5 : 0,
+             .pace = Alterations::usual_pace,
+             .colour = is_sound ? Alterations::usual_colour : 0,
              .turn_degrees = static_cast<unsigned>(turn)};
   } else if (task == Task::anomaly) {
     // Only what another sensor on the same machine would do. Any more would hide a fault.

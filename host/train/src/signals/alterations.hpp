@@ -9,6 +9,8 @@ namespace polycirc::host {
 /// How far a copy of an example may differ from it, either way. By default it does not.
 struct Alterations {
   static constexpr unsigned unity = 1024;
+  static constexpr unsigned usual_pace = unity / 10;
+  static constexpr unsigned usual_colour = unity * 2 / 5;
 
   /// It starts a little sooner or later.
   bool shifts = false;

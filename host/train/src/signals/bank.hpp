@@ -51,6 +51,11 @@ Bank grid_bank(const Framing& framing, FeatureKind kind);
 /// Why that kind cannot be had of such examples, or nothing.
 std::string_view obstacle_to(FeatureKind kind, const Framing& framing);
 
+/// The bins at which triangular bands start, peak and end, at least one apart. They are evenly
+/// spaced, or with the rate of a sound, evenly in pitch (O'Shaughnessy's mel scale).
+std::vector<std::uint16_t> band_edges(std::uint32_t frame_size, std::uint32_t bands,
+                                      std::optional<double> sound_hz);
+
 /// Gives a bank the frames, bands and sines of `spectrum`, or of `speech`, which needs its rate.
 /// A coarse one has few enough bands and frames for each value to be a measure.
 void plan_spectrogram(FeatureKind kind, Bank& bank, bool is_coarse = false);

@@ -8,6 +8,7 @@
 #include "../search/share_out.hpp"
 #include "data/names.hpp"
 #include "model/signals.hpp"
+#include "stages/description.hpp"
 #include "support/error.hpp"
 #include "support/progress.hpp"
 #include "support/text.hpp"
@@ -114,6 +115,11 @@ Corpus::Corpus(const Recordings& recordings, const SignalOptions& signal,
   codes_ = code_recordings(recordings, sensor.codings);
   has_equal_lengths = std::ranges::all_of(
       windows, [&](const Window& window) { return window.length == framing.length; });
+}
+
+bool may_be_speech(const Corpus& corpus) {
+  constexpr double lowest_audio_hz = 4000;
+  return rate_hz(corpus.framing) >= lowest_audio_hz;
 }
 
 void Corpus::write(Variant variant, Alterations most, std::span<std::uint8_t> row) const {

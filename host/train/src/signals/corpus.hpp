@@ -52,6 +52,9 @@ class Corpus {
   unsigned threads_;
 };
 
+/// Whether its rate is that of sound.
+bool may_be_speech(const Corpus& corpus);
+
 /// Splits of the windows that keep each group, or else each recording, on one side. A class that
 /// has only one recording is cut in time instead, with a note.
 std::vector<Split> split_windows(const Corpus& corpus, const TrainOptions& options);

@@ -105,6 +105,22 @@ Labels labels_for_codes(const SignalJob& job, const Measured& measured,
   return job.corpus.examples.labels.value().select(windows);
 }
 
+StoredModel model_of_recordings(const SignalJob& job, ModelContents contents, const Model& tables) {
+  std::vector<std::string_view> names(job.corpus.channels.size());
+  std::ranges::transform(job.corpus.channels, names.begin(), &NamedFeature::name);
+  const std::vector<std::string_view> classes(job.classes.begin(), job.classes.end());
+  const std::vector<std::uint8_t> layout = recording_layout_section(job.corpus.layout);
+  std::vector<ModelSection> others = sections_beside_tables(tables);
+  others.insert(others.begin(), contents.others.begin(), contents.others.end());
+  others.push_back({recording_layout_tag, layout});
+  contents.others = others;
+  contents.features = job.corpus.sensor.codings;
+  contents.column_names = names;
+  contents.label_name = tables.label_name();
+  contents.class_names = classes;
+  return StoredModel(contents);
+}
+
 StoredModel with_front_end(const SignalJob& job, const Bank& bank, const Model& tables,
                            FittedRanges& ranges) {
   std::vector<EncodedBit> bits =
@@ -121,20 +137,10 @@ StoredModel with_front_end(const SignalJob& job, const Bank& bank, const Model& 
   const Bank kept = bank.is_grid() ? bank : bank.select(read);
   ranges = ranges.of_measures(read);
 
-  std::vector<std::string_view> names(job.corpus.channels.size());
-  std::ranges::transform(job.corpus.channels, names.begin(), &NamedFeature::name);
-  const std::vector<std::string_view> classes(job.classes.begin(), job.classes.end());
-  const std::vector<std::uint8_t> layout = recording_layout_section(job.corpus.layout);
-  std::vector<ModelSection> others = sections_beside_tables(tables);
-  others.push_back({recording_layout_tag, layout});
-  ModelContents contents = tables_of(tables, bits, others);
+  ModelContents contents = tables_of(tables, bits, {});
   contents.row_bytes = 4 * static_cast<std::uint32_t>(kept.measures.size());
   contents.front_end = kept.view();
-  contents.features = job.corpus.sensor.codings;
-  contents.column_names = names;
-  contents.label_name = tables.label_name();
-  contents.class_names = classes;
-  return StoredModel(contents);
+  return model_of_recordings(job, contents, tables);
 }
 
 }  // namespace polycirc::host

@@ -54,6 +54,9 @@ Job job_for_codes(const SignalJob& job, const Bank& bank, std::size_t rows);
 Labels labels_for_codes(const SignalJob& job, const Measured& measured,
                         std::span<const std::uint32_t> rows);
 
+/// Those stages, with the heads of `tables` and a description of the job's channels and classes.
+StoredModel model_of_recordings(const SignalJob& job, ModelContents contents, const Model& tables);
+
 /// Puts before a model of the bank's codes just the measures that it needs, and leaves `ranges`
 /// with just theirs.
 StoredModel with_front_end(const SignalJob& job, const Bank& bank, const Model& tables,

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "stages/description.hpp"
 #include "support/error.hpp"
 #include "support/interrupt.hpp"
 #include "train/costs.hpp"
@@ -122,20 +123,20 @@ Footprint with_tables(const SignalJob& job, const Bank& bank, bool is_fine = fal
   return as_asked(footprint, options);
 }
 
-double strain_of(const Footprint& footprint, const TrainOptions& options) {
-  return std::max(strain(costs_in_limits(footprint, options)),
-                  options.budget ? strain(costs_on_board(footprint, *options.budget)) : 0);
-}
-
 /// The part of the budget that this takes. With none, it prefers what is quick.
-double share_of(const FrontEndCost& cost, const TrainOptions& options) {
+double share_of(const FrontEndCost& cost, const SignalJob& job) {
+  const TrainOptions& options = job.options;
   const CodeLimits& limits = options.code_limits;
   const CodeCost code = cost.code.on(limits.processor);
   const LogicCost logic = cost.logic.on(options.fabric());
   const auto part = [](std::uint64_t needed, std::uint64_t room) {
     return static_cast<double>(needed) / static_cast<double>(room);
   };
-  return part(code.instructions, limits.instructions.value_or(10'000'000)) +
+  const Framing& framing = job.corpus.framing;
+  const double answers = limits.per_second && framing.is_windowed()
+                             ? std::ceil(rate_hz(framing).value_or(1) / framing.hop)
+                             : 1;
+  return answers * part(code.instructions, limits.instructions.value_or(10'000'000)) +
          (limits.flash_bytes ? part(code.flash_bytes, *limits.flash_bytes) : 0) +
          (options.luts ? part(logic.luts, *options.luts) : 0) +
          (options.fpga() != nullptr ? part(logic.cells, options.fpga()->logic_cells) : 0);
@@ -211,7 +212,7 @@ std::vector<std::uint32_t> choose_measures(const SignalJob& job, const Measured&
   };
   const auto price_of = [&](std::uint32_t m, Sharing sharing) {
     constexpr double for_its_tables = 0.01;
-    return for_its_tables + share_of(cost_of(front_end, bank.measures[m], sharing), job.options);
+    return for_its_tables + share_of(cost_of(front_end, bank.measures[m], sharing), job);
   };
   std::vector<Entry> left(bank.measures.size());
   for (std::uint32_t m = 0; m < left.size(); ++m)

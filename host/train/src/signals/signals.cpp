@@ -1,6 +1,7 @@
 #include "train/train.hpp"
 
 #include "../choice.hpp"
+#include "../layers/layered.hpp"
 #include "blur.hpp"
 #include "entrants.hpp"
 #include "measured.hpp"
@@ -15,8 +16,8 @@
 namespace polycirc::host {
 namespace {
 
-constexpr std::array<std::string_view, 5> kind_words = {"auto", "raw", "filters", "spectrum",
-                                                        "speech"};
+constexpr std::array<std::string_view, 6> kind_words = {"auto",     "raw",    "filters",
+                                                        "spectrum", "speech", "layers"};
 
 std::string_view word_for(FeatureKind kind) {
   return kind_words.at(static_cast<std::size_t>(kind));
@@ -28,11 +29,6 @@ std::string describe(const Blend& blend) {
                      blend.in_time != automatic && blend.in_frequency != automatic ? " and " : "",
                      blend.in_frequency == automatic ? "" : word_for(blend.in_frequency),
                      blend.fitting == Fitting::repeat ? ", repeating short recordings" : "");
-}
-
-bool may_be_speech(const Corpus& corpus) {
-  constexpr double lowest_audio_hz = 4000;
-  return rate_hz(corpus.framing) >= lowest_audio_hz;
 }
 
 /// Those that the options allow, with the most promising first.
@@ -207,6 +203,26 @@ Training train_sliding(SignalJob& job, FeatureKind asked) {
   return Compact(job, measure_grid(job, kind)).train(contest, {});
 }
 
+Training train_with_layers(SignalJob& job, const LayerOptions& asked) {
+  check_layers(job.options, asked);
+  const Contest contest(job);
+  // In a short run, layers would lose by any copies at all. So a small model of measures is the
+  // judge.
+  const TrainOptions plain{.seed = job.options.seed,
+                           .tables = 64,
+                           .wide = true,
+                           .balanced = job.options.balanced,
+                           .threads = job.options.threads};
+  SignalJob probe{job.corpus, plain, job.kernel, job.classes, job.labels, job.alterations};
+  const bool is_speech =
+      may_be_speech(job.corpus) && obstacle_to(FeatureKind::speech, job.corpus.framing).empty();
+  spare_the_classes(
+      probe, contest,
+      {FeatureKind::filters, is_speech ? FeatureKind::speech : FeatureKind::automatic});
+  job.alterations = probe.alterations;
+  return train_layered(job, contest, asked);
+}
+
 Training train_blend(SignalJob& job, FeatureKind asked) {
   const TrainOptions& options = job.options;
   const std::vector<Blend> blends = possible_blends(job.corpus, asked, options);
@@ -217,6 +233,16 @@ Training train_blend(SignalJob& job, FeatureKind asked) {
   spare_the_classes(job, contest, blend);
   return is_compact(options) ? Compact(job, measure_to_choose(job, blend)).train(contest, {})
                              : train_freely(job, contest, blend);
+}
+
+bool has_layers(const SignalOptions& signal) {
+  if (signal.features == FeatureKind::layers) return true;
+  if (signal.layers.any() && signal.features != FeatureKind::automatic) {
+    throw InputError(
+        "--layers, --layer-width and --layer-bits cannot go with --features {}. Leave that out.",
+        word_for(signal.features));
+  }
+  return signal.layers.any();
 }
 
 /// The row of a class's middle window, since a recording's first moments are seldom typical.
@@ -245,13 +271,15 @@ void keep_normal(Recordings& recordings, std::span<const std::string> normal) {
 FeatureKind parse_feature_kind(std::string_view word) {
   const auto* const found = std::ranges::find(kind_words, word);
   if (found == kind_words.end())
-    throw InputError("--features must be auto, raw, filters, spectrum or speech, not {}.",
+    throw InputError("--features must be auto, raw, filters, spectrum, speech or layers, not {}.",
                      in_quotes(word));
   return static_cast<FeatureKind>(found - kind_words.begin());
 }
 
-Training train(Recordings recordings, const SignalOptions& signal, const TrainOptions& options,
+Training train(Recordings recordings, const SignalOptions& signal, const TrainOptions& asked,
                Kernel kernel) {
+  TrainOptions options = asked;
+  options.wide = asked.wide || has_layers(signal);
   if (options.shape)
     throw InputError("--shape is for images, and these are recordings. Leave it out.");
   if (options.task == Task::anomaly) keep_normal(recordings, options.normal);
@@ -281,8 +309,9 @@ Training train(Recordings recordings, const SignalOptions& signal, const TrainOp
                  .classes = job.classes.size(),
                  .is_spectrogram = true},
                 options);
-  Training training =
-      options.slides() ? train_sliding(job, signal.features) : train_blend(job, signal.features);
+  Training training = has_layers(signal) ? train_with_layers(job, signal.layers)
+                      : options.slides() ? train_sliding(job, signal.features)
+                                         : train_blend(job, signal.features);
   training.examples = job.labels.size();
   describe_data(training, std::move(units), strengths, options);
   training.model = with_vectors(*training.model, corpus.sensor.vectors);

@@ -6,22 +6,21 @@
 #include "stages/description.hpp"
 
 namespace polycirc::host {
-namespace {
 
-/// Edges that are evenly spaced in pitch (O'Shaughnessy's mel scale), and at least a bin apart.
-std::vector<std::uint16_t> mel_edges(const Spectrogram& shape, double rate_hz) {
-  const double top = std::min(rate_hz / 2, 8000.0);
-  std::vector<std::uint16_t> edges(shape.bands() + 2);
-  for (std::size_t b = 1; b < edges.size(); ++b) {
-    const double hz =
-        700 * (std::pow(1 + top / 700, static_cast<double>(b) / (shape.bands() + 1)) - 1);
-    edges[b] = static_cast<std::uint16_t>(
-        std::max<long>(edges[b - 1] + 1, std::lround(hz * shape.frame_size() / rate_hz)));
+std::vector<std::uint16_t> band_edges(std::uint32_t frame_size, std::uint32_t bands,
+                                      std::optional<double> sound_hz) {
+  std::vector<std::uint16_t> edges(bands + 2);
+  for (std::uint32_t b = 1; b < edges.size(); ++b) {
+    long bin = b * frame_size / 2 / (bands + 1);
+    if (sound_hz) {
+      const double top = std::min(*sound_hz / 2, 8000.0);
+      const double hz = 700 * (std::pow(1 + top / 700, static_cast<double>(b) / (bands + 1)) - 1);
+      bin = std::lround(hz * frame_size / *sound_hz);
+    }
+    edges[b] = static_cast<std::uint16_t>(std::max<long>(edges[b - 1] + 1, bin));
   }
   return edges;
 }
-
-}  // namespace
 
 void plan_spectrogram(FeatureKind kind, Bank& bank, bool is_coarse) {
   const std::uint32_t length = bank.framing.length;
@@ -40,13 +39,8 @@ void plan_spectrogram(FeatureKind kind, Bank& bank, bool is_coarse) {
     shape.band_bits = std::min(shape.band_bits, is_speech ? 4U : 5U);
     shape.frames = std::min(shape.frames, 32U);
   }
-  if (is_speech) {
-    bank.edges = mel_edges(shape, rate);
-  } else {
-    for (std::uint32_t b = 0; b < shape.bands() + 2; ++b)
-      bank.edges.push_back(
-          static_cast<std::uint16_t>(b * shape.frame_size() / 2 / (shape.bands() + 1)));
-  }
+  bank.edges =
+      band_edges(shape.frame_size(), shape.bands(), is_speech ? std::optional(rate) : std::nullopt);
   for (std::uint32_t i = 0; i <= shape.frame_size() / 4; ++i) {
     bank.sines.push_back(static_cast<std::uint16_t>(
         std::lround(32768 * std::sin(2 * std::numbers::pi * i / shape.frame_size()))));

@@ -1,0 +1,114 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "polycirc/status.hpp"
+
+// The stages that learn features of frames, and that pool those over time. docs/layer-stages.md
+// defines them. Each is a view of a model's section, or of a trainer's arrays.
+
+namespace polycirc {
+
+/// Sums byte codes times small weights over a few frames, and cuts each sum back to a small code.
+struct CodeLayer {
+  static constexpr std::string_view tag = "LAYR";
+  /// Outputs come in groups of this many, whose weights for one input lie together.
+  static constexpr std::uint32_t group = 8;
+  static constexpr std::uint32_t max_channels = 1024;
+  static constexpr std::uint32_t max_span = 16;
+
+  /// The section starts with this.
+  struct Shape {
+    std::uint32_t inputs = 0;
+    std::uint32_t outputs = 0;
+    /// The frames that an output sums. Those before the stream's first are zeros.
+    std::uint32_t span = 0;
+    /// The first output comes after `window` frames, and another after every `stride`.
+    std::uint32_t window = 0;
+    std::uint32_t stride = 0;
+    /// 1, 2 or 4.
+    std::uint32_t weight_bits = 0;
+    /// Of an output, from 1 to 4.
+    std::uint32_t code_bits = 0;
+    /// Of a cut's scale.
+    std::uint32_t fraction_bits = 0;
+
+    /// The codes that an output sums, with the oldest frame's first. It is a multiple of 4.
+    [[nodiscard]] constexpr std::uint32_t patch() const { return span * inputs; }
+    [[nodiscard]] constexpr std::uint32_t weight_bytes() const {
+      return patch() * (outputs / group) * weight_bits;
+    }
+    [[nodiscard]] constexpr std::uint32_t top_weight() const { return (1U << weight_bits) - 1; }
+    [[nodiscard]] constexpr std::uint32_t top_code() const { return (1U << code_bits) - 1; }
+    /// Where a weight's field starts among the weights, in bits.
+    [[nodiscard]] constexpr std::size_t bit_of(std::uint32_t output, std::uint32_t input) const {
+      return ((std::size_t{output} / group * patch() + input) * group + output % group) *
+             weight_bits;
+    }
+    [[nodiscard]] constexpr std::uint32_t outputs_for(std::uint32_t frames) const {
+      return frames < window ? 0 : (frames - window) / stride + 1;
+    }
+  };
+
+  /// How a sum becomes a code: the part of it that is above a threshold, times a scale.
+  struct Cut {
+    static constexpr unsigned scale_bits = 10;
+    /// No threshold is further from zero, and no more of a sum than this counts.
+    static constexpr std::int32_t reach = (1 << 21) - 1;
+
+    /// The threshold, and below it the scale.
+    std::int32_t word = 0;
+
+    [[nodiscard]] static constexpr Cut of(std::int32_t threshold, std::int32_t scale) {
+      return {threshold * (1 << scale_bits) + scale};
+    }
+    [[nodiscard]] constexpr std::int32_t threshold() const { return word >> scale_bits; }
+    [[nodiscard]] constexpr std::int32_t scale() const { return word & ((1 << scale_bits) - 1); }
+  };
+
+  Shape shape;
+  /// One for each output.
+  std::span<const Cut> cuts = {};
+  /// Fields of `weight_bits`, from each byte's low end.
+  std::span<const std::uint8_t> weights = {};
+
+  /// Nothing if the section is not one of these, whole and sound. It starts at a multiple of 4.
+  static std::optional<CodeLayer> in(std::span<const std::uint8_t> section);
+
+  /// A field u stands for 2u - `top_weight`, so every weight is odd.
+  [[nodiscard]] std::int32_t weight(std::uint32_t output, std::uint32_t input) const;
+  [[nodiscard]] std::uint8_t cut(std::uint32_t output, std::int32_t sum) const;
+  /// The outputs for a `patch` of codes.
+  void apply(std::span<const std::uint8_t> patch, std::span<std::uint8_t> codes) const;
+};
+
+/// The mean or the peak of each channel over time. It is also the whole of its section.
+struct TimePool {
+  static constexpr std::string_view tag = "POOL";
+  enum class Kind : std::uint32_t { mean, peak };
+
+  std::uint32_t channels = 0;
+  Kind kind = Kind::mean;
+  /// It answers for its last `window` inputs, after every `hop`. Both are zero if it answers for a
+  /// whole recording.
+  std::uint32_t window = 0;
+  std::uint32_t hop = 0;
+  /// Its answers are 2^this times as large, so that a mean keeps some of its fraction.
+  std::uint32_t gain_bits = 0;
+
+  /// A running total, after one more code.
+  [[nodiscard]] constexpr std::uint32_t joined(std::uint32_t total, std::uint32_t code) const {
+    return kind == Kind::mean ? total + code : total > code ? total : code;
+  }
+  /// For a total of so many codes.
+  [[nodiscard]] std::uint8_t answer(std::uint32_t total, std::uint32_t count) const;
+  [[nodiscard]] constexpr std::uint32_t state_bytes() const {
+    return 4 + channels * (window > 0 ? window : 4);
+  }
+};
+
+}  // namespace polycirc

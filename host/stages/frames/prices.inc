@@ -1,0 +1,13 @@
+#pragma once
+#include "stages/bill.hpp"
+POLYCIRC_PRICE_IN_C(frames_push, {294.891, 421.864, 411.569}, {11.042, 6.831, 0.986}, {19.247, 21.678, 13.936})
+POLYCIRC_PRICE_IN_C(answering_push, {113.391, 126.487, 154.354}, {0, 3.14, 5.371}, {25.334, 34.742, 20.679})
+POLYCIRC_PRICE_IN_C(frames_channel, {86.212, 98.933, 92.474}, {3.804, 28.655, 0}, {3.167, 2.682, 2.131})
+POLYCIRC_PRICE_IN_C(kept_sample, {40.656, 189.813, 74.396}, {0.921, 11.718, 0.29}, {8.278, 18.799, 11.915})
+POLYCIRC_PRICE_IN_C(frame, {190.653, 243.363, 262.044}, {0.123, 0.798, 1.974}, {62.649, 34.825, 47.981})
+POLYCIRC_PRICE_IN_C(spectrum, {730.608, 711.432, 799.617}, {0, 0, 0}, {253.674, 97.016, 473.215})
+POLYCIRC_PRICE_IN_C(spectrum_sample, {0, 0, 0}, {0, 0, 0}, {35.874, 84.329, 39.316})
+POLYCIRC_PRICE_IN_C(butterfly, {216.215, 313.76, 237.932}, {0, 0, 0.309}, {61.838, 81.349, 89.943})
+POLYCIRC_PRICE_IN_C(spectrum_band, {0, 0, 0}, {0, 0, 0}, {53.066, 105.309, 56.507})
+POLYCIRC_PRICE_IN_C(run_measures, {0, 66.734, 12.978}, {80.903, 94.933, 116.645}, {24.182, 59.225, 35.321})
+POLYCIRC_PRICE_IN_C(run_sample, {0, 0, 0}, {0, 0, 0}, {19.559, 27.24, 18.239})

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "polycirc/image/model_writer.hpp"
+#include "polycirc/signal/frames.hpp"
+#include "polycirc/stages/layer.hpp"
+#include "stages/footprint.hpp"
+
+// Frames, layers and a pool, for a trainer that chooses them by their cost.
+
+namespace polycirc::host {
+
+/// All that their cost depends on.
+struct StackShape {
+  Frames::Shape frames;
+  std::vector<CodeLayer::Shape> layers;
+  TimePool pool;
+};
+
+StagePointer frames_stage(const Frames::Shape& shape);
+/// `before` is null unless that stage is a layer too.
+StagePointer layer_stage(const CodeLayer::Shape& shape, const CodeLayer::Shape* before);
+StagePointer pool_stage(const TimePool& pool);
+
+template <class Record>
+void append_records(std::span<const Record> records, std::vector<std::uint8_t>& section) {
+  const auto* const first = reinterpret_cast<const std::uint8_t*>(records.data());
+  section.insert(section.end(), first, first + records.size_bytes());
+  section.resize((section.size() + 3) / 4 * 4);
+}
+
+/// The contents of their sections.
+std::vector<std::uint8_t> section_of(const Frames& frames);
+std::vector<std::uint8_t> section_of(const CodeLayer& layer);
+
+}  // namespace polycirc::host

@@ -1,0 +1,144 @@
+#include <cstring>
+
+#include "../src/processor_stage.hpp"
+#include "prices.inc"
+#include "support/text.hpp"
+
+namespace polycirc::host {
+namespace {
+
+/// The stage of that number, if it is a layer.
+std::optional<CodeLayer> layer_at(const Model& model, std::uint32_t index) {
+  const Stage stage = model.stage(index);
+  return stage.name() == "layer" ? CodeLayer::in(stage.section) : std::nullopt;
+}
+
+std::uint32_t index_of(const HostStage::Origin& origin) {
+  std::uint32_t index = 0;
+  while (origin.model->stage(index).section.data() != origin.stage.section.data()) ++index;
+  return index;
+}
+
+class LayerStage : public ProcessorStage {
+ public:
+  explicit LayerStage(const Origin& from)
+      : ProcessorStage(from), shape_(CodeLayer::in(from.stage.section).value().shape) {
+    if (const std::optional<CodeLayer> before = layer_at(*from.model, index_of(from) - 1))
+      before_ = before->shape;
+  }
+  LayerStage(const Origin& from, const CodeLayer::Shape& shape, const CodeLayer::Shape* before)
+      : ProcessorStage(from),
+        shape_(shape),
+        before_(before != nullptr ? std::optional(*before) : std::nullopt) {}
+
+  void describe(Description& description) const override {
+    auto count =
+        std::ranges::find(description.keys, "layers", &Description::Keys::value_type::first);
+    if (count == description.keys.end())
+      count = description.keys.emplace(count, "layers", std::int64_t{0});
+    description.lines.push_back(
+        {fmt::format("layer {}", ++std::get<std::int64_t>(count->second)),
+         fmt::format("{} {}-bit codes from {} of {}, by {}-bit weights, at a stride of {}",
+                     shape_.outputs, shape_.code_bits, counted(shape_.span, "frame"), shape_.inputs,
+                     shape_.weight_bits, shape_.stride)});
+  }
+
+  void name_codes(std::vector<Code>& codes) const override {
+    name_bytes("learnt feature", shape_.outputs, codes);
+  }
+
+  void write_c(CSource& source) const override {
+    // Layers whose weights have the same width share their arrays, and so the code that reads them.
+    std::vector<std::int64_t> words;
+    std::vector<std::int64_t> cuts;
+    text::Templates own = source.scope();
+    bool is_first = false;
+    for (std::uint32_t i = 0; i < source.model.stage_count(); ++i) {
+      const std::optional<CodeLayer> layer = layer_at(source.model, i);
+      if (!layer || layer->shape.weight_bits != shape_.weight_bits) continue;
+      if (i == index_of(origin)) {
+        is_first = cuts.empty();
+        own.set("FIRST_WORD", words.size()).set("FIRST_CUT", cuts.size());
+      }
+      for (const CodeLayer::Cut cut : layer->cuts) cuts.push_back(cut.word);
+      for (std::size_t at = 0; at < layer->weights.size(); at += shape_.weight_bits) {
+        std::uint32_t word = 0;
+        std::memcpy(&word, &layer->weights[at], shape_.weight_bits);
+        words.push_back(word);
+      }
+    }
+    const std::string bits = std::to_string(shape_.weight_bits);
+    own.flag("narrow", shape_.weight_bits < 4)
+        .set("BITS", bits)
+        .set("TOP_WEIGHT", shape_.top_weight())
+        .set("WORD_TYPE", c_type(words))
+        .set("SCALE_BITS", CodeLayer::Cut::scale_bits)
+        .set("REACH", CodeLayer::Cut::reach)
+        .set("INPUTS", shape_.inputs)
+        .set("OUTPUTS", shape_.outputs)
+        .set("SPAN", shape_.span)
+        .set("WINDOW", shape_.window)
+        .set("STRIDE", shape_.stride)
+        .set("RUN", run())
+        .set("FRACTION_BITS", shape_.fraction_bits)
+        .set("TOP_CODE", shape_.top_code());
+    if (is_first) {
+      own.set("LAYER_ARRAYS",
+              c_array("WEIGHTS" + bits, words, /*in_hex=*/true) + c_array("CUTS" + bits, cuts));
+      source.values.add("STAGES", own.fill("kernel.c"));
+    }
+    source.values.add("STAGES", own.fill("layer.c"));
+    source.add_step(
+        fmt::format("    int32_t count;\n    uint32_t total, patch[{}];\n", shape_.patch() / 4));
+  }
+
+  void bill_c(const Footprint& /*n*/, const CodeForm& form, Bill& bill) const override {
+    const std::uint64_t outputs = (form.steps + shape_.stride - 1) / shape_.stride;
+    const std::uint64_t groups = outputs * shape_.outputs / CodeLayer::group;
+    if (!before_ || before_->weight_bits != shape_.weight_bits) bill.add(piece::layer_kernel, 1, 0);
+    bill.add(piece::layer_step, 1, form.steps);
+    bill.add(piece::layer_input, 0, form.steps * shape_.inputs);
+    bill.add(piece::layer_slide, 0,
+             form.steps * (shape_.patch() - shape_.inputs) / (shape_.inputs % 4 == 0 ? 4 : 1));
+    bill.add(piece::weight_word, 0, groups * shape_.patch());
+    if (shape_.weight_bits < 4) bill.add(piece::narrow_word, 0, groups * shape_.patch());
+    bill.add(piece::lane_flush, 0, groups * ((shape_.patch() + run() - 1) / run()));
+    bill.add(piece::layer_output, 0, outputs * shape_.outputs);
+    bill.constant_bytes += shape_.weight_bytes() + 4 * shape_.outputs;
+    bill_memory(8 + shape_.patch() + beyond(shape_.outputs, shape_.inputs), 0, bill);
+  }
+
+  void bill_firmware(const Footprint& /*n*/, Bill& bill) const override {
+    bill.constant_bytes += (before_ ? 40 : 1200) + shape_.weight_bytes() + 4 * shape_.outputs;
+    bill.ram.lasting += 80 + 2 * shape_.patch() + shape_.outputs;
+  }
+
+ private:
+  /// The inputs whose products a lane of 16 bits is sure to hold, in fours.
+  [[nodiscard]] std::uint32_t run() const {
+    const std::uint32_t top_input = before_ ? before_->top_code() : 255;
+    return std::min(0xFFFF / (top_input * shape_.top_weight()) / 4 * 4, shape_.patch());
+  }
+
+  CodeLayer::Shape shape_;
+  std::optional<CodeLayer::Shape> before_;
+};
+
+}  // namespace
+
+StagePointer layer_stage(const CodeLayer::Shape& shape, const CodeLayer::Shape* before) {
+  return std::make_shared<LayerStage>(HostStage::Origin{{.section = {}, .hop = shape.stride}},
+                                      shape, before);
+}
+
+std::vector<std::uint8_t> section_of(const CodeLayer& layer) {
+  std::vector<std::uint8_t> section;
+  append_records<CodeLayer::Shape>({&layer.shape, 1}, section);
+  append_records(layer.cuts, section);
+  append_records(layer.weights, section);
+  return section;
+}
+
+POLYCIRC_HOST_STAGE(layer, LayerStage)
+
+}  // namespace polycirc::host

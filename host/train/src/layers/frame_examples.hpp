@@ -1,0 +1,34 @@
+#pragma once
+
+#include "../signals/measured.hpp"
+#include "stages/layers.hpp"
+
+namespace polycirc::host {
+
+/// The product's own frames of every training example. The job must outlive it.
+class FrameExamples {
+ public:
+  /// Places the bands, and fits the codes' scales to the examples.
+  FrameExamples(const SignalJob& job, const Frames::Shape& shape);
+
+  [[nodiscard]] Frames frames() const { return {shape_, scales_, edges_}; }
+  /// Gives a window's frames as they were recorded, with their tail.
+  void write(std::uint32_t window, std::vector<std::uint8_t>& codes) const;
+  /// The same as they might have been.
+  void write_altered(std::uint32_t window, Random& random, std::vector<std::uint8_t>& codes) const;
+
+ private:
+  [[nodiscard]] std::vector<std::int32_t> levels_of(Variant variant) const;
+  void fit_scales();
+
+  const SignalJob& job_;
+  Frames::Shape shape_;
+  std::vector<Frames::Scale> scales_;
+  std::vector<std::uint16_t> edges_;
+  /// Bands are altered as they are used. Other frames are made of so many altered copies.
+  std::uint32_t copies_ = 1;
+  /// A copy at a time, and within that a window at a time.
+  std::vector<std::vector<std::uint8_t>> codes_;
+};
+
+}  // namespace polycirc::host

@@ -1,0 +1,206 @@
+#include "layer_pass.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace polycirc::host {
+namespace {
+
+std::vector<std::uint32_t> multiples(std::size_t count, std::size_t step) {
+  std::vector<std::uint32_t> all(count);
+  for (std::size_t i = 0; i < count; ++i) all[i] = static_cast<std::uint32_t>(i * step);
+  return all;
+}
+
+/// With this limit, a shard's products with byte codes add up within 32 bits in all but freak
+/// cases.
+std::int16_t held_gradient(std::int32_t gradient) {
+  return static_cast<std::int16_t>(std::clamp(gradient, -8191, 8191));
+}
+
+}  // namespace
+
+void Patches::lay_out(std::span<std::uint32_t> lengths) {
+  const std::uint32_t zeros = shape_.span - std::min(shape_.span, shape_.window);
+  frame_starts.clear();
+  starts.clear();
+  std::uint32_t first = 0;
+  for (std::uint32_t& length : lengths) {
+    first += zeros;
+    const std::uint32_t outputs = shape_.outputs_for(length);
+    for (std::uint32_t t = 0; t < length; ++t) frame_starts.push_back((first + t) * shape_.inputs);
+    for (std::uint32_t t = 0; t < outputs; ++t)
+      starts.push_back((first + shape_.window + t * shape_.stride - shape_.span) * shape_.inputs);
+    first += std::exchange(length, outputs);
+  }
+  codes.assign(std::size_t{first} * shape_.inputs, 0);
+  output_starts = multiples(starts.size(), shape_.outputs);
+}
+
+void Patches::sum(std::span<const std::int16_t> weights, Vectors vectors,
+                  std::vector<std::int32_t>& sums) const {
+  sums.assign(starts.size() * shape_.outputs, 0);
+  add_products({codes.data(), starts, shape_.patch(), weights.data(), shape_.outputs, sums.data(),
+                output_starts},
+               vectors);
+}
+
+LayerPass::LayerPass(const LayerWeights& weights, Vectors vectors)
+    : patches(weights.shape),
+      means(weights.shape.outputs),
+      deviations(weights.shape.outputs),
+      weights_(weights),
+      vectors_(vectors),
+      offsets_(weights.shape.outputs) {}
+
+void LayerPass::measure_sums() {
+  const std::size_t width = means.size();
+  std::vector<std::int64_t> totals(width);
+  std::vector<std::int64_t> squares(width);
+  for (const std::uint32_t start : patches.output_starts) {
+    const std::int32_t* const sums = &sums_[start];
+    for (std::size_t c = 0; c < width; ++c) {
+      totals[c] += sums[c];
+      squares[c] += std::int64_t{sums[c]} * sums[c];
+    }
+  }
+  const std::int64_t count = std::ssize(patches.starts);
+  for (std::size_t c = 0; c < width; ++c) {
+    const std::int64_t mean = totals[c] / count;
+    // Sums that never change must not be magnified.
+    constexpr std::int64_t least = 16;
+    const std::int64_t deviation =
+        integer_root((squares[c] - mean * (2 * totals[c] - mean * count)) / count + least * least);
+    // A shard is small, so the one before it has half the say.
+    const std::int64_t part = deviations[c] == 0 ? 1 : 2;
+    means[c] += static_cast<std::int32_t>((mean - means[c]) / part);
+    deviations[c] += static_cast<std::int32_t>((deviation - deviations[c]) / part);
+  }
+}
+
+void LayerPass::forward(std::int16_t* codes, std::span<const std::uint32_t> starts) {
+  patches.sum(weights_.by_output, vectors_, sums_);
+  normalised_.resize(sums_.size());
+  vectorised(vectors_, [&] {
+    measure_sums();
+    const std::size_t width = means.size();
+    std::vector<std::int32_t> reciprocals(width);
+    for (std::size_t c = 0; c < width; ++c) {
+      reciprocals[c] = (1 << 26) / deviations[c];
+      offsets_[c] = weights_.offsets.values[c] >> (Parameters::fraction_bits - 8);
+    }
+    const auto top = static_cast<std::int32_t>(weights_.shape.top_code());
+    const std::int32_t gain = (top << 16) / code_range;
+    for (std::size_t row = 0; row < starts.size(); ++row) {
+      const std::int32_t* const sums = &sums_[row * width];
+      std::int16_t* const normalised = &normalised_[row * width];
+      std::int16_t* const to = codes + starts[row];
+      for (std::size_t c = 0; c < width; ++c) {
+        const std::int32_t reach = 16 * deviations[c];
+        const std::int32_t value =
+            std::min(std::max(sums[c] - means[c], -reach), reach) * reciprocals[c] >> 18;
+        normalised[c] = static_cast<std::int16_t>(value);
+        to[c] = static_cast<std::int16_t>(
+            std::min(std::max(((value - offsets_[c]) * gain + (1 << 15)) >> 16, 0), top));
+      }
+    }
+  });
+}
+
+void LayerPass::reverse_cut(const std::int32_t* gradients, std::span<const std::uint32_t> starts,
+                            std::int64_t scale) {
+  const std::size_t width = means.size();
+  const auto factor = static_cast<std::int32_t>(scale);
+  gradients_.resize(sums_.size());
+  for (std::size_t row = 0; row < starts.size(); ++row) {
+    const std::int32_t* const from = gradients + starts[row];
+    const std::int16_t* const normalised = &normalised_[row * width];
+    std::int16_t* const to = &gradients_[row * width];
+    for (std::size_t c = 0; c < width; ++c) {
+      const auto gradient =
+          static_cast<std::int32_t>((std::int64_t{from[c]} * factor + (1 << 23)) >> 24);
+      const bool is_within = static_cast<std::uint32_t>(normalised[c] - offsets_[c]) <= code_range;
+      to[c] = static_cast<std::int16_t>(held_gradient(gradient) * static_cast<int>(is_within));
+    }
+  }
+}
+
+/// Normalising hides any change of the sums' mean or scale, so those parts of the gradient go.
+void LayerPass::reverse_normalising() {
+  const std::size_t width = means.size();
+  const auto count = static_cast<std::int32_t>(patches.starts.size());
+  std::vector<std::int32_t> levels(width);
+  std::vector<std::int32_t> slopes(width);
+  for (const std::uint32_t start : patches.output_starts) {
+    for (std::size_t c = 0; c < width; ++c) {
+      levels[c] += gradients_[start + c];
+      slopes[c] += (gradients_[start + c] * normalised_[start + c] + 128) >> 8;
+    }
+  }
+  typical_deviation = static_cast<std::int32_t>(
+      std::accumulate(deviations.begin(), deviations.end(), std::int64_t{0}) /
+      std::ssize(deviations));
+  offset_gradients.resize(width);
+  std::vector<std::int32_t> shares(width);
+  for (std::size_t c = 0; c < width; ++c) {
+    offset_gradients[c] = -levels[c];
+    levels[c] = static_cast<std::int32_t>(std::int64_t{levels[c]} * 16 / count);
+    slopes[c] = static_cast<std::int32_t>(std::int64_t{slopes[c]} * 16 / count);
+    shares[c] = static_cast<std::int32_t>(
+        std::min<std::int64_t>(std::int64_t{256} * typical_deviation / deviations[c], 512));
+  }
+  for (const std::uint32_t start : patches.output_starts) {
+    std::int16_t* const gradients = &gradients_[start];
+    const std::int16_t* const normalised = &normalised_[start];
+    for (std::size_t c = 0; c < width; ++c) {
+      const std::int32_t rest = 16 * gradients[c] - levels[c] - (normalised[c] * slopes[c] >> 8);
+      gradients[c] = held_gradient((rest * shares[c] + (1 << 11)) >> 12);
+    }
+  }
+}
+
+void LayerPass::gather_for_weights() {
+  const std::size_t width = means.size();
+  const std::size_t patch = weights_.shape.patch();
+  const std::size_t rows = patches.starts.size();
+  const std::size_t depth = rows + rows % 2;
+  by_output_.resize(width * depth);
+  gradients_.resize(width * depth);
+  paired_patches_.resize(depth * patch);
+  for (std::size_t row = 0; row < rows; row += 2) {
+    const std::int16_t* const first = &patches.codes[patches.starts[row]];
+    const std::int16_t* const second = &patches.codes[patches.starts[std::min(row + 1, rows - 1)]];
+    std::int16_t* const to = &paired_patches_[row * patch];
+    for (std::size_t k = 0; k < patch; ++k) {
+      to[2 * k] = first[k];
+      to[2 * k + 1] = second[k];
+    }
+  }
+  for (std::size_t c = 0; c < width; ++c) {
+    std::int16_t* const to = &by_output_[c * depth];
+    for (std::size_t row = 0; row < depth; ++row) to[row] = gradients_[row * width + c];
+  }
+}
+
+void LayerPass::reverse(const std::int32_t* gradients, std::span<const std::uint32_t> starts,
+                        std::int64_t scale, bool reaches_inputs) {
+  vectorised(vectors_, [&] {
+    reverse_cut(gradients, starts, scale);
+    reverse_normalising();
+    gather_for_weights();
+  });
+  const std::size_t width = means.size();
+  const std::size_t patch = weights_.shape.patch();
+  const std::size_t depth = by_output_.size() / width;
+  weight_gradients.assign(width * patch, 0);
+  add_products({by_output_.data(), multiples(width, depth), depth, paired_patches_.data(), patch,
+                weight_gradients.data(), multiples(width, patch)},
+               vectors_);
+  if (!reaches_inputs) return;
+  input_gradients.assign(patches.codes.size(), 0);
+  add_products({gradients_.data(), patches.output_starts, width, weights_.by_input.data(), patch,
+                input_gradients.data(), patches.starts},
+               vectors_);
+}
+
+}  // namespace polycirc::host

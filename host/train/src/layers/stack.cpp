@@ -1,0 +1,219 @@
+#include "stack.hpp"
+
+#include <deque>
+
+#include "linear_head.hpp"
+#include "support/progress.hpp"
+
+namespace polycirc::host {
+namespace {
+
+/// A batch is always cut in the same way, so the threads make no difference.
+constexpr std::size_t shard_count = 4;
+constexpr std::size_t shard_examples = 16;
+
+struct Network {
+  Network(const StackRun& run, Random random) : head(run.job.classes.size(), run.shape, random) {
+    for (const CodeLayer::Shape& shape : run.shape.layers) layers.emplace_back(shape, random);
+  }
+
+  LinearHead head;
+  std::deque<LayerWeights> layers;
+};
+
+/// A few examples' way through the network and back.
+class Shard {
+ public:
+  Shard(const StackRun& run, const Network& network) : run_(run), network_(network) {
+    for (const LayerWeights& weights : network.layers)
+      passes.emplace_back(weights, vectors_of(run.job.kernel));
+  }
+
+  void run(std::span<const std::uint32_t> windows, Random random) {
+    std::array<std::uint32_t, shard_examples> lengths = {};
+    for (std::size_t e = 0; e < shard_examples; ++e) {
+      vectorised(vectors_of(run_.job.kernel),
+                 [&] { run_.examples.write_altered(windows[e], random, frames_.at(e)); });
+      lengths.at(e) = static_cast<std::uint32_t>(frames_.at(e).size() / run_.shape.frames.codes());
+    }
+    for (LayerPass& pass : passes) pass.patches.lay_out(lengths);
+    Patches& first = passes.front().patches;
+    for (std::size_t frame = 0; const std::vector<std::uint8_t>& codes : frames_) {
+      std::ranges::copy(codes, &first.codes[first.frame_starts[frame]]);
+      frame += codes.size() / run_.shape.frames.codes();
+    }
+    for (std::size_t l = 0; l + 1 < passes.size(); ++l)
+      passes[l].forward(passes[l + 1].patches.codes.data(), passes[l + 1].patches.frame_starts);
+    const std::vector<std::uint32_t>& last_starts = passes.back().patches.output_starts;
+    const std::size_t width = run_.shape.pool.channels;
+    outputs_.resize(last_starts.size() * width);
+    passes.back().forward(outputs_.data(), last_starts);
+
+    head_gradients.assign(network_.head.weights.values.size(), 0);
+    gradients_.resize(outputs_.size());
+    for (std::size_t e = 0, start = 0; e < shard_examples; start += lengths.at(e++) * width) {
+      network_.head.reverse(std::span(outputs_).subspan(start, lengths.at(e) * width),
+                            run_.job.labels[windows[e]], random, head_gradients,
+                            std::span(gradients_).subspan(start));
+    }
+
+    passes.back().reverse(gradients_.data(), last_starts, 1 << 24, passes.size() > 1);
+    for (std::size_t l = passes.size() - 1; l-- > 0;) {
+      const LayerPass& next = passes[l + 1];
+      const std::int64_t codes_per_deviation =
+          (std::int64_t{run_.shape.layers[l].top_code()} << 32) / code_range;
+      passes[l].reverse(next.input_gradients.data(), next.patches.frame_starts,
+                        codes_per_deviation / next.typical_deviation, l > 0);
+    }
+  }
+
+  std::deque<LayerPass> passes;
+  std::vector<std::int32_t> head_gradients;
+
+ private:
+  const StackRun& run_;
+  const Network& network_;
+  std::array<std::vector<std::uint8_t>, shard_examples> frames_;
+  /// The last layer's codes, and the gradients by them.
+  std::vector<std::int16_t> outputs_;
+  std::vector<std::int32_t> gradients_;
+};
+
+/// It climbs quickly, and then falls evenly to nothing.
+std::int32_t rate_at(std::uint64_t step, std::uint64_t steps) {
+  constexpr std::uint64_t peak = Parameters::one / 100;
+  const std::uint64_t climb = steps / 32 + 1;
+  return static_cast<std::int32_t>(
+      std::min(peak * (step + 1) / climb, peak * (steps - step) / steps));
+}
+
+/// Sums of a layer's statistics, over some passes.
+struct Moments {
+  void add(const LayerPass& pass) {
+    means.resize(pass.means.size());
+    deviations.resize(means.size());
+    std::ranges::transform(means, pass.means, means.begin(), std::plus());
+    std::ranges::transform(deviations, pass.deviations, deviations.begin(), std::plus());
+    ++count;
+  }
+
+  std::vector<std::int64_t> means;
+  std::vector<std::int64_t> deviations;
+  std::int64_t count = 0;
+};
+
+/// Folds the normalising and the offsets into the cuts.
+TrainedLayer finished(const LayerWeights& weights, const Moments& moments) {
+  TrainedLayer layer{weights.shape, {}, weights.fields()};
+  const std::int64_t top = layer.shape.top_code();
+  const std::int64_t unit = moments.count * weights.gain();
+  const auto scale_for = [&](std::int64_t deviation, unsigned bits) {
+    return (((256 * top * unit << bits) * 2 / (code_range * deviation)) + 1) / 2;
+  };
+  std::uint32_t& bits = layer.shape.fraction_bits = 30;
+  while (bits > 0 &&
+         scale_for(std::ranges::min(moments.deviations), bits) >> CodeLayer::Cut::scale_bits != 0)
+    --bits;
+  for (std::size_t c = 0; c < layer.shape.outputs; ++c) {
+    // A code starts half a step early, since training rounds to the nearest.
+    const std::int64_t start =
+        weights.offsets.values[c] - (code_range << (Parameters::fraction_bits - 9)) / top;
+    const std::int64_t threshold =
+        (moments.means[c] + (moments.deviations[c] * start >> Parameters::fraction_bits)) / unit;
+    layer.cuts.push_back(
+        CodeLayer::Cut::of(static_cast<std::int32_t>(std::clamp<std::int64_t>(
+                               threshold, -CodeLayer::Cut::reach, CodeLayer::Cut::reach)),
+                           static_cast<std::int32_t>(scale_for(moments.deviations[c], bits))));
+  }
+  return layer;
+}
+
+class StackTrainer {
+ public:
+  explicit StackTrainer(const StackRun& run)
+      : run_(run),
+        random_(run.job.options.seed),
+        network_(run, Random(random_.next())),
+        team_(std::min<unsigned>(run.job.options.thread_count(), shard_count)) {
+    for (std::size_t s = 0; s < shard_count; ++s) shards_.emplace_back(run, network_);
+    const bool is_balanced = run.job.options.balanced.value_or(false);
+    urns_.resize(is_balanced ? run.job.classes.size() : 1);
+    for (const std::uint32_t window : run.windows)
+      urns_[is_balanced ? run.job.labels[window] : 0].push_back(window);
+    std::erase_if(urns_, [](const auto& urn) { return urn.empty(); });
+  }
+
+  std::vector<TrainedLayer> train() {
+    const std::uint64_t steps = run_.length / (shard_count * shard_examples) + 1;
+    Progress progress(run_.title, steps);
+    for (std::uint64_t step = 0; step < steps; ++step) {
+      progress.update(step);
+      run_batch();
+      descend(rate_at(step, steps), /*rounded=*/3 * (step + 1) >= steps);
+    }
+    std::vector<Moments> moments(network_.layers.size());
+    for (int batch = 0; batch < 32; ++batch) {
+      run_batch();
+      for (const Shard& shard : shards_) {
+        for (std::size_t l = 0; l < moments.size(); ++l) moments[l].add(shard.passes[l]);
+      }
+    }
+    std::vector<TrainedLayer> layers;
+    layers.reserve(moments.size());
+    for (std::size_t l = 0; l < moments.size(); ++l)
+      layers.push_back(finished(network_.layers[l], moments[l]));
+    return layers;
+  }
+
+ private:
+  void run_batch() {
+    std::array<std::uint32_t, shard_count* shard_examples> windows = {};
+    for (std::uint32_t& window : windows) {
+      const std::vector<std::uint32_t>& urn =
+          urns_[random_.below(static_cast<std::uint32_t>(urns_.size()))];
+      window = urn[random_.below(static_cast<std::uint32_t>(urn.size()))];
+    }
+    const std::uint64_t seed = random_.next();
+    team_.run([&](unsigned index) {
+      for (std::size_t s = index; s < shard_count; s += team_.size())
+        shards_[s].run(std::span(windows).subspan(s * shard_examples),
+                       Random(Random(seed + s).next()));
+    });
+  }
+
+  void descend(std::int32_t rate, bool rounded) {
+    const auto step = [&](Parameters& parameters, bool decays, const auto& gradients_of) {
+      std::array<std::span<const std::int32_t>, shard_count> gradients;
+      std::ranges::transform(shards_, gradients.begin(), gradients_of);
+      parameters.descend(gradients, rate, decays);
+    };
+    step(network_.head.weights, true,
+         [](const Shard& shard) { return std::span(shard.head_gradients); });
+    team_.run([&](unsigned index) {
+      for (std::size_t l = index; l < network_.layers.size(); l += team_.size()) {
+        LayerWeights& layer = network_.layers[l];
+        step(layer.fine, true,
+             [l](const Shard& shard) { return std::span(shard.passes[l].weight_gradients); });
+        step(layer.offsets, false,
+             [l](const Shard& shard) { return std::span(shard.passes[l].offset_gradients); });
+        layer.refresh(rounded);
+      }
+    });
+  }
+
+  const StackRun& run_;
+  Random random_;
+  Network network_;
+  Team team_;
+  std::deque<Shard> shards_;
+  /// An example is drawn from any one of these, which are the classes if they are to count alike.
+  std::vector<std::vector<std::uint32_t>> urns_;
+};
+
+}  // namespace
+
+std::vector<TrainedLayer> train_stack(const StackRun& run) {
+  return StackTrainer(run).train();
+}
+
+}  // namespace polycirc::host

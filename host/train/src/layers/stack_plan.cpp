@@ -1,0 +1,211 @@
+#include "stack_plan.hpp"
+
+#include <bit>
+
+#include "stages/description.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+#include "train/costs.hpp"
+
+// The rules here were chosen on speakers and people who were held out of training.
+
+namespace polycirc::host {
+namespace {
+
+constexpr std::uint32_t span = 4;
+constexpr std::uint32_t code_bits = 4;
+
+struct FramePace {
+  std::uint32_t size;
+  std::uint32_t hop;
+  /// Beside the best, as a share of the layers' width.
+  double worth;
+};
+
+std::vector<FramePace> paces_for(const Corpus& corpus, FrameKind kind) {
+  const std::uint32_t length = corpus.framing.length;
+  const auto size_within = [](double wanted, std::uint32_t least, std::uint32_t most) {
+    return std::bit_floor(static_cast<std::uint32_t>(std::clamp<double>(wanted, least, most)));
+  };
+  if (kind == FrameKind::runs) {
+    const std::uint32_t size = size_within(length / 32.0, length < 16 ? 1 : 2, 1024);
+    return {{size, size, 1}};
+  }
+  // Speech changes about every 16 ms.
+  const double wanted = may_be_speech(corpus) ? rate_hz(corpus.framing).value() / 60 : 128;
+  const std::uint32_t size = size_within(std::min(wanted, length / 16.0), 32, 512);
+  // Frames with gaps between them miss much.
+  return {
+      {2 * size, size, 1}, {size, size, 0.95}, {size, size * 3 / 2, 0.45}, {size, 2 * size, 0.3}};
+}
+
+/// The frames of one window have to be those of the next, so their hop has to divide its.
+std::vector<FramePace> paces_within_hop(std::vector<FramePace> paces, std::uint32_t window_hop) {
+  const std::uint32_t wanted = paces.front().hop;
+  for (FramePace& pace : paces) {
+    while (window_hop % pace.hop != 0) --pace.hop;
+  }
+  std::erase_if(paces, [&](const FramePace& pace) { return 4 * pace.hop < wanted; });
+  if (paces.empty()) {
+    throw InputError(
+        "layers make a frame about every {}, and those do not divide a hop of {}. Give --hop {}.",
+        counted(wanted, "sample"), window_hop, std::max(wanted, window_hop / wanted * wanted));
+  }
+  return paces;
+}
+
+Frames::Shape frames_at(const Framing& framing, FrameKind kind, FramePace pace,
+                        std::uint32_t width) {
+  Frames::Shape frames{.channels = framing.channels,
+                       .rate_samples = framing.rate_samples,
+                       .rate_seconds = framing.rate_seconds,
+                       .window = std::max(pace.size, pace.hop),
+                       .hop = pace.hop,
+                       .size_bits = static_cast<std::uint32_t>(std::countr_zero(pace.size))};
+  if (kind == FrameKind::bands) {
+    const std::uint32_t wanted = width > 48 ? 32 : width > 24 ? 24 : 16;
+    frames.bands = std::min({wanted, pace.size / 4, std::max(8U, 64 / framing.channels * 2)});
+  }
+  if (framing.is_windowed()) {
+    frames.window += (framing.length - frames.window) % frames.hop;
+  } else {
+    frames.capacity = framing.capacity;
+    frames.tail = 8;
+  }
+  return frames;
+}
+
+/// In a window, a layer sees no zeros, so that a stream's answers are those of its windows alone.
+/// It ends early if that uses up the frames.
+StackShape stack_on(const Frames::Shape& frames, const Framing& framing, std::uint32_t depth,
+                    std::uint32_t width, std::uint32_t weight_bits) {
+  StackShape stack{frames, {}, {.channels = width, .gain_bits = 8 - code_bits}};
+  std::uint32_t left = frames.frames_in(framing.length);
+  std::uint32_t hop = framing.hop / frames.hop;
+  while (stack.layers.size() < depth && (left >= span || !framing.is_windowed())) {
+    const bool is_last = stack.layers.size() + 1 == depth && !framing.is_windowed();
+    const std::uint32_t stride = left >= (is_last ? 2 : 3) * span && hop % 2 == 0 ? 2 : 1;
+    stack.layers.push_back({.inputs = stack.layers.empty() ? frames.codes() : width,
+                            .outputs = width,
+                            .span = span,
+                            .window = framing.is_windowed() ? span + (left - span) % stride : 1,
+                            .stride = stride,
+                            .weight_bits = weight_bits,
+                            .code_bits = code_bits});
+    left = stack.layers.back().outputs_for(left);
+    hop /= stride;
+  }
+  stack.pool.window = framing.is_windowed() ? left : 0;
+  stack.pool.hop = hop;
+  return stack;
+}
+
+/// The options' own, or for what they leave open those given.
+NetworkShape tables_like(const TrainOptions& options, unsigned fan_in, std::uint32_t count) {
+  return {
+      .weight_bits = options.weight_bits.value_or(std::min(4U, options.counter_bits.value_or(4))),
+      .fan_in = options.fan_in.value_or(fan_in),
+      .tables_per_class = options.tables.value_or(count)};
+}
+
+Footprint with_fewest_tables(const SignalJob& job, const StackShape& stack) {
+  FittedEncoder encoder = job_for_pool(job, stack, 0).encoder;
+  for (std::uint32_t c = 0; c < stack.pool.channels; ++c)
+    encoder.bits.insert(encoder.bits.end(), 31, {c, FeatureType::u8});
+  NetworkShape tables = tables_like(job.options, 2, 0);
+  tables.tables_per_class = std::min(job.options.tables.value_or(64), 64U);
+  return as_asked(encoder.footprint(job.classes.size()).with(tables), job.options);
+}
+
+}  // namespace
+
+std::vector<FrameKind> frame_kinds_for(const Corpus& corpus) {
+  if (corpus.framing.length < 512) return {FrameKind::runs};
+  if (may_be_speech(corpus)) return {FrameKind::bands};
+  return {FrameKind::runs, FrameKind::bands};
+}
+
+Job job_for_pool(const SignalJob& job, const StackShape& stack, std::size_t rows) {
+  StageList stages = {frames_stage(stack.frames)};
+  for (std::size_t l = 0; l < stack.layers.size(); ++l)
+    stages.push_back(layer_stage(stack.layers[l], l > 0 ? &stack.layers[l - 1] : nullptr));
+  stages.push_back(pool_stage(stack.pool));
+  Job coded{job.options,
+            job.kernel,
+            {.rows = rows, .features = stack.pool.channels, .classes = job.classes.size()},
+            job.classes,
+            {.features =
+                 std::vector(stack.pool.channels, NamedFeature{{}, {.type = FeatureType::u8}, {}}),
+             .before = {std::move(stages), job.corpus.framing}}};
+  for (std::uint32_t c = 0; c < stack.pool.channels && job.options.checks_ranges(); ++c)
+    coded.encoder.watches.push_back({.position = c});
+  return coded;
+}
+
+NetworkShape plan_pool_tables(const Job& job) {
+  NetworkShape tables;
+  // The classes lie well apart by now, so many small tables do as well as any.
+  for (const unsigned fan_in : {3U, 2U}) {
+    const NetworkShape wanted = tables = tables_like(job.options, fan_in, 128);
+    tables.tables_per_class =
+        fit_tables_per_class(job.encoder.footprint(job.classes.size()).with(wanted), job.options);
+    if (2 * tables.tables_per_class > wanted.tables_per_class) break;
+  }
+  return tables;
+}
+
+StackPlan plan_stack(const SignalJob& job, FrameKind kind, const LayerOptions& asked) {
+  const Framing& framing = job.corpus.framing;
+  const TrainOptions& options = job.options;
+  const std::uint32_t widest = job.labels.size() < 1000 ? 32 : job.labels.size() < 4000 ? 48 : 80;
+  std::optional<StackPlan> best;
+  double best_worth = 0;
+  const auto weigh = [&](const FramePace& pace, std::uint32_t width, std::uint32_t bits) {
+    const Frames::Shape frames = frames_at(framing, kind, pace, width);
+    if (frames.codes() > Frames::max_codes)
+      throw InputError("layers take up to {} here. Drop some with --ignore.",
+                       counted(Frames::max_codes / (frames.codes() / frames.channels), "channel"));
+    StackShape stack =
+        stack_on(frames, framing, asked.count.value_or(width > 24 ? 5 : 4), width, bits);
+    if (stack.layers.size() < asked.count.value_or(1)) return;
+    Footprint footprint = with_fewest_tables(job, stack);
+    const double share = strain_of(footprint, options);
+    const double worth = share > 1 ? -share
+                                   : width * pace.worth *
+                                         (bits == 4   ? 1
+                                          : bits == 2 ? 0.75
+                                                      : 0.4);
+    if (best && worth <= best_worth) return;
+    best = StackPlan{std::move(stack), std::move(footprint), share <= 1};
+    best_worth = worth;
+  };
+  for (const FramePace& pace : paces_within_hop(paces_for(job.corpus, kind), framing.hop)) {
+    for (std::uint32_t width = asked.width.value_or(widest);
+         width >= asked.width.value_or(CodeLayer::group); width -= CodeLayer::group) {
+      for (const std::uint32_t bits : {4U, 2U, 1U}) {
+        if (asked.weight_bits.value_or(bits) == bits) weigh(pace, width, bits);
+      }
+    }
+  }
+  if (!best) {
+    throw InputError("a window of {} is too short for {}. Lengthen --window{}.",
+                     counted(framing.length, "sample"), counted(asked.count.value_or(1), "layer"),
+                     asked.count > 1U ? ", or lower --layers" : "");
+  }
+  return *best;
+}
+
+std::uint64_t plan_run_length(const SignalJob& job, const StackShape& stack, std::size_t windows) {
+  if (job.options.epochs) return std::uint64_t{*job.options.epochs} * windows;
+  std::uint64_t products = 1;
+  std::uint32_t frames = stack.frames.frames_in(job.corpus.framing.length) + stack.frames.tail;
+  for (const CodeLayer::Shape& layer : stack.layers) {
+    frames = layer.outputs_for(frames);
+    products += std::uint64_t{frames} * layer.outputs * layer.patch();
+  }
+  constexpr std::uint64_t most_products = 3'000'000'000'000;
+  return std::min<std::uint64_t>(std::clamp<std::size_t>(280 * windows, 50'000, 2'000'000),
+                                 most_products / products);
+}
+
+}  // namespace polycirc::host

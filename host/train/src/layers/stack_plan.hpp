@@ -1,0 +1,32 @@
+#pragma once
+
+#include "../signals/measured.hpp"
+#include "stages/layers.hpp"
+
+namespace polycirc::host {
+
+/// Whether the frames are a spectrum's bands, or the mean and slope of a short run.
+enum class FrameKind : std::uint8_t { bands, runs };
+
+/// Those that may suit the examples, with the likeliest first.
+std::vector<FrameKind> frame_kinds_for(const Corpus& corpus);
+
+/// The job of training tables on what such a stack pools, with no bits yet.
+Job job_for_pool(const SignalJob& job, const StackShape& stack, std::size_t rows);
+/// As many as the options ask for and the budget has room for, which may be none.
+NetworkShape plan_pool_tables(const Job& job);
+
+struct StackPlan {
+  StackShape shape;
+  /// With the fewest tables that would do.
+  Footprint footprint;
+  bool fits = false;
+};
+
+/// The most capable stack that fits the budget, or else the one that passes it least.
+StackPlan plan_stack(const SignalJob& job, FrameKind kind, const LayerOptions& asked);
+
+/// The altered examples that layers are to meet.
+std::uint64_t plan_run_length(const SignalJob& job, const StackShape& stack, std::size_t windows);
+
+}  // namespace polycirc::host

@@ -1,0 +1,107 @@
+#include "tests/support/layer_models.hpp"
+
+#include <bit>
+#include <cmath>
+
+#include "polycirc/stages/heads.hpp"
+#include "polycirc/stages/runner.hpp"
+#include "stages/test_rows.hpp"
+#include "support/error.hpp"
+#include "support/memory.hpp"
+
+namespace polycirc::test {
+namespace {
+
+std::vector<std::uint8_t> even_frames(const Frames::Shape& shape) {
+  std::vector<Frames::Scale> scales;
+  for (std::uint32_t i = 0; i < shape.codes() / shape.codes_per_scale(); ++i) {
+    const bool is_mean = shape.bands == 0 && i % 2 == 0;
+    scales.push_back(is_mean ? Frames::Scale{-30'000, 8}
+                             : Frames::Scale{static_cast<int>(500 + 40 * i), 5});
+  }
+  std::vector<std::uint16_t> edges;
+  for (std::uint32_t b = 0; b < shape.bands + 2 && shape.bands > 0; ++b)
+    edges.push_back(static_cast<std::uint16_t>(b * (shape.size() / 2 - 1) / (shape.bands + 1)));
+  return host::section_of(Frames{shape, scales, edges});
+}
+
+std::vector<std::uint8_t> random_layer(CodeLayer::Shape shape, std::uint32_t top_input,
+                                       Random& random) {
+  std::vector<std::uint8_t> weights(shape.weight_bytes());
+  for (std::uint8_t& byte : weights) byte = static_cast<std::uint8_t>(random.next());
+  // The first output's are all the highest, which fills a lane of the C.
+  for (std::uint32_t input = 0; input < shape.patch(); ++input)
+    weights[shape.bit_of(0, input) / 8] |= static_cast<std::uint8_t>(shape.top_weight());
+  const auto spread =
+      static_cast<std::uint32_t>(std::sqrt(shape.patch()) * top_input * shape.top_weight() / 2);
+  shape.fraction_bits = 9 + static_cast<std::uint32_t>(std::bit_width(spread)) - shape.code_bits;
+  std::vector<CodeLayer::Cut> cuts(shape.outputs);
+  for (CodeLayer::Cut& cut : cuts)
+    cut = CodeLayer::Cut::of(-static_cast<int>(random.below(spread)),
+                             static_cast<int>(300 + random.below(724)));
+  return host::section_of(CodeLayer{shape, cuts, weights});
+}
+
+}  // namespace
+
+host::StoredModel layered_model(const host::StackShape& stack, std::uint64_t seed) {
+  Random random(seed);
+  std::vector<std::vector<std::uint8_t>> sections = {even_frames(stack.frames)};
+  for (std::uint32_t top = 255; const CodeLayer::Shape& shape : stack.layers)
+    sections.push_back(random_layer(shape, std::exchange(top, shape.top_code()), random));
+  std::vector<ModelSection> stages;
+  stages.reserve(sections.size() + 1);
+  for (const std::vector<std::uint8_t>& section : sections)
+    stages.push_back({stages.empty() ? Frames::tag : CodeLayer::tag, section});
+  stages.push_back({TimePool::tag, head_bytes(stack.pool)});
+
+  const SignalRecipe recipe{
+      .framing = {.channels = stack.frames.channels}, .weight_bits = 3, .seed = seed};
+  const host::StoredModel blank =
+      model_reading(std::array<EncodedBit, 2>{}, stack.pool.channels, recipe, {}, stages);
+  host::HeapArena memory(Runner::bytes_needed(*blank));
+  Runner runner = host::expect(Runner::create(*blank, memory));
+  constexpr std::uint32_t probed = 4;
+  Random signals(0);
+  const std::vector<std::uint8_t> rows =
+      hw::signal_rows(framing_of(*blank).value(), probed, signals);
+  std::vector<EncodedBit> bits;
+  for (std::size_t r = 0; r < probed; ++r) {
+    const Row codes = host::expect(
+        runner.codes_of(std::span(rows).subspan(r * blank->row_bytes(), blank->row_bytes())));
+    for (std::uint32_t c = 0; c < codes.size(); ++c)
+      bits.push_back(
+          {c, FeatureType::u8, r == 0 ? Comparison::greater : Comparison::equal, codes[c]});
+  }
+  return model_reading(bits, stack.pool.channels, recipe, {}, stages);
+}
+
+std::vector<host::StackShape> stacks_to_test() {
+  // A layer has inputs, outputs, span, window, stride, and the bits of its weights and its codes.
+  return {{{.channels = 1,
+            .capacity = 150,
+            .window = 32,
+            .hop = 20,
+            .size_bits = 5,
+            .bands = 8,
+            .tail = 3},
+           {{8, 16, 4, 1, 2, 4, 4}, {16, 8, 3, 1, 1, 4, 4}},
+           {.channels = 8, .gain_bits = 4}},
+          {{.channels = 3, .window = 3, .hop = 2, .size_bits = 1},
+           {{6, 8, 2, 3, 2, 2, 2}, {8, 16, 4, 4, 1, 1, 3}},
+           {.channels = 16, .window = 3, .hop = 2, .gain_bits = 5}},
+          {{.channels = 2, .window = 19, .hop = 19, .size_bits = 4, .bands = 3},
+           {{6, 8, 2, 2, 1, 4, 4}},
+           {.channels = 8, .kind = TimePool::Kind::peak, .window = 2, .hop = 3}},
+          {{.channels = 1,
+            .capacity = 700,
+            .window = 256,
+            .hop = 200,
+            .size_bits = 8,
+            .bands = 24,
+            .tail = 1},
+           {{24, 8, 4, 1, 1, 2, 4}},
+           {.channels = 8, .kind = TimePool::Kind::peak, .gain_bits = 7}}};
+}
+
+}  // namespace polycirc::test
