@@ -5,8 +5,9 @@
 #include <numbers>
 
 #include "deploy/verilog.hpp"
-#include "host/train/src/layers/products.hpp"
+#include "host/train/src/layers/stack.hpp"
 #include "polycirc/stages/runner.hpp"
+#include "support/memory.hpp"
 #include "tests/support/layer_models.hpp"
 #include "tests/support/recordings.hpp"
 #include "tests/support/sandbox.hpp"
@@ -162,6 +163,37 @@ TEST_CASE("every kernel gives the plain products") {
       REQUIRE(sums == expected);
     }
   }
+}
+
+TEST_CASE("the trainer's quick way through finished layers gives the stages' codes") {
+  const host::StackShape stack = GENERATE(from_range(stacks_to_test()));
+  const StoredModel model = layered_model(stack);
+  std::vector<host::TrainedLayer> layers;
+  for (std::uint32_t s = 1; model->stage(s).name() == "layer"; ++s) {
+    const auto [shape, cuts, weights] = CodeLayer::in(model->stage(s).section).value();
+    layers.push_back({shape, {cuts.begin(), cuts.end()}, {weights.begin(), weights.end()}});
+  }
+  const Frames frames = Frames::in(model->stage(0).section).value();
+  const Frames::Shape& shape = frames.shape;
+  std::vector<std::int16_t> samples(model->row_bytes() / 2);
+  Random random(1);
+  for (std::int16_t& sample : samples) sample = static_cast<std::int16_t>(random.next());
+  const std::span row(reinterpret_cast<std::uint8_t*>(samples.data()), model->row_bytes());
+  if (shape.capacity > 0) write_feature(row, row.size() - 4, FeatureType::u32, shape.capacity);
+
+  const std::size_t count = shape.frames_in(framing_of(*model).value().capacity);
+  std::vector<std::uint8_t> codes((count + shape.tail) * shape.codes());
+  std::vector<std::int32_t> work(shape.work_words());
+  std::vector<std::int32_t> levels(shape.codes());
+  for (std::size_t t = 0; t < count; ++t) {
+    const std::size_t first = t * shape.hop + shape.window - shape.size();
+    frames.measure(std::span(samples).subspan(first * shape.channels), work, levels);
+    frames.code(levels, std::span(codes).subspan(t * shape.codes()));
+  }
+  host::HeapArena memory(Runner::bytes_needed(*model));
+  Runner runner = host::expect(Runner::create(*model, memory));
+  CHECK(host::FastStack(layers, stack.pool, Kernel::best()).pooled(codes) ==
+        to_vector(host::expect(runner.codes_of(row))));
 }
 
 /// A tone that rises and one that falls have the same spectrum, so only their order tells them
