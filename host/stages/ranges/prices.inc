@@ -1,6 +1,6 @@
 #pragma once
 #include "stages/bill.hpp"
-POLYCIRC_PRICE_IN_C(range_check, {130, 130, 150}, {16, 16, 16}, {20, 20, 20})
+POLYCIRC_PRICE_IN_C(range_check, {130, 130, 150}, {16, 16, 32}, {20, 20, 20})
 POLYCIRC_PRICE_IN_C(watch, {0, 0, 0}, {0, 0, 0}, {20, 24, 20})
 POLYCIRC_PRICE_IN_C(watched_byte, {0, 0, 0}, {0, 0, 0}, {5, 7, 6})
 POLYCIRC_PRICE_IN_C(mixed_watch, {30, 30, 30}, {0, 0, 0}, {10, 14, 10})
