@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "../square_root.hpp"
+
 namespace polycirc::host {
 namespace {
 
@@ -70,7 +72,7 @@ void LayerPass::measure_sums() {
     // Sums that never change must not be magnified.
     constexpr std::int64_t least = 16;
     const std::int64_t deviation =
-        integer_root((squares[c] - mean * (2 * totals[c] - mean * count)) / count + least * least);
+        square_root((squares[c] - mean * (2 * totals[c] - mean * count)) / count + least * least);
     // A shard is small, so the one before it has half the say.
     const std::int64_t part = deviations[c] == 0 ? 1 : 2;
     means[c] += static_cast<std::int32_t>((mean - means[c]) / part);

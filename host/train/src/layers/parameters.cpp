@@ -3,19 +3,10 @@
 #include <algorithm>
 #include <bit>
 
+#include "../square_root.hpp"
 #include "products.hpp"
 
 namespace polycirc::host {
-
-std::int64_t integer_root(std::int64_t square) {
-  if (square <= 0) return 0;
-  std::int64_t root = std::int64_t{1}
-                      << (std::bit_width(static_cast<std::uint64_t>(square)) + 1) / 2;
-  for (std::int64_t next = (root + square / root) / 2; next < root;
-       next = (root + square / root) / 2)
-    root = next;
-  return root;
-}
 
 Parameters::Parameters(std::size_t count, std::int32_t reach, Random& random)
     : values(count), means_(count), sizes_(count) {
@@ -61,7 +52,7 @@ void LayerWeights::refresh(bool rounded) {
   // deviation.
   const std::int64_t hundredths = shape.weight_bits == 1 ? 160 : shape.weight_bits == 2 ? 100 : 34;
   const std::int64_t step = std::max<std::int64_t>(
-      16 * integer_root(squares / std::ssize(fine.values)) * hundredths / 100, 1);
+      16 * square_root(squares / std::ssize(fine.values)) * hundredths / 100, 1);
   const std::int64_t reciprocal = (std::int64_t{2} * gain() << 30) / step;
   const std::int64_t top = gain() * static_cast<std::int64_t>(shape.top_weight());
   const std::int64_t kept = rounded ? -2 * gain() : -1;

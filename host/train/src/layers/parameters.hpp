@@ -9,9 +9,6 @@
 
 namespace polycirc::host {
 
-/// Rounded down.
-std::int64_t integer_root(std::int64_t square);
-
 /// Numbers that are learnt, in fixed point. Each moves by its recent mean gradient over its recent
 /// mean absolute gradient. That is Kingma and Ba's Adam with no squares, so a gradient's scale does
 /// not matter.

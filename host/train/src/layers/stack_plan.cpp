@@ -7,7 +7,8 @@
 #include "support/text.hpp"
 #include "train/costs.hpp"
 
-// The rules here were chosen on speakers and people who were held out of training.
+// The rules for sound were chosen on speakers who were held out of training. Those for other
+// signals, and the widths for few examples, are judgement.
 
 namespace polycirc::host {
 namespace {

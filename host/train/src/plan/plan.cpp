@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "../square_root.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 #include "train/costs.hpp"
@@ -88,15 +89,11 @@ Recipe recipe_for(const DataShape& shape, const NetworkShape& network) {
   return recipe;
 }
 
-/// Rounded down.
-std::uint32_t square_root(std::uint64_t square) {
-  return static_cast<std::uint32_t>(std::sqrt(static_cast<double>(square)));
-}
-
 /// A score is a sum of so many weights, so its noise grows as their square root. This is that, in
 /// tenths of a vote.
 std::uint32_t spread_tenths(const NetworkShape& network) {
-  const std::uint32_t root_tenths = square_root(std::uint64_t{100} * network.tables_per_class);
+  const auto root_tenths =
+      static_cast<std::uint32_t>(square_root(std::int64_t{100} * network.tables_per_class));
   return network.weight_bits > 1 ? (root_tenths * 35 << network.weight_bits) / 100 : root_tenths;
 }
 
@@ -164,9 +161,10 @@ std::uint32_t plan_tables_per_class(const DataShape& shape, bool wide,
   if (shape.task == Task::anomaly) return wide ? 1000 : 2000;
   if (shape.task == Task::regress) return 256;
   if (shape.has_images()) return wide ? 400 : 200;
-  if (wide) return std::clamp(std::min(3 * square_root(shape.rows), 6000 / classes), 50U, 200U);
+  const auto root = static_cast<std::uint32_t>(square_root(static_cast<std::int64_t>(shape.rows)));
+  if (wide) return std::clamp(std::min(3 * root, 6000 / classes), 50U, 200U);
   constexpr std::uint32_t plenty = 12'000;
-  return std::clamp(std::min(6 * square_root(shape.rows), plenty / classes), 100U, 400U);
+  return std::clamp(std::min(6 * root, plenty / classes), 100U, 400U);
 }
 
 unsigned plan_counter_bits(unsigned weight_bits, const TrainOptions& options) {

@@ -182,12 +182,13 @@ Training train_freely(const SignalJob& job, const Contest& contest, const Blend&
   return large.train(contest, committee);
 }
 
-/// Cuts back the job's alterations if they blur its classes, as a short run on `blend` shows.
-void spare_the_classes(SignalJob& job, const Contest& contest, const Blend& blend) {
+/// Cuts back the job's alterations if they blur its classes, as a short run on `blend` shows. That
+/// run has `options` of its own.
+void spare_the_classes(SignalJob& job, const Contest& contest, const Blend& blend,
+                       const TrainOptions& options) {
   if (job.options.task != Task::classify) return;
   job.alterations = without_blur(job.alterations, contest, [&](const Alterations& alterations) {
-    SignalJob tried = job;
-    tried.alterations = alterations;
+    const SignalJob tried{job.corpus, options, job.kernel, job.classes, job.labels, alterations};
     return try_briefly(tried, contest, blend, 4, "trying altered copies");
   });
 }
@@ -197,9 +198,7 @@ Training train_sliding(SignalJob& job, FeatureKind asked) {
   const Contest contest(job);
   TrainOptions plain = job.options;
   plain.slide.reset();
-  SignalJob probe{job.corpus, plain, job.kernel, job.classes, job.labels, job.alterations};
-  spare_the_classes(probe, contest, {.in_frequency = kind});
-  job.alterations = probe.alterations;
+  spare_the_classes(job, contest, {.in_frequency = kind}, plain);
   return Compact(job, measure_grid(job, kind)).train(contest, {});
 }
 
@@ -213,13 +212,11 @@ Training train_with_layers(SignalJob& job, const LayerOptions& asked) {
                            .wide = true,
                            .balanced = job.options.balanced,
                            .threads = job.options.threads};
-  SignalJob probe{job.corpus, plain, job.kernel, job.classes, job.labels, job.alterations};
   const bool is_speech =
       may_be_speech(job.corpus) && obstacle_to(FeatureKind::speech, job.corpus.framing).empty();
   spare_the_classes(
-      probe, contest,
-      {FeatureKind::filters, is_speech ? FeatureKind::speech : FeatureKind::automatic});
-  job.alterations = probe.alterations;
+      job, contest,
+      {FeatureKind::filters, is_speech ? FeatureKind::speech : FeatureKind::automatic}, plain);
   return train_layered(job, contest, asked);
 }
 
@@ -230,7 +227,7 @@ Training train_blend(SignalJob& job, FeatureKind asked) {
   const Blend blend = choose_blend(job, contest, blends);
   if (blends.size() > 1 && options.task != Task::anomaly)
     note(fmt::format("Validation chose {}.", describe(blend)));
-  spare_the_classes(job, contest, blend);
+  spare_the_classes(job, contest, blend, options);
   return is_compact(options) ? Compact(job, measure_to_choose(job, blend)).train(contest, {})
                              : train_freely(job, contest, blend);
 }
