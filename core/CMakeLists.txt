@@ -30,6 +30,7 @@ if(NOT POLYCIRC_FIRMWARE)
     src/kernels/neon.cpp
     src/kernels/portable.cpp
     src/models/batch_classifier.cpp
+    src/models/layer_circuit.cpp
     src/models/pseudo_linear.cpp
     src/models/sliding_optimiser.cpp
     src/models/table_circuits.cpp

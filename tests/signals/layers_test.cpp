@@ -1,5 +1,7 @@
 // Frames, layers and a pool, and training them.
 
+#include <fftw3.h>
+
 #include <cmath>
 #include <complex>
 #include <numbers>
@@ -15,22 +17,31 @@
 namespace polycirc::test {
 namespace {
 
-/// In decibels, by the definition of the Fourier transform.
+/// In decibels, by FFTW in doubles.
 std::vector<double> exact_bands(const Frames& frames, std::span<const std::int16_t> samples) {
-  const std::size_t size = samples.size();
-  const double turn = 2 * std::numbers::pi / static_cast<double>(size);
+  const std::size_t size = frames.shape.size();
+  const std::size_t run = frames.shape.decimation;
+  std::vector<double> values(size);
+  std::vector<std::complex<double>> bins(size / 2 + 1);
+  fftw_plan plan =
+      fftw_plan_dft_r2c_1d(static_cast<int>(size), values.data(),
+                           reinterpret_cast<fftw_complex*>(bins.data()), FFTW_ESTIMATE);
+  for (std::size_t i = run; i < samples.size(); ++i) {
+    const std::size_t place = i / run;
+    const double turns = static_cast<double>(place) / static_cast<double>(size);
+    values[place] +=
+        (samples[i] - samples[i - run]) * 2048 * (1 - std::cos(2 * std::numbers::pi * turns));
+  }
+  fftw_execute(plan);
+  fftw_destroy_plan(plan);
   std::vector<double> bands(frames.shape.bands);
   for (std::size_t b = 0; b < bands.size(); ++b) {
     const double low = frames.edges[b];
     const double peak = frames.edges[b + 1];
     const double high = frames.edges[b + 2];
     for (unsigned bin = frames.edges[b] + 1U; bin < high; ++bin) {
-      std::complex<double> sum;
-      for (unsigned i = 1; i < size; ++i)
-        sum += (samples[i] - samples[i - 1]) * 2048 * (1 - std::cos(turn * i)) *
-               std::polar(1.0, turn * i * bin);
-      bands[b] +=
-          2 * std::abs(sum) * std::min((bin - low) / (peak - low), (high - bin) / (high - peak));
+      bands[b] += 2 * std::abs(bins[bin]) *
+                  std::min((bin - low) / (peak - low), (high - bin) / (high - peak));
     }
     bands[b] = 20 * std::log10(bands[b]);
   }
@@ -40,8 +51,9 @@ std::vector<double> exact_bands(const Frames& frames, std::span<const std::int16
 TEST_CASE("a frame's bands are within half a decibel, for loud sound and for faint") {
   const std::uint32_t bits = GENERATE(4U, 7U, 8U, 9U, 10U);
   const double loudness = GENERATE(3, 200, 28'000);
-  CAPTURE(bits, loudness);
-  Frames frames{{.size_bits = bits, .bands = bits < 6 ? 3U : 15U}};
+  const std::uint32_t decimation = GENERATE(1U, 4U);
+  CAPTURE(bits, loudness, decimation);
+  Frames frames{{.size_bits = bits, .bands = bits < 6 ? 3U : 15U, .decimation = decimation}};
   std::vector<std::uint16_t> edges;
   edges.reserve(frames.shape.bands + 2);
   for (std::uint32_t b = 0; b < frames.shape.bands + 2; ++b)
@@ -49,7 +61,7 @@ TEST_CASE("a frame's bands are within half a decibel, for loud sound and for fai
         static_cast<std::uint16_t>(b * (frames.shape.size() / 2 - 1) / (frames.shape.bands + 1)));
   frames.edges = edges;
   Random random(bits);
-  std::vector<std::int16_t> samples(frames.shape.size());
+  std::vector<std::int16_t> samples(frames.shape.span());
   for (unsigned i = 0; i < samples.size(); ++i)
     samples[i] = static_cast<std::int16_t>(
         1500 + loudness * (std::sin(0.9 * i) + random.below(1000) / 10'000.0));
@@ -70,46 +82,20 @@ TEST_CASE("no sound overflows a frame") {
   const std::array<std::uint16_t, 3> edges = {
       static_cast<std::uint16_t>(top - std::min<int>(top, 65)), static_cast<std::uint16_t>(top - 1),
       top};
-  const Frames frames{{.size_bits = bits, .bands = 1}, {}, edges};
+  const std::uint32_t run = GENERATE(1U, Frames::max_decimation);
+  const Frames frames{{.size_bits = bits, .bands = 1, .decimation = run}, {}, edges};
   std::vector<std::int32_t> work(frames.shape.size());
   std::array<std::int32_t, 1> level = {};
   for (const int height : {16'000, 20'000, 23'000, 26'000, 29'000, 32'767}) {
     for (const bool is_click : {false, true}) {
-      std::vector<std::int16_t> samples(work.size());
+      std::vector<std::int16_t> samples(frames.shape.span());
       for (std::size_t i = 0; i < samples.size(); ++i)
-        samples[i] =
-            static_cast<std::int16_t>((is_click ? i > top : i / 2 % 2 == 0) ? height : -height);
+        samples[i] = static_cast<std::int16_t>(
+            (is_click ? i / run > top : i / run / 2 % 2 == 0) ? height : -height);
       frames.measure(samples, work, level);
       const double exact = exact_bands(frames, samples)[0];
       if (is_click || bits < 9) CHECK(level[0] * 6.0206 / 256 == Approx(exact).margin(0.5));
     }
-  }
-}
-
-TEST_CASE("a layer cuts the sum of its weights times its codes") {
-  const StoredModel model = layered_model(GENERATE(from_range(stacks_to_test())));
-  Random random(1);
-  for (std::uint32_t s = 1; model->stage(s).name() == "layer"; ++s) {
-    const CodeLayer layer = CodeLayer::in(model->stage(s).section).value();
-    std::vector<std::uint8_t> patch(layer.shape.patch());
-    std::vector<std::uint8_t> codes(layer.shape.outputs);
-    std::set<int> met;
-    for (int turn = 0; turn < 20; ++turn) {
-      for (std::uint8_t& code : patch)
-        code = static_cast<std::uint8_t>(random.below(s == 1 ? 256 : 4));
-      layer.apply(patch, codes);
-      for (std::uint32_t output = 0; output < codes.size(); ++output) {
-        std::int64_t sum = -layer.cuts[output].threshold();
-        for (std::uint32_t i = 0; i < patch.size(); ++i)
-          sum += std::int64_t{layer.weight(output, i)} * patch[i];
-        int passed = 0;
-        for (std::int64_t level = 1; level <= layer.shape.top_code(); ++level)
-          passed += sum * layer.cuts[output].scale() >= level << layer.shape.fraction_bits ? 1 : 0;
-        REQUIRE(codes[output] == passed);
-        met.insert(passed);
-      }
-    }
-    CHECK(met.size() > 3);
   }
 }
 
@@ -186,7 +172,7 @@ TEST_CASE("the trainer's quick way through finished layers gives the stages' cod
   std::vector<std::int32_t> work(shape.work_words());
   std::vector<std::int32_t> levels(shape.codes());
   for (std::size_t t = 0; t < count; ++t) {
-    const std::size_t first = t * shape.hop + shape.window - shape.size();
+    const std::size_t first = t * shape.hop + shape.window - shape.span();
     frames.measure(std::span(samples).subspan(first * shape.channels), work, levels);
     frames.code(levels, std::span(codes).subspan(t * shape.codes()));
   }

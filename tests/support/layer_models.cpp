@@ -90,7 +90,7 @@ std::vector<host::StackShape> stacks_to_test() {
           {{.channels = 3, .window = 3, .hop = 2, .size_bits = 1},
            {{6, 8, 2, 3, 2, 2, 2}, {8, 16, 4, 4, 1, 1, 3}},
            {.channels = 16, .window = 3, .hop = 2, .gain_bits = 5}},
-          {{.channels = 2, .window = 19, .hop = 19, .size_bits = 4, .bands = 3},
+          {{.channels = 2, .window = 51, .hop = 51, .size_bits = 4, .bands = 3, .decimation = 3},
            {{6, 8, 2, 2, 1, 4, 4}},
            {.channels = 8, .kind = TimePool::Kind::peak, .window = 2, .hop = 3}},
           {{.channels = 1,

@@ -56,13 +56,13 @@ class Spectrum {
   Spectrum(const Frames& frames, std::int32_t* work)
       : frames_(frames), size_(frames.shape.size()), points_(size_ / 2), work_(work) {}
 
-  /// Takes each sample less the one before, under a Hann window. That rids it of any bias, and
+  /// Takes each value less the one before, under a Hann window. That rids it of any bias, and
   /// evens out a sound's spectrum. It returns the bits that it dropped.
   unsigned load(const std::int16_t* sample) {
     std::uint32_t total = size_;  // in 1024s, each rounded up
-    std::int32_t before = *sample;
+    std::int32_t before = value_at(sample, 0);
     for (std::uint32_t i = 0, reversed = 0; i < size_; ++i) {
-      const std::int32_t now = sample[std::size_t{i} * frames_.shape.channels];
+      const std::int32_t now = value_at(sample, i);
       const std::int32_t value = (now - before) * ((1 << Frames::cosine_bits) - frames_.cosine(i));
       before = now;
       total += size_of(value) >> 10;
@@ -118,13 +118,21 @@ class Spectrum {
         falling += sum;
         sum += static_cast<std::uint32_t>(at(bin).re);
       }
-      falling /= std::uint32_t{edges[e]} - edges[e - 1];
+      falling =
+          static_cast<std::uint32_t>(std::uint64_t{falling} * frames_.reciprocal(e - 1) >> 15);
       if (e > 1) *level++ = detail::log_energy(rising + falling) + static_cast<int>(256 * shift);
       rising = sum - falling;
     }
   }
 
  private:
+  [[nodiscard]] std::int32_t value_at(const std::int16_t* samples, std::size_t i) const {
+    const Frames::Shape& shape = frames_.shape;
+    std::int32_t sum = 0;
+    for (std::size_t k = 0; k < shape.decimation; ++k)
+      sum += samples[(i * shape.decimation + k) * shape.channels];
+    return sum;
+  }
   [[nodiscard]] Complex at(std::size_t k) const { return {work_[2 * k], work_[2 * k + 1]}; }
   void put(std::size_t k, Complex z) {
     work_[2 * k] = z.re;
@@ -181,9 +189,13 @@ std::int32_t Frames::cosine(std::uint32_t angle) const {
   return cosines[angle << (max_size_bits - shape.size_bits)];
 }
 
+std::uint32_t Frames::reciprocal(std::size_t edge) const {
+  return (1U << 15) / (std::uint32_t{edges[edge + 1]} - edges[edge]);
+}
+
 void Frames::measure(std::span<const std::int16_t> samples, std::span<std::int32_t> work,
                      std::span<std::int32_t> levels) const {
-  require(samples.size() >= std::size_t{shape.channels} << shape.size_bits &&
+  require(samples.size() >= std::size_t{shape.channels} * shape.span() &&
           work.size() >= shape.work_words() && levels.size() == shape.codes());
   for (std::size_t c = 0; c < shape.channels; ++c) {
     if (shape.bands == 0) {

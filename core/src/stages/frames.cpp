@@ -12,7 +12,7 @@
 namespace polycirc {
 namespace {
 
-static_assert(sizeof(Frames::Shape) == 36 && sizeof(Frames::Scale) == 8);
+static_assert(sizeof(Frames::Shape) == 40 && sizeof(Frames::Scale) == 8);
 
 bool has_sound_edges(const Frames& frames) {
   const std::span<const std::uint16_t> edges = frames.edges;
@@ -45,12 +45,14 @@ std::optional<Frames> Frames::in(std::span<const std::uint8_t> section) {
 Status Frames::check() const {
   if (std::max(shape.channels, shape.bands) > max_codes || shape.codes() > max_codes ||
       shape.size_bits > max_size_bits || shape.window > FrontEnd::max_length || shape.tail > 255 ||
+      shape.decimation > max_decimation ||
       std::uint64_t{std::max(shape.capacity, shape.window)} * shape.channels > FrontEnd::max_values)
     return Status::past_limit;
   const auto is_sound = [](const Scale& scale) {
     return scale.shift < 16 && scale.floor >= -(1 << 16) && scale.floor <= 1 << 16;
   };
-  return shape.channels > 0 && shape.hop > 0 && shape.window >= std::max(shape.hop, shape.size()) &&
+  return shape.channels > 0 && shape.hop > 0 && shape.window >= std::max(shape.hop, shape.span()) &&
+                 shape.decimation > 0 && (shape.decimation == 1 || shape.bands > 0) &&
                  (shape.capacity == 0) == (shape.tail == 0) &&
                  (shape.rate_samples == 0) == (shape.rate_seconds == 0) && has_sound_edges(*this) &&
                  scales.size() * shape.codes_per_scale() == shape.codes() &&
@@ -102,7 +104,7 @@ bool step_frames(Signals& signals) {
   const std::span samples(reinterpret_cast<std::int16_t*>(bytes),
                           std::size_t{shape.window} * shape.channels);
   const std::span levels(reinterpret_cast<std::int32_t*>(signals.bits), codes.size());
-  frames.measure(samples.last(std::size_t{shape.size()} * shape.channels),
+  frames.measure(samples.last(std::size_t{shape.span()} * shape.channels),
                  {levels.data() + levels.size(), shape.work_words()}, levels);
   frames.code(levels, codes);
   held -= shape.hop;

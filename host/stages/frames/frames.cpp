@@ -19,13 +19,13 @@ class FramesStage : public ProcessorStage {
       : ProcessorStage(from), shape_(shape) {}
 
   void describe(Description& description) const override {
-    description.details.emplace_back("frame_samples", shape_.size());
+    description.details.emplace_back("frame_samples", shape_.span());
     description.details.emplace_back("frame_hop", shape_.hop);
     description.details.emplace_back("bands", shape_.bands);
     description.lines.push_back(
         {"frames",
          fmt::format("of {}, one every {}, with {} for each channel",
-                     counted(shape_.size(), "sample"), shape_.hop,
+                     counted(shape_.span(), "sample"), shape_.hop,
                      shape_.bands > 0 ? counted(shape_.bands, "band") : "a mean and a slope")});
     description.values.flag("frames");
   }
@@ -46,10 +46,15 @@ class FramesStage : public ProcessorStage {
     if (shape_.bands > 0) {
       arrays +=
           array_of("EDGE", frames.edges.size(), [&](auto i) { return frames.edges[i]; }) +
+          array_of("RECIPROCAL", frames.edges.size() - 1,
+                   [&](auto i) { return frames.reciprocal(i); }) +
           c_array("COSINE", tabulate(shape_.size(), [&](auto i) { return frames.cosine(i); })) +
           array_of("REVERSED", shape_.size() / 2,
                    [&](auto i) { return reversed(i, shape_.size_bits - 1); });
     }
+    std::string terms = "(int32_t)(at)[0]";
+    for (std::uint32_t k = 1; k < shape_.decimation; ++k)
+      terms += fmt::format(" + (at)[{}]", k * shape_.channels);
     text::Lines passes;
     text::Lines calls;
     for (std::uint32_t quarter = shape_.size_bits % 2 == 0 ? 2 : 4; 2 * quarter < shape_.size();
@@ -68,6 +73,8 @@ class FramesStage : public ProcessorStage {
             .set("PASSES", passes.text())
             .set("PASS_CALLS", calls.text())
             .set("SIZE_BITS", shape_.size_bits)
+            .set("VALUE_TERMS", terms)
+            .set("FRAME_SPAN", shape_.span())
             .set("FRAME_WINDOW", shape_.window)
             .set("FRAME_HOP", shape_.hop)
             .set("FRAME_CODES", shape_.codes())
@@ -94,11 +101,16 @@ class FramesStage : public ProcessorStage {
     if (shape_.bands > 0) {
       bill.add(piece::spectrum, 1, series);
       bill.add(piece::spectrum_sample, 0, series * shape_.size());
-      const std::uint32_t joins = (shape_.size_bits - 2) / 2;
+      bill.add(piece::summed_sample, shape_.decimation - 1,
+               series * (shape_.span() - shape_.size()));
+      // The second pass is written out, with two butterflies or four.
+      const std::uint32_t joins = (shape_.size_bits - 4) / 2;
+      bill.add(shape_.size_bits % 2 == 0 ? piece::plain_butterflies : piece::turned_butterflies, 1,
+               series * shape_.size() / 8);
       bill.add(piece::butterfly, joins, series * joins * shape_.size() / 8);
       bill.add(piece::spectrum_band, 0, series * shape_.bands);
       bill.constant_bytes +=
-          shape_.size() * (shape_.size() > 512 ? 6 : 5) / 2 + 2 * (shape_.bands + 2);
+          shape_.size() * (shape_.size() > 512 ? 6 : 5) / 2 + 4 * (shape_.bands + 2);
     } else {
       bill.add(piece::run_measures, 1, series);
       bill.add(piece::run_sample, 0, series * shape_.size());

@@ -72,6 +72,7 @@ class LayerStage : public ProcessorStage {
         .set("BITS", bits)
         .set("TOP_WEIGHT", shape_.top_weight())
         .set("WORD_TYPE", c_type(words))
+        .set("CUT_TYPE", c_type(cuts))
         .set("SCALE_BITS", CodeLayer::Cut::scale_bits)
         .set("REACH", CodeLayer::Cut::reach)
         .set("INPUTS", shape_.inputs)
@@ -89,7 +90,7 @@ class LayerStage : public ProcessorStage {
     }
     source.values.add("STAGES", own.fill("layer.c"));
     source.add_step(
-        fmt::format("    int32_t count;\n    uint32_t total, patch[{}];\n", shape_.patch() / 4));
+        fmt::format("    int32_t count;\n    uint32_t patch[{}];\n", shape_.patch() / 4));
   }
 
   void bill_c(const Footprint& /*n*/, const CodeForm& form, Bill& bill) const override {
@@ -97,15 +98,14 @@ class LayerStage : public ProcessorStage {
     const std::uint64_t groups = outputs * shape_.outputs / CodeLayer::group;
     if (!before_ || before_->weight_bits != shape_.weight_bits) bill.add(piece::layer_kernel, 1, 0);
     bill.add(piece::layer_step, 1, form.steps);
-    bill.add(piece::layer_input, 0, form.steps * shape_.inputs);
-    bill.add(piece::layer_slide, 0,
-             form.steps * (shape_.patch() - shape_.inputs) / (shape_.inputs % 4 == 0 ? 4 : 1));
+    bill.add(piece::layer_input, 0, outputs * shape_.patch() / 4);
+    bill.add(piece::layer_slide, 0, form.steps * shape_.patch() / (shape_.inputs % 4 == 0 ? 4 : 1));
     bill.add(piece::weight_word, 0, groups * shape_.patch());
     if (shape_.weight_bits < 4) bill.add(piece::narrow_word, 0, groups * shape_.patch());
     bill.add(piece::lane_flush, 0, groups * ((shape_.patch() + run() - 1) / run()));
     bill.add(piece::layer_output, 0, outputs * shape_.outputs);
     bill.constant_bytes += shape_.weight_bytes() + 4 * shape_.outputs;
-    bill_memory(8 + shape_.patch() + beyond(shape_.outputs, shape_.inputs), 0, bill);
+    bill_memory(4 + shape_.patch() + beyond(shape_.outputs, shape_.inputs), 0, bill);
   }
 
   void bill_firmware(const Footprint& /*n*/, Bill& bill) const override {

@@ -16,6 +16,7 @@ namespace polycirc {
 struct Frames {
   static constexpr std::string_view tag = "FRAM";
   static constexpr std::uint32_t max_size_bits = 10;
+  static constexpr std::uint32_t max_decimation = 4;
   /// Of all its channels together.
   static constexpr std::uint32_t max_codes = 1024;
   /// The bins from one edge to the next. More could overflow a band's sum.
@@ -32,7 +33,7 @@ struct Frames {
     /// As in `Framing`.
     std::uint32_t rate_samples = 0;
     std::uint32_t rate_seconds = 0;
-    /// The first frame comes after `window` samples, and is of the last 2^`size_bits` of them.
+    /// The first frame comes after `window` samples, and is of the last `span` of them.
     std::uint32_t window = 0;
     std::uint32_t hop = 0;
     std::uint32_t size_bits = 0;
@@ -40,8 +41,12 @@ struct Frames {
     std::uint32_t bands = 0;
     /// The frames of zeros that follow a whole recording, so that layers see its end in full.
     std::uint32_t tail = 0;
+    /// For bands, each of a frame's 2^`size_bits` values is the sum of so many samples. Then a fast
+    /// microphone needs no larger a transform.
+    std::uint32_t decimation = 1;
 
     [[nodiscard]] constexpr std::uint32_t size() const { return 1U << size_bits; }
+    [[nodiscard]] constexpr std::uint32_t span() const { return size() * decimation; }
     [[nodiscard]] constexpr std::uint32_t codes() const {
       return channels * (bands > 0 ? bands : 2);
     }
@@ -75,6 +80,8 @@ struct Frames {
 
   /// 2^`cosine_bits` times the cosine of so many parts of a turn in `size`, which is under a turn.
   [[nodiscard]] std::int32_t cosine(std::uint32_t angle) const;
+  /// Of the bins from that edge to the next, in 15 bits of fraction. So no target has to divide.
+  [[nodiscard]] std::uint32_t reciprocal(std::size_t edge) const;
   /// A level for each code, of the frame that starts at `samples`. That of a band or a slope is 256
   /// times a logarithm to base 2. `work` has `work_words`.
   void measure(std::span<const std::int16_t> samples, std::span<std::int32_t> work,

@@ -49,10 +49,10 @@ struct BandChange {
 std::vector<BandChange> draw_changes(const Frames::Shape& shape, const Alterations& most,
                                      Random& random) {
   const auto bands = static_cast<int>(shape.bands);
-  // A sound's pitch moves by up to 20 256ths of the bands, its gain by 9 dB, and each end of it
+  // A sound's pitch moves by up to 12 256ths of the bands, its gain by 9 dB, and each end of it
   // by 6.
   const int pitch = either_way(
-      part_of(20 * bands, most.colour > 0 ? most.pace : 0, Alterations::usual_pace), random);
+      part_of(12 * bands, most.colour > 0 ? most.pace : 0, Alterations::usual_pace), random);
   const int gain = either_way(part_of(24, most.gain, Alterations::unity), random);
   const int tilt = either_way(part_of(16, most.colour, Alterations::usual_colour), random);
   std::vector<BandChange> changes;
@@ -65,6 +65,23 @@ std::vector<BandChange> draw_changes(const Frames::Shape& shape, const Alteratio
     }
   }
   return changes;
+}
+
+/// Another sound is heard behind it, 11 to 30 dB lower. That is played backward, so it is no word.
+void mix_in(std::span<const std::uint8_t> other, std::uint32_t width, Random& random,
+            std::span<std::uint8_t> codes) {
+  if (other.empty()) return;
+  const int lower =
+      std::ranges::max(other) - std::ranges::max(codes) + 30 + static_cast<int>(random.below(50));
+  std::size_t from =
+      std::size_t{width} * random.below(static_cast<std::uint32_t>(other.size() / width));
+  for (std::size_t at = 0; at < codes.size(); at += width) {
+    from = (from == 0 ? other.size() : from) - width;
+    // The sum of two logarithms' powers is near enough the greater.
+    for (std::size_t i = 0; i < width; ++i)
+      codes[at + i] =
+          static_cast<std::uint8_t>(std::max<int>(codes[at + i], other[from + i] - lower));
+  }
 }
 
 /// A few frames in a row, and a few bands, are lost, as in Park and others' SpecAugment.
@@ -88,8 +105,10 @@ FrameExamples::FrameExamples(const SignalJob& job, const Frames::Shape& shape)
     : job_(job), shape_(shape) {
   const std::size_t windows = job.labels.size();
   if (shape.bands > 0) {
-    edges_ = band_edges(shape.size(), shape.bands,
-                        may_be_speech(job.corpus) ? rate_hz(job.corpus.framing) : std::nullopt);
+    std::optional<double> sound_hz;
+    if (may_be_speech(job.corpus))
+      sound_hz = rate_hz(job.corpus.framing).value() / shape.decimation;
+    edges_ = band_edges(shape.size(), shape.bands, sound_hz);
     // The transform leaves no bin at half the rate.
     edges_.back() = std::min(edges_.back(), static_cast<std::uint16_t>(shape.size() / 2 - 1));
   } else {
@@ -120,7 +139,7 @@ std::vector<std::int32_t> FrameExamples::levels_of(Variant variant) const {
   std::vector<std::int32_t> levels(std::size_t{count} * shape_.codes());
   std::vector<std::int32_t> work(shape_.work_words());
   for (std::size_t t = 0; t < count; ++t) {
-    const std::size_t first = t * shape_.hop + shape_.window - shape_.size();
+    const std::size_t first = t * shape_.hop + shape_.window - shape_.span();
     frames().measure(std::span(samples).subspan(first * shape_.channels), work,
                      std::span(levels).subspan(t * shape_.codes(), shape_.codes()));
   }
@@ -160,8 +179,8 @@ void FrameExamples::write(std::uint32_t window, std::vector<std::uint8_t>& codes
   codes.resize(codes.size() + std::size_t{shape_.tail} * shape_.codes());
 }
 
-void FrameExamples::write_altered(std::uint32_t window, Random& random,
-                                  std::vector<std::uint8_t>& codes) const {
+void FrameExamples::write_altered(std::uint32_t window, std::span<const std::uint32_t> others,
+                                  Random& random, std::vector<std::uint8_t>& codes) const {
   const Alterations& most = job_.alterations;
   const std::vector<std::uint8_t>& recorded = codes_[window];
   if (shape_.bands == 0 || recorded.empty())
@@ -169,7 +188,7 @@ void FrameExamples::write_altered(std::uint32_t window, Random& random,
                  codes);
   const std::uint32_t width = shape_.codes();
   const auto length = static_cast<int>(recorded.size() / width);
-  const int pace = 256 + either_way(part_of(56, most.pace, Alterations::usual_pace), random);
+  const int pace = 256 + either_way(part_of(38, most.pace, Alterations::usual_pace), random);
   const int shift = most.shifts ? either_way(256 * length / 10, random) : 0;
   codes.resize(recorded.size());
   retime(recorded, width, shift + (256 - pace) * length / 2, pace, codes);
@@ -184,7 +203,12 @@ void FrameExamples::write_altered(std::uint32_t window, Random& random,
           std::clamp(between(frame[low], frame[high], part) + gain, 0, 255));
     }
   }
-  if (most.colour > 0) mask(codes, width, random);
+  if (most.colour > 0) {
+    mask(codes, width, random);
+    if (random.below(2) == 0)
+      mix_in(codes_[others[random.below(static_cast<std::uint32_t>(others.size()))]], width, random,
+             codes);
+  }
   codes.resize(codes.size() + std::size_t{shape_.tail} * width);
 }
 

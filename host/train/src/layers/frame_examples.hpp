@@ -14,8 +14,9 @@ class FrameExamples {
   [[nodiscard]] Frames frames() const { return {shape_, scales_, edges_}; }
   /// Gives a window's frames as they were recorded, with their tail.
   void write(std::uint32_t window, std::vector<std::uint8_t>& codes) const;
-  /// The same as they might have been.
-  void write_altered(std::uint32_t window, Random& random, std::vector<std::uint8_t>& codes) const;
+  /// The same as they might have been. One of the `others` may be heard behind a sound.
+  void write_altered(std::uint32_t window, std::span<const std::uint32_t> others, Random& random,
+                     std::vector<std::uint8_t>& codes) const;
 
  private:
   [[nodiscard]] std::vector<std::int32_t> levels_of(Variant variant) const;

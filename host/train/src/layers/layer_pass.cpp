@@ -55,6 +55,13 @@ LayerPass::LayerPass(const LayerWeights& weights, Vectors vectors)
       vectors_(vectors),
       offsets_(weights.shape.outputs) {}
 
+void LayerPass::settle(std::vector<std::int32_t> steady_means,
+                       std::vector<std::int32_t> steady_deviations) {
+  means = std::move(steady_means);
+  deviations = std::move(steady_deviations);
+  is_settled_ = true;
+}
+
 void LayerPass::measure_sums() {
   const std::size_t width = means.size();
   std::vector<std::int64_t> totals(width);
@@ -84,7 +91,7 @@ void LayerPass::forward(std::int16_t* codes, std::span<const std::uint32_t> star
   patches.sum(weights_.by_output, vectors_, sums_);
   normalised_.resize(sums_.size());
   vectorised(vectors_, [&] {
-    measure_sums();
+    if (!is_settled_) measure_sums();
     const std::size_t width = means.size();
     std::vector<std::int32_t> reciprocals(width);
     for (std::size_t c = 0; c < width; ++c) {
@@ -92,7 +99,7 @@ void LayerPass::forward(std::int16_t* codes, std::span<const std::uint32_t> star
       offsets_[c] = weights_.offsets.values[c] >> (Parameters::fraction_bits - 8);
     }
     const auto top = static_cast<std::int32_t>(weights_.shape.top_code());
-    const std::int32_t gain = (top << 16) / code_range;
+    const std::int32_t gain = codes_per_step(weights_.shape);
     for (std::size_t row = 0; row < starts.size(); ++row) {
       const std::int32_t* const sums = &sums_[row * width];
       std::int16_t* const normalised = &normalised_[row * width];
@@ -103,7 +110,7 @@ void LayerPass::forward(std::int16_t* codes, std::span<const std::uint32_t> star
             std::min(std::max(sums[c] - means[c], -reach), reach) * reciprocals[c] >> 18;
         normalised[c] = static_cast<std::int16_t>(value);
         to[c] = static_cast<std::int16_t>(
-            std::min(std::max(((value - offsets_[c]) * gain + (1 << 15)) >> 16, 0), top));
+            std::min(std::max((value - offsets_[c]) * gain >> 16, 0), top));
       }
     }
   });
@@ -113,6 +120,8 @@ void LayerPass::reverse_cut(const std::int32_t* gradients, std::span<const std::
                             std::int64_t scale) {
   const std::size_t width = means.size();
   const auto factor = static_cast<std::int32_t>(scale);
+  const std::int32_t gain = codes_per_step(weights_.shape);
+  const std::uint32_t end = weights_.shape.top_code() << 16;
   gradients_.resize(sums_.size());
   for (std::size_t row = 0; row < starts.size(); ++row) {
     const std::int32_t* const from = gradients + starts[row];
@@ -121,7 +130,7 @@ void LayerPass::reverse_cut(const std::int32_t* gradients, std::span<const std::
     for (std::size_t c = 0; c < width; ++c) {
       const auto gradient =
           static_cast<std::int32_t>((std::int64_t{from[c]} * factor + (1 << 23)) >> 24);
-      const bool is_within = static_cast<std::uint32_t>(normalised[c] - offsets_[c]) <= code_range;
+      const bool is_within = static_cast<std::uint32_t>((normalised[c] - offsets_[c]) * gain) < end;
       to[c] = static_cast<std::int16_t>(held_gradient(gradient) * static_cast<int>(is_within));
     }
   }
@@ -146,8 +155,8 @@ void LayerPass::reverse_normalising() {
   std::vector<std::int32_t> shares(width);
   for (std::size_t c = 0; c < width; ++c) {
     offset_gradients[c] = -levels[c];
-    levels[c] = static_cast<std::int32_t>(std::int64_t{levels[c]} * 16 / count);
-    slopes[c] = static_cast<std::int32_t>(std::int64_t{slopes[c]} * 16 / count);
+    levels[c] = is_settled_ ? 0 : static_cast<std::int32_t>(std::int64_t{levels[c]} * 16 / count);
+    slopes[c] = is_settled_ ? 0 : static_cast<std::int32_t>(std::int64_t{slopes[c]} * 16 / count);
     shares[c] = static_cast<std::int32_t>(
         std::min<std::int64_t>(std::int64_t{256} * typical_deviation / deviations[c], 512));
   }

@@ -29,6 +29,10 @@ class Patches {
 
 /// The codes of a layer in training cover so many 256ths of a deviation of their sums.
 inline constexpr std::int32_t code_range = 576;
+/// What one of those 256ths adds to a code, in 16 bits of fraction.
+constexpr std::int32_t codes_per_step(const CodeLayer::Shape& shape) {
+  return (static_cast<std::int32_t>(shape.top_code() << 16) + code_range - 1) / code_range;
+}
 
 /// One layer's share of a step of training, for one shard of a batch. Each output's sums are
 /// normalised over the shard, as in Ioffe and Szegedy's batch normalisation, and then cut.
@@ -40,6 +44,8 @@ class LayerPass {
   /// `weights` must outlive it.
   LayerPass(const LayerWeights& weights, Vectors vectors);
 
+  /// From now on it normalises by these, as the finished layer will, and not by each shard's.
+  void settle(std::vector<std::int32_t> steady_means, std::vector<std::int32_t> steady_deviations);
   /// Writes the outputs of patch p at `codes + starts[p]`.
   void forward(std::int16_t* codes, std::span<const std::uint32_t> starts);
   /// Takes the gradient by each of those outputs, laid out as they were. Times `scale` over 2^24,
@@ -67,6 +73,7 @@ class LayerPass {
 
   const LayerWeights& weights_;
   Vectors vectors_;
+  bool is_settled_ = false;
   /// These three have a line for each patch.
   std::vector<std::int32_t> sums_;
   /// In 256ths of a deviation.

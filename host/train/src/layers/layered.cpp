@@ -49,6 +49,19 @@ class LayeredTrainer {
     return {std::move(training), std::move(ranges)};
   }
 
+  /// Each run is long, so only --folds has many splits. A few examples are soon learnt, though.
+  [[nodiscard]] Trial validate(const Contest& contest, unsigned haste,
+                               const std::string& title) const {
+    constexpr std::size_t enough_rows = 300;
+    Trial trial = try_on(contest.splits().front(), haste, title);
+    for (const Split& split : contest.splits().subspan(1)) {
+      if (trial.card.rows() >= enough_rows && (haste > 1 || !job_.options.folds)) break;
+      trial += try_on(split, haste, title);
+    }
+    return trial;
+  }
+
+ private:
   /// It scores the model itself, on the samples.
   [[nodiscard]] Trial try_on(const Split& split, unsigned haste, const std::string& title) const {
     const StoredModel model = train_on(split.training, haste, title).training.model;
@@ -71,7 +84,6 @@ class LayeredTrainer {
     return trial;
   }
 
- private:
   /// The layers get nearly all the windows right, so the tables learn mostly from altered copies.
   [[nodiscard]] Dataset pooled_rows(std::span<const TrainedLayer> layers,
                                     std::span<const std::uint32_t> windows, unsigned haste) const {
@@ -88,7 +100,7 @@ class LayeredTrainer {
       if (row < windows.size()) {
         examples_.write(sources[row], frames);
       } else {
-        examples_.write_altered(sources[row], random, frames);
+        examples_.write_altered(sources[row], windows, random, frames);
       }
       rows[row] = stack.pooled(std::move(frames));
     });
@@ -128,23 +140,43 @@ class LayeredTrainer {
                    needs_text(costs));
 }
 
-StackShape choose_stack(const SignalJob& job, const Contest& contest, const LayerOptions& asked) {
+/// A short run is an eighth of a whole one.
+Trial try_briefly(const SignalJob& job, const Contest& contest, const StackShape& shape) {
+  return LayeredTrainer(job, shape).validate(contest, 8, "trying layers");
+}
+
+}  // namespace
+
+StackChoice choose_stack(const SignalJob& job, const Contest& contest, const LayerOptions& asked) {
   std::vector<StackPlan> plans;
   for (const FrameKind kind : frame_kinds_for(job.corpus))
     plans.push_back(plan_stack(job, kind, asked));
   if (std::ranges::none_of(plans, &StackPlan::fits))
     refuse_stack(plans.front().footprint, job.options);
   std::erase_if(plans, [](const StackPlan& plan) { return !plan.fits; });
-  const auto trial_of = [&](const StackPlan& plan) {
-    return LayeredTrainer(job, plan.shape).try_on(contest.splits().front(), 8, "trying frames");
-  };
-  return plans.size() > 1 &&
-                 contest.is_clearly_better(trial_of(plans.back()), trial_of(plans.front()))
-             ? plans.back().shape
-             : plans.front().shape;
+  if (plans.size() == 1) return {plans.front().shape, std::nullopt};
+  Trial first = try_briefly(job, contest, plans.front().shape);
+  Trial second = try_briefly(job, contest, plans.back().shape);
+  if (contest.is_clearly_better(second, first)) return {plans.back().shape, std::move(second)};
+  return {plans.front().shape, std::move(first)};
 }
 
-}  // namespace
+std::optional<StackChoice> try_layers(const SignalJob& job, const Contest& contest) {
+  const TrainOptions& options = job.options;
+  // Their alterations make a few sounds go a long way.
+  const std::size_t fewest = may_be_speech(job.corpus) ? 200 : 2000;
+  if (options.task != Task::classify || options.is_for_logic() || options.slide || options.tables ||
+      options.fan_in || options.bits || job.labels.size() < fewest)
+    return std::nullopt;
+  std::optional<StackChoice> choice;
+  try {
+    choice = choose_stack(job, contest, {});
+  } catch (const InputError&) {
+    return std::nullopt;  // they do not suit this budget, window or hop, and nobody asked for them
+  }
+  if (!choice->trial) choice->trial = try_briefly(job, contest, choice->shape);
+  return choice;
+}
 
 void check_layers(const TrainOptions& options, const LayerOptions& asked) {
   if (options.task != Task::classify)
@@ -160,25 +192,16 @@ void check_layers(const TrainOptions& options, const LayerOptions& asked) {
   if (asked.weight_bits == 3U) throw InputError("--layer-bits must be 1, 2 or 4.");
 }
 
-Training train_layered(const SignalJob& job, const Contest& contest, const LayerOptions& asked) {
+Training train_layered(const SignalJob& job, const Contest& contest, const StackShape& shape) {
   const TrainOptions& options = job.options;
-  const StackShape shape = choose_stack(job, contest, asked);
   note(fmt::format("Training {} of {} codes, with {}-bit weights.",
                    counted(shape.layers.size(), "layer"), shape.pool.channels,
                    shape.layers.front().weight_bits));
   const LayeredTrainer trainer(job, shape);
-  // Each run is long, so only --folds has more than one. A few examples are soon learnt, though.
-  constexpr std::size_t enough_rows = 300;
-  std::optional<Trial> trial;
-  for (const Split& split : contest.splits()) {
-    if (trial && trial->card.rows() >= enough_rows && !options.folds) break;
-    Trial more = trainer.try_on(split, 1, "validating layers");
-    if (trial) more += *trial;
-    trial = std::move(more);
-  }
+  const Trial trial = trainer.validate(contest, 1, "validating layers");
   auto [training, ranges] =
       trainer.train_on(numbers_below(job.labels.size()), 1, "training layers", contest.splits());
-  training.validation = trial.value().card;
+  training.validation = trial.card;
   conclude(training, trial, std::move(ranges), options);
   return std::move(training);
 }

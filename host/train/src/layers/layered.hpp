@@ -1,13 +1,27 @@
 #pragma once
 
 #include "../signals/contest.hpp"
+#include "stages/layers.hpp"
+
+// A job's options have to ask for wide tables here.
 
 namespace polycirc::host {
 
 /// Refuses options that cannot go with layers.
 void check_layers(const TrainOptions& options, const LayerOptions& asked);
 
+struct StackChoice {
+  StackShape shape;
+  /// Of a short run, if there was one.
+  std::optional<Trial> trial;
+};
+
+/// The stack that suits the examples and the budget best.
+StackChoice choose_stack(const SignalJob& job, const Contest& contest, const LayerOptions& asked);
+/// The same for `auto`, always with a trial. Nothing if layers do not suit the job.
+std::optional<StackChoice> try_layers(const SignalJob& job, const Contest& contest);
+
 /// Trains frames, layers and a pool, and then tables on that.
-Training train_layered(const SignalJob& job, const Contest& contest, const LayerOptions& asked);
+Training train_layered(const SignalJob& job, const Contest& contest, const StackShape& shape);
 
 }  // namespace polycirc::host

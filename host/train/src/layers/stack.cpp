@@ -32,8 +32,9 @@ class Shard {
   void run(std::span<const std::uint32_t> windows, Random random) {
     std::array<std::uint32_t, shard_examples> lengths = {};
     for (std::size_t e = 0; e < shard_examples; ++e) {
-      vectorised(vectors_of(run_.job.kernel),
-                 [&] { run_.examples.write_altered(windows[e], random, frames_.at(e)); });
+      vectorised(vectors_of(run_.job.kernel), [&] {
+        run_.examples.write_altered(windows[e], run_.windows, random, frames_.at(e));
+      });
       lengths.at(e) = static_cast<std::uint32_t>(frames_.at(e).size() / run_.shape.frames.codes());
     }
     for (LayerPass& pass : passes) pass.patches.lay_out(lengths);
@@ -87,43 +88,25 @@ std::int32_t rate_at(std::uint64_t step, std::uint64_t steps) {
       std::min(peak * (step + 1) / climb, peak * (steps - step) / steps));
 }
 
-/// Sums of a layer's statistics, over some passes.
-struct Moments {
-  void add(const LayerPass& pass) {
-    means.resize(pass.means.size());
-    deviations.resize(means.size());
-    std::ranges::transform(means, pass.means, means.begin(), std::plus());
-    std::ranges::transform(deviations, pass.deviations, deviations.begin(), std::plus());
-    ++count;
-  }
-
-  std::vector<std::int64_t> means;
-  std::vector<std::int64_t> deviations;
-  std::int64_t count = 0;
-};
-
 /// Folds the normalising and the offsets into the cuts.
-TrainedLayer finished(const LayerWeights& weights, const Moments& moments) {
+TrainedLayer finished(const LayerWeights& weights, const LayerPass& pass) {
   TrainedLayer layer{weights.shape, {}, weights.fields()};
   const std::int64_t top = layer.shape.top_code();
-  const std::int64_t unit = moments.count * weights.gain();
   const auto scale_for = [&](std::int64_t deviation, unsigned bits) {
-    return (((256 * top * unit << bits) * 2 / (code_range * deviation)) + 1) / 2;
+    return (((256 * top * weights.gain() << bits) * 2 / (code_range * deviation)) + 1) / 2;
   };
   std::uint32_t& bits = layer.shape.fraction_bits = 30;
   while (bits > 0 &&
-         scale_for(std::ranges::min(moments.deviations), bits) >> CodeLayer::Cut::scale_bits != 0)
+         scale_for(std::ranges::min(pass.deviations), bits) >> CodeLayer::Cut::scale_bits != 0)
     --bits;
   for (std::size_t c = 0; c < layer.shape.outputs; ++c) {
-    // A code starts half a step early, since training rounds to the nearest.
-    const std::int64_t start =
-        weights.offsets.values[c] - (code_range << (Parameters::fraction_bits - 9)) / top;
-    const std::int64_t threshold =
-        (moments.means[c] + (moments.deviations[c] * start >> Parameters::fraction_bits)) / unit;
+    const std::int64_t offset =
+        std::int64_t{pass.deviations[c]} * weights.offsets.values[c] >> Parameters::fraction_bits;
+    const std::int64_t threshold = std::clamp<std::int64_t>(
+        (pass.means[c] + offset) / weights.gain(), -CodeLayer::Cut::reach, CodeLayer::Cut::reach);
     layer.cuts.push_back(
-        CodeLayer::Cut::of(static_cast<std::int32_t>(std::clamp<std::int64_t>(
-                               threshold, -CodeLayer::Cut::reach, CodeLayer::Cut::reach)),
-                           static_cast<std::int32_t>(scale_for(moments.deviations[c], bits))));
+        CodeLayer::Cut::of(static_cast<std::int32_t>(threshold),
+                           static_cast<std::int32_t>(scale_for(pass.deviations[c], bits))));
   }
   return layer;
 }
@@ -150,22 +133,43 @@ class StackTrainer {
       progress.update(step);
       run_batch();
       descend(rate_at(step, steps), /*rounded=*/3 * (step + 1) >= steps);
-    }
-    std::vector<Moments> moments(network_.layers.size());
-    for (int batch = 0; batch < 32; ++batch) {
-      run_batch();
-      for (const Shard& shard : shards_) {
-        for (std::size_t l = 0; l < moments.size(); ++l) moments[l].add(shard.passes[l]);
-      }
+      if (step + 1 == steps - steps / 32) settle();
     }
     std::vector<TrainedLayer> layers;
-    layers.reserve(moments.size());
-    for (std::size_t l = 0; l < moments.size(); ++l)
-      layers.push_back(finished(network_.layers[l], moments[l]));
+    layers.reserve(network_.layers.size());
+    for (const LayerWeights& weights : network_.layers)
+      layers.push_back(finished(weights, shards_.front().passes[layers.size()]));
     return layers;
   }
 
  private:
+  /// Fixes each layer's normalising at its mean over some batches.
+  void settle() {
+    constexpr std::int64_t batches = 32;
+    const std::size_t width = run_.shape.pool.channels;
+    std::vector<std::int64_t> means(network_.layers.size() * width);
+    std::vector<std::int64_t> deviations(means.size());
+    for (int batch = 0; batch < batches; ++batch) {
+      run_batch();
+      for (const Shard& shard : shards_) {
+        for (std::size_t i = 0; i < means.size(); ++i) {
+          means[i] += shard.passes[i / width].means[i % width];
+          deviations[i] += shard.passes[i / width].deviations[i % width];
+        }
+      }
+    }
+    const auto of_layer = [&](const std::vector<std::int64_t>& sums, std::size_t l) {
+      std::vector<std::int32_t> own(width);
+      for (std::size_t c = 0; c < width; ++c)
+        own[c] = static_cast<std::int32_t>(sums[l * width + c] / (batches * std::ssize(shards_)));
+      return own;
+    };
+    for (Shard& shard : shards_) {
+      for (std::size_t l = 0; l < shard.passes.size(); ++l)
+        shard.passes[l].settle(of_layer(means, l), of_layer(deviations, l));
+    }
+  }
+
   void run_batch() {
     std::array<std::uint32_t, shard_count* shard_examples> windows = {};
     for (std::uint32_t& window : windows) {

@@ -21,7 +21,18 @@ struct FramePace {
   std::uint32_t hop;
   /// Beside the best, as a share of the layers' width.
   double worth;
+  std::uint32_t decimation = 1;
 };
+
+/// Which layers have a stride of 2, as a bit for each from the first.
+struct Strides {
+  std::uint32_t doubled;
+  /// As a `FramePace`'s.
+  double worth;
+};
+
+/// Every other layer, or for a quarter less work the first two and then every other.
+constexpr std::array<Strides, 2> all_strides = {{{0x5555'5555, 1}, {0xAAAA'AAAB, 0.9}}};
 
 std::vector<FramePace> paces_for(const Corpus& corpus, FrameKind kind) {
   const std::uint32_t length = corpus.framing.length;
@@ -32,12 +43,19 @@ std::vector<FramePace> paces_for(const Corpus& corpus, FrameKind kind) {
     const std::uint32_t size = size_within(length / 32.0, length < 16 ? 1 : 2, 1024);
     return {{size, size, 1}};
   }
-  // Speech changes about every 16 ms.
-  const double wanted = may_be_speech(corpus) ? rate_hz(corpus.framing).value() / 60 : 128;
-  const std::uint32_t size = size_within(std::min(wanted, length / 16.0), 32, 512);
+  // Speech changes about every 16 ms, and has little above 8 kHz.
+  const double rate = may_be_speech(corpus) ? rate_hz(corpus.framing).value() : 0;
+  const auto decimation = static_cast<std::uint32_t>(
+      std::clamp<double>(std::min(rate / 16'000 + 0.5, length / 512.0), 1, Frames::max_decimation));
+  const std::uint32_t size =
+      size_within(std::min(rate > 0 ? rate / 46 : 128, length / 16.0) / decimation, 32, 512);
+  const std::uint32_t hop = size * decimation;
   // Frames with gaps between them miss much.
-  return {
-      {2 * size, size, 1}, {size, size, 0.95}, {size, size * 3 / 2, 0.45}, {size, 2 * size, 0.3}};
+  return {{2 * size, hop, 1, decimation},
+          {size, hop, 0.95, decimation},
+          {size, hop * 5 / 4, 0.65, decimation},
+          {size, hop * 3 / 2, 0.45, decimation},
+          {size, hop * 2, 0.3, decimation}};
 }
 
 /// The frames of one window have to be those of the next, so their hop has to divide its.
@@ -60,9 +78,10 @@ Frames::Shape frames_at(const Framing& framing, FrameKind kind, FramePace pace,
   Frames::Shape frames{.channels = framing.channels,
                        .rate_samples = framing.rate_samples,
                        .rate_seconds = framing.rate_seconds,
-                       .window = std::max(pace.size, pace.hop),
+                       .window = std::max(pace.size * pace.decimation, pace.hop),
                        .hop = pace.hop,
-                       .size_bits = static_cast<std::uint32_t>(std::countr_zero(pace.size))};
+                       .size_bits = static_cast<std::uint32_t>(std::countr_zero(pace.size)),
+                       .decimation = pace.decimation};
   if (kind == FrameKind::bands) {
     const std::uint32_t wanted = width > 48 ? 32 : width > 24 ? 24 : 16;
     frames.bands = std::min({wanted, pace.size / 4, std::max(8U, 64 / framing.channels * 2)});
@@ -71,7 +90,7 @@ Frames::Shape frames_at(const Framing& framing, FrameKind kind, FramePace pace,
     frames.window += (framing.length - frames.window) % frames.hop;
   } else {
     frames.capacity = framing.capacity;
-    frames.tail = 8;
+    frames.tail = 4;
   }
   return frames;
 }
@@ -79,13 +98,13 @@ Frames::Shape frames_at(const Framing& framing, FrameKind kind, FramePace pace,
 /// In a window, a layer sees no zeros, so that a stream's answers are those of its windows alone.
 /// It ends early if that uses up the frames.
 StackShape stack_on(const Frames::Shape& frames, const Framing& framing, std::uint32_t depth,
-                    std::uint32_t width, std::uint32_t weight_bits) {
+                    std::uint32_t width, std::uint32_t weight_bits, std::uint32_t doubled) {
   StackShape stack{frames, {}, {.channels = width, .gain_bits = 8 - code_bits}};
   std::uint32_t left = frames.frames_in(framing.length);
   std::uint32_t hop = framing.hop / frames.hop;
   while (stack.layers.size() < depth && (left >= span || !framing.is_windowed())) {
-    const bool is_last = stack.layers.size() + 1 == depth && !framing.is_windowed();
-    const std::uint32_t stride = left >= (is_last ? 2 : 3) * span && hop % 2 == 0 ? 2 : 1;
+    const bool may_double = (doubled >> stack.layers.size() & 1U) != 0 && hop % 2 == 0;
+    const std::uint32_t stride = may_double && left >= 2 * span ? 2 : 1;
     stack.layers.push_back({.inputs = stack.layers.empty() ? frames.codes() : width,
                             .outputs = width,
                             .span = span,
@@ -161,21 +180,19 @@ StackPlan plan_stack(const SignalJob& job, FrameKind kind, const LayerOptions& a
   const std::uint32_t widest = job.labels.size() < 1000 ? 32 : job.labels.size() < 4000 ? 48 : 80;
   std::optional<StackPlan> best;
   double best_worth = 0;
-  const auto weigh = [&](const FramePace& pace, std::uint32_t width, std::uint32_t bits) {
+  const auto weigh = [&](const FramePace& pace, const Strides& strides, std::uint32_t width,
+                         std::uint32_t bits) {
     const Frames::Shape frames = frames_at(framing, kind, pace, width);
     if (frames.codes() > Frames::max_codes)
       throw InputError("layers take up to {} here. Drop some with --ignore.",
                        counted(Frames::max_codes / (frames.codes() / frames.channels), "channel"));
-    StackShape stack =
-        stack_on(frames, framing, asked.count.value_or(width > 24 ? 5 : 4), width, bits);
+    StackShape stack = stack_on(frames, framing, asked.count.value_or(width > 24 ? 5 : 4), width,
+                                bits, strides.doubled);
     if (stack.layers.size() < asked.count.value_or(1)) return;
     Footprint footprint = with_fewest_tables(job, stack);
     const double share = strain_of(footprint, options);
-    const double worth = share > 1 ? -share
-                                   : width * pace.worth *
-                                         (bits == 4   ? 1
-                                          : bits == 2 ? 0.75
-                                                      : 0.4);
+    const double worth_of_bits = bits == 4 ? 1 : bits == 2 ? 0.75 : 0.4;
+    const double worth = share > 1 ? -share : width * pace.worth * strides.worth * worth_of_bits;
     if (best && worth <= best_worth) return;
     best = StackPlan{std::move(stack), std::move(footprint), share <= 1};
     best_worth = worth;
@@ -184,7 +201,8 @@ StackPlan plan_stack(const SignalJob& job, FrameKind kind, const LayerOptions& a
     for (std::uint32_t width = asked.width.value_or(widest);
          width >= asked.width.value_or(CodeLayer::group); width -= CodeLayer::group) {
       for (const std::uint32_t bits : {4U, 2U, 1U}) {
-        if (asked.weight_bits.value_or(bits) == bits) weigh(pace, width, bits);
+        if (asked.weight_bits.value_or(bits) != bits) continue;
+        for (const Strides& strides : all_strides) weigh(pace, strides, width, bits);
       }
     }
   }

@@ -133,6 +133,7 @@ class Drawer {
     // A window may start anywhere in a movement, so its parts say less than a recording's.
     const unsigned whole = kind == FeatureKind::speech                                    ? 15
                            : kind == FeatureKind::spectrum || bank_.framing.is_windowed() ? 75
+                           : style_ == BankStyle::rich                                    ? 60
                                                                                           : 45;
     const std::uint32_t count =
         std::max(1U, responses >> (chance(whole) ? 0 : 1 + below(chance(40) ? 3 : 2)));

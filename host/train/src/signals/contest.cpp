@@ -48,10 +48,11 @@ double Contest::errors(const Trial& result) const {
   return static_cast<double>(result.card.rows()) * (1 - merit(result));
 }
 
-bool Contest::is_clearly_better(const Trial& one, const Trial& other) const {
-  const double by_chance =
-      job_.options.task == Task::regress ? errors(other) / 10 : std::sqrt(errors(other)) / 2;
-  return errors(one) < errors(other) - by_chance;
+bool Contest::is_clearly_better(const Trial& one, const Trial& other, double least) const {
+  const auto rows = static_cast<double>(std::min(one.card.rows(), other.card.rows()));
+  const double others = rows * (1 - merit(other));
+  const double by_chance = job_.options.task == Task::regress ? others / 10 : std::sqrt(others) / 2;
+  return rows * (1 - merit(one)) < others - std::max(by_chance, least);
 }
 
 }  // namespace polycirc::host

@@ -91,21 +91,27 @@ std::optional<Trial> try_briefly(const SignalJob& job, const Contest& contest, c
   return contest.run(Compact(job, std::move(measured)), Scoring::enough, 8, title);
 }
 
-/// One displaces an earlier only by more than chance would.
-Blend choose_blend(const SignalJob& job, const Contest& contest, std::span<const Blend> blends) {
-  if (blends.size() == 1) return blends[0];
-  if (job.options.task == Task::anomaly) return blend_for_anomalies(blends);
-  std::optional<Blend> best;
-  std::optional<Trial> best_result;
+struct BlendChoice {
+  Blend blend;
+  /// Of a short run, if there was one.
+  std::optional<Trial> trial = {};
+};
+
+/// One displaces an earlier only by more than chance would. With so many to try, one of them is
+/// often an error or two ahead by luck.
+BlendChoice choose_blend(const SignalJob& job, const Contest& contest,
+                         std::span<const Blend> blends) {
+  if (blends.size() == 1) return {blends[0]};
+  if (job.options.task == Task::anomaly) return {blend_for_anomalies(blends)};
+  const double luck = job.options.task == Task::classify ? 2.5 : 0;
+  BlendChoice best{blends[0]};
   for (const Blend& blend : blends) {
-    const std::optional<Trial> result =
-        try_briefly(job, contest, blend, 1, "trying " + describe(blend));
-    if (!result || (best_result && !contest.is_clearly_better(*result, *best_result))) continue;
-    best = blend;
-    best_result = result;
-    if (contest.merit(*result) == 1) break;
+    std::optional<Trial> trial = try_briefly(job, contest, blend, 1, "trying " + describe(blend));
+    if (!trial || (best.trial && !contest.is_clearly_better(*trial, *best.trial, luck))) continue;
+    best = {blend, std::move(trial)};
+    if (contest.errors(*best.trial) <= luck) break;
   }
-  return best.value_or(blends[0]);
+  return best;
 }
 
 Measured measure_to_choose(const SignalJob& job, const Blend& blend) {
@@ -150,7 +156,8 @@ Training train_freely(const SignalJob& job, const Contest& contest, const Blend&
   Compact small(job, measure_to_choose(job, blend),
                 NetworkShape{plan_weight_bits(job.options), 4, 64});
   const Trial compact = contest.run(small, Scoring::copies_too, 4, "trying a compact model");
-  if (contest.merit(compact) == 1) return small.train(contest, {});
+  // A few dozen recordings with no error vouch for little.
+  if (contest.merit(compact) == 1 && job.labels.size() >= 100) return small.train(contest, {});
 
   // Copies gain more than further measures do.
   const std::size_t windows = job.labels.size();
@@ -217,19 +224,46 @@ Training train_with_layers(SignalJob& job, const LayerOptions& asked) {
   spare_the_classes(
       job, contest,
       {FeatureKind::filters, is_speech ? FeatureKind::speech : FeatureKind::automatic}, plain);
-  return train_layered(job, contest, asked);
+  return train_layered(job, contest, choose_stack(job, contest, asked).shape);
+}
+
+Training train_on_measures(const SignalJob& job, const Contest& contest, const Blend& blend) {
+  return is_compact(job.options) ? Compact(job, measure_to_choose(job, blend)).train(contest, {})
+                                 : train_freely(job, contest, blend);
+}
+
+/// Short runs flatter layers, so unless those are far ahead, both kinds are trained in full.
+Training train_either(const SignalJob& job, const Contest& contest, const BlendChoice& measures) {
+  TrainOptions wide = job.options;
+  wide.wide = true;
+  const SignalJob layered{job.corpus, wide, job.kernel, job.classes, job.labels, job.alterations};
+  const bool is_faultless = measures.trial && contest.merit(*measures.trial) == 1;
+  const std::optional<StackChoice> layers =
+      is_faultless ? std::nullopt : try_layers(layered, contest);
+  if (!layers ||
+      (measures.trial && contest.is_clearly_better(*measures.trial, layers->trial.value())))
+    return train_on_measures(job, contest, measures.blend);
+  Training deep = train_layered(layered, contest, layers->shape);
+  const bool is_far_ahead = !measures.trial || 2 * (1 - contest.merit(layers->trial.value())) <
+                                                   1 - contest.merit(*measures.trial);
+  if (!is_far_ahead) {
+    Training plain = train_on_measures(job, contest, measures.blend);
+    if (!contest.is_clearly_better({deep.validation.value()}, {plain.validation.value()}))
+      return plain;
+  }
+  note("Validation chose layers over those measures.");
+  return deep;
 }
 
 Training train_blend(SignalJob& job, FeatureKind asked) {
-  const TrainOptions& options = job.options;
-  const std::vector<Blend> blends = possible_blends(job.corpus, asked, options);
+  const std::vector<Blend> blends = possible_blends(job.corpus, asked, job.options);
   const Contest contest(job);
-  const Blend blend = choose_blend(job, contest, blends);
-  if (blends.size() > 1 && options.task != Task::anomaly)
-    note(fmt::format("Validation chose {}.", describe(blend)));
-  spare_the_classes(job, contest, blend, options);
-  return is_compact(options) ? Compact(job, measure_to_choose(job, blend)).train(contest, {})
-                             : train_freely(job, contest, blend);
+  const BlendChoice choice = choose_blend(job, contest, blends);
+  if (blends.size() > 1 && job.options.task != Task::anomaly)
+    note(fmt::format("Validation chose {}.", describe(choice.blend)));
+  spare_the_classes(job, contest, choice.blend, job.options);
+  return asked == FeatureKind::automatic ? train_either(job, contest, choice)
+                                         : train_on_measures(job, contest, choice.blend);
 }
 
 bool has_layers(const SignalOptions& signal) {
