@@ -1,4 +1,4 @@
-"""Trains layers on spoken words under three budgets, and measures their C on an emulated Cortex-M4.
+"""Trains on spoken words under three budgets, and measures their C on an emulated Cortex-M4.
 
 Usage: bench/words.py POLYCIRC FOLDER [BUDGET...]
 
@@ -33,12 +33,13 @@ def main(program: str, folder: str, *chosen: str) -> None:
     for name in chosen or BUDGETS:
         with tempfile.TemporaryDirectory() as work:
             model = Path(work, "model.pcirc")
-            flags = ["--features", "layers", *BUDGETS[name].split(), "--test", test, "-o", model]
+            flags = [*BUDGETS[name].split(), "--test", test, "-o", model]
             results = [run(program, "train", train, *flags, "--seed", seed) for seed in SEEDS]
             costs = run(program, "emit", "c", model, "--measure", "-o", Path(work, "c"))
         accuracies = [round(100 * result["test_accuracy"], 2) for result in results]
         print(
             f"{name}: {statistics.mean(accuracies):.2f} % {accuracies},",
+            f"with {[result.get('layers', 0) for result in results]} layers,",
             f"in {max(result['train_seconds'] for result in results):.0f} s;",
             f"at most {costs['instructions_per_second']} instructions a second;",
             f"the last seed's C measures {costs['measured']}",

@@ -185,14 +185,16 @@ host::TrainOptions to_options(const py::dict& settings) {
       .counter_bits = get("counter_bits", host::allowed::counter_bits),
       .margin = get("margin", host::allowed::margin),
       .code_limits = {.flash_bytes = get("flash", host::allowed_limit),
-                      .ram_bytes = get("ram", host::allowed_limit),
-                      .instructions = get("instructions", host::allowed_limit)},
+                      .ram_bytes = get("ram", host::allowed_limit)},
       .luts = get("luts", host::allowed_limit),
       .task = host::parse_task(given("task").cast<std::string>()),
       .unknown_rate = rate("unknown"),
       .false_alarm_rate = rate("false_alarms"),
       .memory_rows = get("memory", host::allowed::memory_rows),
       .slide = get("slide", host::allowed::slide)};
+  if (!given("instructions").is_none())
+    options.code_limits.set_instructions(py::str(given("instructions")).cast<std::string>(),
+                                         "instructions");
   if (const auto sides = given("shape").cast<std::optional<std::vector<py::object>>>()) {
     if (sides->size() != 2 && sides->size() != 3)
       throw host::InputError("shape must be a width and a height, and perhaps the channels.");
@@ -211,6 +213,8 @@ py::tuple to_result(host::Training training) {
     found["flash_bytes"] = code->flash_bytes;
     found["ram_bytes"] = code->ram_bytes;
     found["instructions_per_row"] = code->instructions;
+    if (code->instructions_per_second > 0)
+      found["instructions_per_second"] = code->instructions_per_second;
   }
   if (training.bounds.luts) found["luts"] = *training.bounds.luts;
   if (const std::optional<host::Scorecard>& card = training.validation)
@@ -256,6 +260,10 @@ py::tuple train_on_cases(const py::list& cases, const GivenLabels& labels,
   host::SignalOptions signal{
       .features = host::parse_feature_kind(settings["features"].cast<std::string>())};
   signal.turn_degrees = setting<unsigned>(settings["turn"], "turn", host::allowed::turn);
+  signal.layers = {
+      setting<unsigned>(settings["layers"], "layers", host::allowed::layers),
+      setting<unsigned>(settings["layer_width"], "layer_width", host::allowed::layer_width),
+      setting<unsigned>(settings["layer_bits"], "layer_bits", host::allowed::layer_bits)};
   if (!settings["vectors"].is_none()) {
     Names& axes = signal.vectors.emplace();
     for (const py::handle& vector : settings["vectors"]) {

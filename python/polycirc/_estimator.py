@@ -30,7 +30,7 @@ from ._columns import (
 from ._groups import numbered, spelt_groups
 from ._native import Model, available_threads
 
-Features = Literal["auto", "raw", "filters", "spectrum", "speech"]
+Features = Literal["auto", "raw", "filters", "spectrum", "speech", "layers"]
 Limit = int | str | None
 Seed = int | np.random.RandomState | None
 _Estimator = TypeVar("_Estimator", bound="TableEstimator")
@@ -72,6 +72,9 @@ class _Parameters:
     keep: Keep = None
     vectors: Sequence[Sequence[int]] | None = None
     turn: int | None = None
+    layers: int | None = None
+    layer_width: int | None = None
+    layer_bits: int | None = None
 
 
 class TableEstimator(_Parameters, BaseEstimator):  # type: ignore[misc]
@@ -135,9 +138,11 @@ class TableEstimator(_Parameters, BaseEstimator):  # type: ignore[misc]
             cases = as_recordings(X)
             return cases, np.zeros(len(cases)) if unlabelled else column_or_1d(y, warn=True)
         for_cases = (self.rate, self.hop, self.vectors, self.turn)
-        if self.features != "auto" or any(given is not None for given in for_cases):
+        for_layers = (self.layers, self.layer_width, self.layer_bits)
+        if self.features != "auto" or any(given is not None for given in for_cases + for_layers):
             raise ValueError(
-                "features, rate, hop, vectors and turn are for an X of (cases, channels, time)."
+                "features, layers, rate, hop, vectors and turn are for an X of "
+                "(cases, channels, time)."
             )
         if unlabelled:
             cells = validate_data(self, without_dates(X), ensure_min_samples=2, **_ANY_CELLS)

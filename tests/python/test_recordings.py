@@ -98,3 +98,20 @@ def test_no_method_cuts_a_long_case_in_silence():
     assert [one.filename for one in caught] == [__file__] * 2
     with pytest.warns(UserWarning, match=r"X\[120\] has 240 samples"):
         model.fit([*X, *X, *X, np.tile(X[0], 10)], [*y, *y, *y, y[0]])
+
+
+def test_layers_are_the_command_lines(tmp_path):
+    X, y = watch("train")
+    model = PolycircClassifier(layer_width=8, rate=10, instructions="90000/s", epochs=100).fit(X, y)
+    assert 0 < model.budget_["instructions_per_second"] <= 90_000
+    assert model.score(*watch("test")) > 0.7
+
+    np.savez(tmp_path / "train.npz", X=X, y=y)
+    for arguments in (
+        "train train.npz --channels first --layer-width 8 --rate 10 --instructions 90000/s"
+        " --epochs 100 -o m",
+        "predict m train.npz --scores --json",
+    ):
+        command = [os.environ["POLYCIRC_PROGRAM"], *arguments.split()]
+        output = subprocess.run(command, cwd=tmp_path, check=True, capture_output=True).stdout
+    assert model.decision_function(X).tolist() == json.loads(output)["scores"]

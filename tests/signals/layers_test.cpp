@@ -226,10 +226,35 @@ TEST_CASE_METHOD(WithChirps, "layers learn within a budget, and give one file on
              Contains("mean learnt feature"));
 }
 
+TEST_CASE("auto takes layers where they are far better, and never for Verilog", "[slow]") {
+  // Two notes, in either order and at any moment, between which measures of fixed parts tell
+  // little.
+  const Sandbox sandbox;
+  Random random(1);
+  for (int take = 0; take < 200; ++take) {
+    const std::uint32_t start = random.below(1300);
+    std::string samples;
+    for (std::uint32_t i = 0; i < 1600; ++i) {
+      const std::uint32_t part = (i - start) / 150;
+      const double note = part > 1 ? 0 : std::sin(((part == 0) == (take % 2 == 0) ? 0.6 : 1.9) * i);
+      samples += packed_as({static_cast<std::int16_t>(3000 * note + random.below(3000))});
+    }
+    sandbox.add({{fmt::format("train/{}/{}.wav", take % 2, take), wav_file(samples)}});
+  }
+  const host::Command train =
+      cli({"train", "train", "--validate", "0.4", "--epochs", "120", "-o", "m", "--json"});
+  const Outcome trained = sandbox.run(train + host::Command{"--flash", "8K", "--ram", "2K"});
+  CHECK(trained.number("layers") > 1);
+  CHECK(trained.number("validation_accuracy") > 0.9);
+  CHECK(sandbox.run(train + host::Command{"--tables", "8"}).number("measures") > 0);
+}
+
 TEST_CASE_METHOD(WithChirps, "what layers cannot do is refused with a remedy", "[slow]") {
   const auto refusal = [&](const host::Command& flags) {
     return train(flags + host::Command{"-o", "m"}).errors;
   };
+  CHECK_THAT(attempt(cli({"train", "nowhere", "--layers", "2", "-o", "m"})).errors,
+             !Contains("--window"));
   CHECK_THAT(refusal({"--luts", "9000"}), Contains("the Verilog has no frames"));
   CHECK_THAT(refusal({"--layer-width", "12"}), Contains("a multiple of 8"));
   CHECK_THAT(refusal({"--layer-bits", "3"}), Contains("1, 2 or 4"));

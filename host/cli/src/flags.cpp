@@ -123,9 +123,7 @@ void Flags::code_limits(CodeLimits& limits) {
   number("--ram", limits.ram_bytes, allowed_limit, "The most RAM, which is its stack")
       ->type_name("BYTES");
   const auto store = [&limits](std::string_view text) {
-    limits.per_second = text.ends_with("/s");
-    text.remove_suffix(limits.per_second ? 2 : 0);
-    limits.instructions = static_cast<std::uint32_t>(allowed_limit.parse(text, "--instructions"));
+    limits.set_instructions(text, "--instructions");
   };
   parsed("--instructions", store, "N[/s]",
          "The most instructions for any row, or for any second of a stream");

@@ -136,15 +136,18 @@ std::string roles_text(const std::optional<Labels>& labels, const std::optional<
 
 Trained train_on_rows(const TrainArguments& arguments, const TrainOptions& options) {
   const InputOptions& input = arguments.input;
-  if (input.hop || input.layout.rate_hz || arguments.features || arguments.turn_degrees ||
-      !arguments.vectors.empty() || arguments.layers.any())
-    throw InputError(
-        "--hop, --rate, --features, --layers, --vector and --turn are for recordings. If {} is a "
-        "log of "
-        "samples, add --window.",
-        input.data.path);
   DataRequest request = input.data;
   for (const std::string& text : arguments.types) request.types.push_back(parse_type(text));
+  const bool is_for_recordings = input.hop || input.layout.rate_hz || arguments.features ||
+                                 arguments.turn_degrees || !arguments.vectors.empty() ||
+                                 arguments.layers.any();
+  // If the file is not there, the reader says so.
+  if (is_for_recordings && (request.path == "-" || std::filesystem::exists(request.path))) {
+    throw InputError(
+        "--hop, --rate, --features, --layers, --vector and --turn are for recordings. If {} is a "
+        "log of samples, add --window.",
+        request.path);
+  }
   Dataset data = load_rows(request, use_in_training(options), options.shape);
   note(fmt::format("Read {} of {} from {}. {}", counted(data.rows, "row"),
                    counted(data.features.size(), "feature"), data.source,

@@ -90,7 +90,7 @@ class FramesStage : public ProcessorStage {
   }
 
   void bill_c(const Footprint& /*n*/, const CodeForm& form, Bill& bill) const override {
-    const std::uint64_t frames = (form.steps + shape_.hop - 1) / shape_.hop;
+    const std::uint64_t frames = parts_of(form.steps, shape_.hop);
     const std::uint64_t series = frames * shape_.channels;
     bill.add(shape_.capacity > 0 ? piece::frames_push : piece::answering_push, 1, form.steps);
     if (shape_.channels > 1) bill.add(piece::frames_channel, 1, form.steps * shape_.channels);

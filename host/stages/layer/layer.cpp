@@ -94,7 +94,7 @@ class LayerStage : public ProcessorStage {
   }
 
   void bill_c(const Footprint& /*n*/, const CodeForm& form, Bill& bill) const override {
-    const std::uint64_t outputs = (form.steps + shape_.stride - 1) / shape_.stride;
+    const std::uint64_t outputs = parts_of(form.steps, shape_.stride);
     const std::uint64_t groups = outputs * shape_.outputs / CodeLayer::group;
     if (!before_ || before_->weight_bits != shape_.weight_bits) bill.add(piece::layer_kernel, 1, 0);
     bill.add(piece::layer_step, 1, form.steps);
@@ -102,7 +102,7 @@ class LayerStage : public ProcessorStage {
     bill.add(piece::layer_slide, 0, form.steps * shape_.patch() / (shape_.inputs % 4 == 0 ? 4 : 1));
     bill.add(piece::weight_word, 0, groups * shape_.patch());
     if (shape_.weight_bits < 4) bill.add(piece::narrow_word, 0, groups * shape_.patch());
-    bill.add(piece::lane_flush, 0, groups * ((shape_.patch() + run() - 1) / run()));
+    bill.add(piece::lane_flush, 0, groups * parts_of(shape_.patch(), run()));
     bill.add(piece::layer_output, 0, outputs * shape_.outputs);
     bill.constant_bytes += shape_.weight_bytes() + 4 * shape_.outputs;
     bill_memory(4 + shape_.patch() + beyond(shape_.outputs, shape_.inputs), 0, bill);

@@ -43,7 +43,7 @@ class PoolStage : public ProcessorStage {
   }
 
   void bill_c(const Footprint& /*n*/, const CodeForm& form, Bill& bill) const override {
-    const std::uint64_t answers = is_whole() ? 1 : (form.steps + pool_.hop - 1) / pool_.hop;
+    const std::uint64_t answers = is_whole() ? 1 : parts_of(form.steps, pool_.hop);
     bill.add(piece::pool_step, 1, form.steps);
     bill.add(piece::pooled_code, 0, pool_.channels * (form.steps + answers * pool_.window));
     if (!is_whole())

@@ -51,6 +51,12 @@ std::vector<Cost> CodeLimits::judge(const CodeCost& cost) const {
   return costs;
 }
 
+void CodeLimits::set_instructions(std::string_view text, std::string_view name) {
+  per_second = text.ends_with("/s");
+  text.remove_suffix(per_second ? 2 : 0);
+  instructions = static_cast<std::uint32_t>(allowed_limit.parse(text, name));
+}
+
 CodeLimits CodeLimits::of(const Model& model) {
   const std::span<const std::uint8_t> bytes = model.section(tag);
   const std::uint32_t kind = word_of(bytes, 0).value_or(0);

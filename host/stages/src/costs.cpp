@@ -9,10 +9,6 @@
 namespace polycirc::host {
 namespace {
 
-std::uint64_t parts_of(std::uint64_t whole, std::uint64_t part) {
-  return (whole + part - 1) / part;
-}
-
 /// Yosys puts a RAM into LUTs, or on an iCE40 into flip-flops, if by its libraries that is cheaper.
 void add_memory(const Memory& memory, Fabric fabric, Bill& bill) {
   const auto [words, width, is_constant] = memory;

@@ -84,6 +84,11 @@ constexpr std::uint64_t beyond(std::uint64_t count, std::uint64_t free) {
   return count - std::min(count, free);
 }
 
+/// How many parts it takes to cover the whole.
+constexpr std::uint64_t parts_of(std::uint64_t whole, std::uint64_t part) {
+  return (whole + part - 1) / part;
+}
+
 /// Of an index for so many things.
 constexpr unsigned index_bytes(std::uint64_t count) {
   return IndexSpan::width_for(static_cast<std::uint32_t>(count));

@@ -92,6 +92,8 @@ struct CodeLimits {
   bool per_second = false;
 
   [[nodiscard]] bool any() const { return flash_bytes || ram_bytes || instructions; }
+  /// From `N` or `N/s`. An error calls the setting by its `name`.
+  void set_instructions(std::string_view text, std::string_view name);
   /// One for each limit, named by its flag.
   [[nodiscard]] std::vector<Cost> judge(const CodeCost& cost) const;
 
