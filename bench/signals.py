@@ -102,7 +102,7 @@ def main(program: str, folder: str, *words: str) -> None:
             line = f"{name:24} {mean(accuracies):6.2f} % {[round(a, 2) for a in accuracies]}"
             for key in ("train_seconds", "measures", "model_bytes", "instructions_per_row"):
                 if key in runs[0]:
-                    line += f", most {key} {max(each[key] for each in runs):.0f}"
+                    line += f", most {key} {max(each.get(key, 0) for each in runs):.0f}"
             if "icebreaker" in flags:
                 building = ("build", f"{work}/1.pcirc", "--board", "icebreaker", "-o", work)
                 built = json.loads(run(program, *building, "--json"))

@@ -102,7 +102,7 @@ host::Recordings to_recordings(const py::list& cases) {
         given.cast<py::array_t<double, py::array::c_style | py::array::forcecast>>();
     for (py::ssize_t c = 0; recordings.all.empty() && c < samples.shape(1); ++c)
       recordings.channels.push_back(host::positional_name(static_cast<std::size_t>(c)));
-    recordings.all.push_back({{samples.data(), samples.data() + samples.size()},
+    recordings.all.push_back({std::vector(samples.data(), samples.data() + samples.size()),
                               fmt::format("X[{}]", recordings.all.size())});
   }
   if (recordings.channels.size() > host::max_channels)

@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <vector>
 
+#include "../../host/train/src/layers/products.hpp"
 #include "polycirc/bits/operations.hpp"
 #include "polycirc/image/model_writer.hpp"
 #include "polycirc/models/batch_classifier.hpp"
@@ -19,6 +20,7 @@ class Transcript {
  public:
   Transcript(Kernel kernel, std::size_t rows, std::uint32_t bits)
       : kernel_(kernel), rows_(rows), bits_(bits) {
+    multiply_matrices();
     bit_operations();
     for (const unsigned weight_bits : {0U, 1 + bits % 8}) classification(training(weight_bits));
     if (rows == 65) sliding();
@@ -116,6 +118,20 @@ class Transcript {
                                      classes, scores) == Status::ok);
     record(classes);
     record(scores);
+  }
+
+  /// Those that train layers.
+  void multiply_matrices() {
+    const std::size_t depth = 2 + std::size_t{2} * random_.below(20);
+    const std::size_t columns = 8 + std::size_t{8} * random_.below(5);
+    std::vector<std::int16_t> numbers(200 + depth * columns);
+    for (std::int16_t& number : numbers) number = static_cast<std::int16_t>(random_.next());
+    std::vector<std::uint32_t> starts(rows_);
+    for (std::uint32_t& start : starts) start = random_.below(100);
+    std::vector<std::int32_t> sums(100 + columns);
+    host::add_products({numbers.data(), starts, depth, &numbers[200], columns, sums.data(), starts},
+                       host::vectors_of(kernel_));
+    record(sums);
   }
 
   Kernel kernel_;

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Cross-compiles core for AArch64, and runs the checks of its kernels under qemu-user.
+# Cross-compiles core for AArch64, and runs kernel_check.cpp under qemu-user.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 work=$(mktemp -d)

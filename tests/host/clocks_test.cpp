@@ -175,7 +175,7 @@ TEST_CASE_METHOD(WithRecordings, "resampling keeps a level and a slow wave, and 
         return fmt::format("{},{},a", 4 * i, 1e6 + wave(3, i / 250.0) + wave(90, i / 250.0));
       }));
   const double rate_hz = slower.layout.rate_hz.value();
-  const std::vector<double>& values = slower.all[0].values;
+  const std::vector<double> values = values_of(slower.all[0]);
   REQUIRE(static_cast<double>(values.size()) == 4 * rate_hz);
   for (std::size_t i = 0; i < values.size(); i += 3) {
     const bool is_inner = i > 30 && i + 30 < values.size();

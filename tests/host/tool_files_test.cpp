@@ -23,6 +23,17 @@ std::string sensor_log(int start_ms, int step_ms, int count) {
          });
 }
 
+TEST_CASE("only the numbers of 16-bit sound are kept small, and none is changed by that") {
+  std::vector<double> numbers = {-1, 0, 1 / 32768.0, 32767 / 32768.0, 0.5, -0.25, 0, 0};
+  const double last = GENERATE(0.125, 1.0, 1 / 65536.0, 0.1, 1e300);
+  numbers.back() = last;
+  host::SampleValues values(numbers);
+  CHECK(values.weight() == (last == 0.125 ? 1 : 8));
+  CHECK(values.copy(0, 8) == numbers);
+  CHECK(values.as_doubles() == numbers);
+  CHECK(values.size() == 8);
+}
+
 TEST_CASE_METHOD(WithRecordings, "a take's sensors are joined where their times overlap") {
   host::FileSet files;
   for (const std::string take : {"walk/a/", "run/b/"}) {
@@ -40,7 +51,7 @@ TEST_CASE_METHOD(WithRecordings, "a take's sensors are joined where their times 
   CHECK_THAT(warnings, Contains("'Location'") && Contains("Metadata.csv"));
 
   request = {.data = {}, .needs_labels = false, .channels = joined.channels};
-  CHECK(load(files, "walk/a").all[0].values == joined.all[1].values);
+  CHECK(values_of(load(files, "walk/a").all[0]) == values_of(joined.all[1]));
 
   request.channels = {"x"};
   CHECK_THROWS_WITH(load(files, ""), Contains("trained on one") && Contains("--ignore"));
@@ -161,7 +172,7 @@ TEST_CASE_METHOD(WithRecordings, "FLAC is read as WAV is, in the same folder") {
   REQUIRE(sf_write_short(file, samples.data(), samples.size()) == 3);
   sf_close(file);
   const Recordings both = load({{"a/1.FLAC", sandbox.read("a")}, {"b/1.wav", rising_sound(3)}}, "");
-  CHECK(both.all.at(0).values == both.all.at(1).values);
+  CHECK(values_of(both.all.at(0)) == values_of(both.all.at(1)));
   CHECK(warnings.empty());
 }
 
@@ -171,7 +182,7 @@ TEST_CASE_METHOD(WithRecordings, "a track of labels cuts the recording beside it
       {"take1.txt", "0,1\t0,12\tdoor slam\r\n\\\t20\t900\r\n\r\n0.98\t1.2\thum\r\n"}};
   const Recordings spans = load(files, "");
   CHECK(spans.labels.value().names.words() == std::vector<std::string>{"door slam", "hum"});
-  CHECK(spans.all[0].values == std::vector{10 / 32768.0, 11 / 32768.0});
+  CHECK(values_of(spans.all[0]) == std::vector{10 / 32768.0, 11 / 32768.0});
   CHECK((spans.all[1].first_sample == 98 && spans.length_of(1) == 2 && warnings.empty()));
   CHECK(outline_of(load(files, "take1.wav")) == outline_of(spans));
   CHECK(folder({{"up/a.csv", "ms,x\n500,1\n600,2\n700,3\n800,4\n"},

@@ -29,9 +29,9 @@ TEST_CASE("a layer's kernel gives what its circuit does") {
     const CodeLayer layer = CodeLayer::in(model->stage(s).section).value();
     const CodeLayer::Shape& shape = layer.shape;
     const LayerCircuit defined(shape);
-    std::vector<Integer> parameters;
-    for (std::uint32_t i = 0; i < shape.outputs * shape.patch(); ++i)
-      parameters.push_back(layer.weight(i / shape.patch(), i % shape.patch()));
+    std::vector<Integer> parameters(std::size_t{shape.outputs} * shape.patch());
+    for (std::uint32_t i = 0; i < parameters.size(); ++i)
+      parameters[i] = layer.weight(i / shape.patch(), i % shape.patch());
     for (const CodeLayer::Cut cut : layer.cuts) parameters.push_back(cut.threshold());
     for (const CodeLayer::Cut cut : layer.cuts) parameters.push_back(cut.scale());
 

@@ -268,6 +268,21 @@ TEST_CASE_METHOD(WithChirps, "what layers cannot do is refused with a remedy", "
             .status == 0);
 }
 
+TEST_CASE("layers are validated on every group, if there are few", "[slow]") {
+  const Sandbox sandbox;
+  sandbox.add({{"log.csv", "x,who,label\n" + lines_from(3 * 3200, [](int i) {
+                             const int label = i / 800 % 2;
+                             return fmt::format("{:.1f},p{},c{}",
+                                                (20 + 60 * label) * std::sin(0.5 * i), i / 3200,
+                                                label);
+                           })}});
+  CHECK_THAT(sandbox
+                 .run(cli({"train", "log.csv", "--window", "8", "--group", "who", "--layer-width",
+                           "8", "--epochs", "2", "-o", "m"}))
+                 .output,
+             Contains("of 1,200 rows"));
+}
+
 TEST_CASE("layers that are trained on windows answer for just those windows", "[slow]") {
   const auto [window, hop] = GENERATE(std::pair(64, 32), std::pair(75, 13), std::pair(600, 900));
   const Sandbox sandbox;

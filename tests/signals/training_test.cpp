@@ -88,7 +88,7 @@ TEST_CASE("raw samples tell apart what only a place in time shows") {
   const auto spikes = [](std::uint64_t seed) {
     host::Recordings recordings = tones(10, 8, 8, seed);
     for (std::size_t r = 0; r < recordings.all.size(); ++r)
-      recordings.all[r].values[r % 2 == 0 ? 1 : 6] += 9;
+      recordings.all[r].values.as_doubles()[r % 2 == 0 ? 1 : 6] += 9;
     return recordings;
   };
   const host::Quiet quiet;
@@ -98,6 +98,19 @@ TEST_CASE("raw samples tell apart what only a place in time shows") {
   const FrontEnd front_end = FrontEnd::of(*training.model).value();
   for (const Measure& measure : front_end.measures)
     CHECK((measure.count == 1 && measure.filter == Filter{}));
+}
+
+TEST_CASE("a few recordings with no error in validation do not vouch for a compact model",
+          "[slow]") {
+  const host::Quiet quiet;
+  const auto measures_from = [](std::size_t count) {
+    const host::Training training =
+        host::train(tones(count, 40, 40), {.features = FeatureKind::filters}, {.epochs = 2});
+    REQUIRE(training.validation.value().merit(false) == 1);
+    return FrontEnd::of(*training.model).value().measures.size();
+  };
+  CHECK(measures_from(8) > 1000);
+  CHECK(measures_from(100) <= 128);
 }
 
 TEST_CASE("a committee learns from a few recordings, and the same with any number of threads") {
@@ -151,12 +164,13 @@ TEST_CASE("a converter's counts keep their codes, and other values get a scale t
       {{1, 0, 0}, {1.0 / 32768, 0, 15}, {1e-3, 0, 13}, {1e-3, 101'325, 13}}));
   host::Recordings recordings = tones(2, 50, 50);
   for (host::Recording& recording : recordings.all) {
-    for (double& value : recording.values) value = offset + scale * std::round(1000 * value);
+    for (double& value : recording.values.as_doubles())
+      value = offset + scale * std::round(1000 * value);
   }
   const host::Corpus corpus(recordings, {}, {});
   const Feature coding = corpus.channels[0].coding;
   CHECK(coding.exponent == exponent);
-  for (const double value : recordings.all[0].values)
+  for (const double value : recordings.all[0].values.as_doubles())
     CHECK(std::abs(code_of(coding, value)) < 32767);
 }
 
@@ -164,7 +178,7 @@ TEST_CASE("faint recordings of two classes are not rounded to zero for the sake 
   const std::size_t faint = GENERATE(1U, 4U);
   host::Recordings recordings = tones(8, 20, 20);
   for (std::size_t r = 0; r < faint; ++r) {
-    for (double& value : recordings.all[r].values) value *= 1e-6;
+    for (double& value : recordings.all[r].values.as_doubles()) value *= 1e-6;
   }
   const host::Quiet quiet;
   const Feature coding = host::Corpus(recordings, {}, {}).channels[0].coding;

@@ -11,6 +11,10 @@
 
 namespace polycirc::test {
 
+inline std::vector<double> values_of(const host::Recording& recording) {
+  return recording.values.copy(0, recording.values.size());
+}
+
 using host::ChannelAxis;
 using host::RecordingRequest;
 using host::Recordings;
@@ -22,7 +26,7 @@ inline std::string outline_of(const Recordings& recordings) {
     const auto& labels = recordings.labels;
     text += fmt::format("{} {}={}", r == 0 ? "" : ";",
                         labels ? labels->names.words()[labels->rows.at(r)] : "",
-                        fmt::join(recordings.all[r].values, " "));
+                        fmt::join(values_of(recordings.all[r]), " "));
   }
   return text;
 }

@@ -76,7 +76,7 @@ Input load_input(const Model& model, const InputOptions& options, LabelUse use, 
   std::vector<Window> windows = windows_of(framing, recordings, options.data.max_rows);
   Examples examples = code_examples(model, recordings, windows, use);
   for (Recording& recording : recordings.all) {
-    if (!keeps_values) recording.values = std::vector<double>();
+    if (!keeps_values) recording.values = SampleValues();
   }
   return {std::move(examples),  std::move(recordings), std::move(windows), {}, framing,
           options.data.max_rows};

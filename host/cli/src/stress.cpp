@@ -49,7 +49,7 @@ class Stresser {
     return scored([&](Recording& recording) {
       for (std::size_t i = 0; i < recording.values.size(); ++i) {
         const double zero = zeros_[i % channels_];
-        recording.values[i] = zero + gain * (recording.values[i] - zero);
+        recording.values.as_doubles()[i] = zero + gain * (recording.values[i] - zero);
       }
     });
   }
@@ -66,7 +66,7 @@ class Stresser {
            had_window && recording.values.size() < channels_ * framing.capacity;) {
         back = std::max(back, 2 * channels_) - channels_;
         for (std::size_t c = 0; c < channels_; ++c)
-          recording.values.push_back(double{recording.values[back - channels_ + c]});
+          recording.values.as_doubles().push_back(recording.values[back - channels_ + c]);
         if (!recording.targets.empty())
           recording.targets.push_back(double{recording.targets.back()});
       }
@@ -81,7 +81,7 @@ class Stresser {
         // Even noise has a deviation of its half width over the root of 3.
         const double reach = std::sqrt(3.0) * share * deviation_of(recording, c);
         for (std::size_t i = c; i < recording.values.size(); i += channels_)
-          recording.values[i] += reach * (random.below(2001) / 1000.0 - 1);
+          recording.values.as_doubles()[i] += reach * (random.below(2001) / 1000.0 - 1);
       }
     });
   }
@@ -101,7 +101,7 @@ class Stresser {
   }
 
   [[nodiscard]] double deviation_of(const Recording& recording, std::size_t channel) const {
-    const std::vector<double>& values = recording.values;
+    const SampleValues& values = recording.values;
     const double count = static_cast<double>(values.size()) / static_cast<double>(channels_);
     double mean = 0;
     double squares = 0;
@@ -113,7 +113,7 @@ class Stresser {
 
   void turn(const Rotation& rotation, Recording& recording) const {
     for (std::size_t at = 0; at < recording.values.size(); at += channels_) {
-      const std::span sample = std::span(recording.values).subspan(at, channels_);
+      const std::span sample = std::span(recording.values.as_doubles()).subspan(at, channels_);
       for (const Axes& axes : vectors_) {
         const double zero = zeros_[axes[0]];
         const std::array old = {sample[axes[0]] - zero, sample[axes[1]] - zero,

@@ -28,7 +28,8 @@ struct Scale {
   }
 
   /// The number with the fewest digits whose place among the codes is within `slack` of `code`.
-  [[nodiscard]] std::string number_near(double code, double slack = 0.5) const {
+  /// With a whole half, rounding could give the next code.
+  [[nodiscard]] std::string number_near(double code, double slack = 0.49) const {
     const double exact = value_of(code);
     for (int digits = 1; digits < std::numeric_limits<double>::max_digits10; ++digits) {
       const double rounded = *parse_number(fmt::format("{:.{}g}", exact, digits));

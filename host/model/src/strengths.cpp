@@ -81,7 +81,7 @@ Strengths::Strengths(const Recordings& recordings, std::span<const Window> windo
   const std::vector<std::size_t> chosen = choose(windows.size(), classes);
   for (std::size_t e = 0; e < chosen.size(); ++e) {
     const Window& window = windows[chosen[e]];
-    const std::vector<double>& values = recordings.all[window.recording].values;
+    const SampleValues& values = recordings.all[window.recording].values;
     for (std::size_t c = 0; c < names_.size(); ++c) {
       examples_[e].channels.push_back(deviation_of(window.length, [&](std::size_t i) {
         return values[(window.first + i) * names_.size() + c];

@@ -8,17 +8,18 @@
 #include <vector>
 
 #include "data/dataset.hpp"
+#include "data/sample_values.hpp"
 
 namespace polycirc::host {
 
 inline constexpr std::size_t max_channels = 4096;
-/// Samples times channels, of all the recordings together.
+/// Samples times channels, of all the recordings together. See `SampleValues::weight`.
 inline constexpr std::size_t max_recorded_values = std::size_t{1} << 28;
 
 /// Samples that follow one another with no gap, under one label and one group.
 struct Recording {
   /// A sample's channels lie together. All are finite.
-  std::vector<double> values;
+  SampleValues values;
   /// For messages: "walk.wav", or "log.csv, line 120".
   std::string place;
   /// The file that it is in, and how many of that file's samples come before it.

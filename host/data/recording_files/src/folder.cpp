@@ -201,7 +201,7 @@ class FolderReader {
     } catch (const InputError&) {
       result.error = std::current_exception();
     }
-    values_ += result.samples() * result.file.channels.size();
+    for (const Recording& recording : result.file.all) values_ += recording.values.weight();
     check_size(request_.data.path, 1, values_);
   }
 

@@ -112,9 +112,9 @@ void cut_into_spans(RecordingFile& file, const std::vector<LabelSpan>& spans,
       is_past_end = is_past_end && span.start > start + static_cast<double>(length) / own_hz;
       if (first == end) continue;
       check_size(file.source, width, samples += end - first);
-      const std::span values = std::span(from.values).subspan(first * width, (end - first) * width);
-      Recording& part = file.all.emplace_back(Recording{
-          {values.begin(), values.end()}, span.place, from.file, from.first_sample + first});
+      Recording& part =
+          file.all.emplace_back(Recording{from.values.copy(first * width, (end - first) * width),
+                                          span.place, from.file, from.first_sample + first});
       if (from.start_seconds)
         part.start_seconds = *from.start_seconds + static_cast<double>(first) / own_hz;
       add_label(file.labels, labels_from_tracks, span.label);

@@ -19,7 +19,7 @@ struct Movement {
     const std::size_t width = recordings.channels.size();
     const double first = recordings.all[0].values[channel];
     for (const Recording& recording : recordings.all) {
-      const std::vector<double>& values = recording.values;
+      const SampleValues& values = recording.values;
       std::set<double> met = {values[channel]};
       for (std::size_t i = channel; i < values.size() && steps.size() < most_steps; i += width) {
         ++samples;

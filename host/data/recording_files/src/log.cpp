@@ -259,9 +259,10 @@ class LogReader {
 
   void add_recording(std::size_t first, std::size_t end) {
     Recording& recording = log_.all.emplace_back(Recording{{}, place(first), log_.source, first});
-    recording.values.reserve((end - first) * channels_.size());
+    std::vector<double>& values = recording.values.as_doubles();
+    values.reserve((end - first) * channels_.size());
     for (std::size_t row = first; row < end; ++row) {
-      for (const Column* channel : channels_) recording.values.push_back(channel->number(row));
+      for (const Column* channel : channels_) values.push_back(channel->number(row));
       if (has_targets()) recording.targets.push_back(targets_.number(row));
     }
     if (has_targets()) {

@@ -176,7 +176,7 @@ void resample(Recording& recording, std::size_t channels, double rate_hz) {
   std::vector<double> values(length * channels);
   for (std::size_t c = 0; c < channels; ++c) {
     throw_if_interrupted();
-    resample_channel(recording.values, values, c, channels, ratio);
+    resample_channel(recording.values.as_doubles(), values, c, channels, ratio);
   }
   recording.values = std::move(values);
   // A label is no signal, so each sample takes the nearest.
@@ -205,7 +205,7 @@ std::optional<double> bring_to_one_rate(std::span<RecordingFile> files,
 
   std::size_t total = 0;
   std::size_t resampled = 0;
-  std::uint64_t samples = 0;
+  std::uint64_t values = 0;
   std::string first;
   Progress progress("resampling", files.size());
   for (RecordingFile& file : files) {
@@ -217,8 +217,7 @@ std::optional<double> bring_to_one_rate(std::span<RecordingFile> files,
           first = fmt::format("{} ({:.6g} Hz)", recording.place, *recording.rate_hz);
         resample(recording, file.channels.size(), *rate_hz);
       }
-      samples += recording.values.size() / file.channels.size();
-      check_size(request.data.path, file.channels.size(), samples);
+      check_size(request.data.path, 1, values += recording.values.weight());
     }
   }
   if (resampled > 0) {

@@ -120,11 +120,10 @@ std::optional<Recording> side_by_side(const Recording& a, std::size_t a_width, c
     both.start_seconds = *a.start_seconds + static_cast<double>(first) / rate_hz;
   for (std::int64_t s = first; s < end; ++s) {
     const auto at = static_cast<std::size_t>(s);
-    std::ranges::copy(std::span(a.values).subspan(at * a_width, a_width),
-                      std::back_inserter(both.values));
-    std::ranges::copy(
-        std::span(b.values).subspan(static_cast<std::size_t>(s - shift) * b_width, b_width),
-        std::back_inserter(both.values));
+    std::ranges::copy(a.values.copy(at * a_width, a_width),
+                      std::back_inserter(both.values.as_doubles()));
+    std::ranges::copy(b.values.copy(static_cast<std::size_t>(s - shift) * b_width, b_width),
+                      std::back_inserter(both.values.as_doubles()));
     if (!a.targets.empty()) both.targets.push_back(a.targets[at]);
   }
   return both;

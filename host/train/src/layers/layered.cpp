@@ -49,15 +49,10 @@ class LayeredTrainer {
     return {std::move(training), std::move(ranges)};
   }
 
-  /// Each run is long, so only --folds has many splits. A few examples are soon learnt, though.
-  [[nodiscard]] Trial validate(const Contest& contest, unsigned haste,
+  [[nodiscard]] Trial validate(std::span<const Split> splits, unsigned haste,
                                const std::string& title) const {
-    constexpr std::size_t enough_rows = 300;
-    Trial trial = try_on(contest.splits().front(), haste, title);
-    for (const Split& split : contest.splits().subspan(1)) {
-      if (trial.card.rows() >= enough_rows && (haste > 1 || !job_.options.folds)) break;
-      trial += try_on(split, haste, title);
-    }
+    Trial trial = try_on(splits.front(), haste, title);
+    for (const Split& split : splits.subspan(1)) trial += try_on(split, haste, title);
     return trial;
   }
 
@@ -140,9 +135,25 @@ class LayeredTrainer {
                    needs_text(costs));
 }
 
-/// A short run is an eighth of a whole one.
+/// Each run is long, so only --folds has them all. But a few groups say little of the others.
+std::span<const Split> telling_splits(const SignalJob& job, std::span<const Split> splits) {
+  constexpr std::size_t enough_rows = 300;
+  constexpr std::size_t enough_groups = 20;
+  const std::optional<Labels>& groups = job.corpus.examples.groups;
+  std::size_t rows = 0;
+  std::set<std::uint32_t> met;
+  for (std::size_t s = 0; s < splits.size() && !job.options.folds; ++s) {
+    rows += splits[s].held_out.size();
+    for (const std::uint32_t window : splits[s].held_out)
+      met.insert(groups ? groups->rows[window] : window);
+    if (rows >= enough_rows && met.size() >= enough_groups) return splits.first(s + 1);
+  }
+  return splits;
+}
+
+/// An eighth of a whole run, on every split.
 Trial try_briefly(const SignalJob& job, const Contest& contest, const StackShape& shape) {
-  return LayeredTrainer(job, shape).validate(contest, 8, "trying layers");
+  return LayeredTrainer(job, shape).validate(contest.splits(), 8, "trying layers");
 }
 
 }  // namespace
@@ -198,7 +209,8 @@ Training train_layered(const SignalJob& job, const Contest& contest, const Stack
                    counted(shape.layers.size(), "layer"), shape.pool.channels,
                    shape.layers.front().weight_bits));
   const LayeredTrainer trainer(job, shape);
-  const Trial trial = trainer.validate(contest, 1, "validating layers");
+  const Trial trial =
+      trainer.validate(telling_splits(job, contest.splits()), 1, "validating layers");
   auto [training, ranges] =
       trainer.train_on(numbers_below(job.labels.size()), 1, "training layers", contest.splits());
   training.validation = trial.card;

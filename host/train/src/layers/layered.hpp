@@ -12,7 +12,7 @@ void check_layers(const TrainOptions& options, const LayerOptions& asked);
 
 struct StackChoice {
   StackShape shape;
-  /// Of a short run, if there was one.
+  /// Of a short run on every split, if there was one.
   std::optional<Trial> trial;
 };
 

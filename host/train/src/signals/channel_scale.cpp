@@ -19,7 +19,7 @@ int with_faint_ones_in_view(const Recordings& recordings, std::size_t channel, i
   const Labels& labels = recordings.labels.value();
   std::vector<double> peaks(recordings.all.size());
   for (std::size_t r = 0; r < peaks.size(); ++r) {
-    const std::vector<double>& values = recordings.all[r].values;
+    const SampleValues& values = recordings.all[r].values;
     for (std::size_t i = channel; i < values.size(); i += recordings.channels.size())
       peaks[r] = std::max(peaks[r], std::abs(values[i]));
   }

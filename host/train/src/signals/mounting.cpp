@@ -40,7 +40,7 @@ double spread_degrees(const Recordings& recordings, const Axes& axes, double zer
   std::map<std::uint32_t, std::map<std::uint32_t, MeanDirection>> groups_by_class;
   for (std::size_t r = 0; r < recordings.all.size(); ++r) {
     MeanDirection& mean = groups_by_class[recordings.labels->rows[r]][recordings.groups->rows[r]];
-    const std::vector<double>& values = recordings.all[r].values;
+    const SampleValues& values = recordings.all[r].values;
     for (std::size_t at = 0; at < values.size(); at += recordings.channels.size())
       mean.add(
           {values[at + axes[0]] - zero, values[at + axes[1]] - zero, values[at + axes[2]] - zero});

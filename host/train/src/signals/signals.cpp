@@ -80,16 +80,20 @@ Blend blend_for_anomalies(std::span<const Blend> blends) {
 
 /// A short run on a small bank, or nothing if none of that fits the budget.
 std::optional<Trial> try_briefly(const SignalJob& job, const Contest& contest, const Blend& blend,
-                                 std::size_t least_copies, const std::string& title) {
+                                 std::size_t least_copies, const std::string& title,
+                                 Scoring scoring = Scoring::enough) {
   constexpr std::size_t most_rows = 2500;
   const bool compact = is_compact(job.options);
   Measured measured =
       measure_bank(job, blend, compact ? style_for(job.options) : BankStyle::rich, 1000,
                    std::min(least_copies * job.labels.size(), most_rows), least_copies);
-  if (!compact) return contest.run(Committee(job, std::move(measured)), Scoring::enough, 6, title);
+  if (!compact) return contest.run(Committee(job, std::move(measured)), scoring, 6, title);
   if (!fits_any_measure(job, measured.bank)) return std::nullopt;
-  return contest.run(Compact(job, std::move(measured)), Scoring::enough, 8, title);
+  return contest.run(Compact(job, std::move(measured)), scoring, 8, title);
 }
+
+/// With so many kinds to try, one of them is often an error or two ahead by luck.
+constexpr double lucky_errors = 2.5;
 
 struct BlendChoice {
   Blend blend;
@@ -97,13 +101,12 @@ struct BlendChoice {
   std::optional<Trial> trial = {};
 };
 
-/// One displaces an earlier only by more than chance would. With so many to try, one of them is
-/// often an error or two ahead by luck.
+/// One displaces an earlier only by more than chance would.
 BlendChoice choose_blend(const SignalJob& job, const Contest& contest,
                          std::span<const Blend> blends) {
   if (blends.size() == 1) return {blends[0]};
   if (job.options.task == Task::anomaly) return {blend_for_anomalies(blends)};
-  const double luck = job.options.task == Task::classify ? 2.5 : 0;
+  const double luck = job.options.task == Task::classify ? lucky_errors : 0;
   BlendChoice best{blends[0]};
   for (const Blend& blend : blends) {
     std::optional<Trial> trial = try_briefly(job, contest, blend, 1, "trying " + describe(blend));
@@ -232,7 +235,7 @@ Training train_on_measures(const SignalJob& job, const Contest& contest, const B
                                  : train_freely(job, contest, blend);
 }
 
-/// Short runs flatter layers, so unless those are far ahead, both kinds are trained in full.
+/// Short runs flatter layers, so to be chosen they have to halve the errors, on the same splits.
 Training train_either(const SignalJob& job, const Contest& contest, const BlendChoice& measures) {
   TrainOptions wide = job.options;
   wide.wide = true;
@@ -240,19 +243,15 @@ Training train_either(const SignalJob& job, const Contest& contest, const BlendC
   const bool is_faultless = measures.trial && contest.merit(*measures.trial) == 1;
   const std::optional<StackChoice> layers =
       is_faultless ? std::nullopt : try_layers(layered, contest);
-  if (!layers ||
-      (measures.trial && contest.is_clearly_better(*measures.trial, layers->trial.value())))
+  if (!layers) return train_on_measures(job, contest, measures.blend);
+  const Trial& deep = layers->trial.value();
+  const std::optional<Trial> plain =
+      try_briefly(job, contest, measures.blend, 1, "trying measures", Scoring::all);
+  if (plain && (!contest.is_clearly_better(deep, *plain, lucky_errors) ||
+                2 * (1 - contest.merit(deep)) > 1 - contest.merit(*plain)))
     return train_on_measures(job, contest, measures.blend);
-  Training deep = train_layered(layered, contest, layers->shape);
-  const bool is_far_ahead = !measures.trial || 2 * (1 - contest.merit(layers->trial.value())) <
-                                                   1 - contest.merit(*measures.trial);
-  if (!is_far_ahead) {
-    Training plain = train_on_measures(job, contest, measures.blend);
-    if (!contest.is_clearly_better({deep.validation.value()}, {plain.validation.value()}))
-      return plain;
-  }
   note("Validation chose layers over those measures.");
-  return deep;
+  return train_layered(layered, contest, layers->shape);
 }
 
 Training train_blend(SignalJob& job, FeatureKind asked) {
