@@ -251,8 +251,8 @@ void add_train(CLI::App& app) {
   TrainOptions& options = arguments.training;
   flags.input(arguments.input);
   flags.parsed("--features", arguments.features, parse_feature_kind, "KIND",
-               "Of recordings: raw, filters, spectrum, speech, layers, or auto (default) to try "
-               "the first four");
+               "Of recordings: raw, filters, spectrum, speech, layers, or auto (default) to let "
+               "validation choose");
   flags.number("--layers", arguments.layers.count, allowed::layers,
                "Learn features through so many layers (default: by the budget)");
   flags.number("--layer-width", arguments.layers.width, allowed::layer_width,

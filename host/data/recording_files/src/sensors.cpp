@@ -118,12 +118,12 @@ std::optional<Recording> side_by_side(const Recording& a, std::size_t a_width, c
   both.rate_hz = a.rate_hz;
   if (a.start_seconds && rate_hz > 0)
     both.start_seconds = *a.start_seconds + static_cast<double>(first) / rate_hz;
+  std::vector<double>& values = both.values.as_doubles();
   for (std::int64_t s = first; s < end; ++s) {
     const auto at = static_cast<std::size_t>(s);
-    std::ranges::copy(a.values.copy(at * a_width, a_width),
-                      std::back_inserter(both.values.as_doubles()));
-    std::ranges::copy(b.values.copy(static_cast<std::size_t>(s - shift) * b_width, b_width),
-                      std::back_inserter(both.values.as_doubles()));
+    const auto b_at = static_cast<std::size_t>(s - shift);
+    for (std::size_t c = 0; c < a_width; ++c) values.push_back(a.values[at * a_width + c]);
+    for (std::size_t c = 0; c < b_width; ++c) values.push_back(b.values[b_at * b_width + c]);
     if (!a.targets.empty()) both.targets.push_back(a.targets[at]);
   }
   return both;
