@@ -131,6 +131,7 @@ Outcome Device::greet(Reply& reply) {
       greeting.abilities |= link::Greeting::gives_probabilities;
   }
   if (streams()) greeting.abilities |= link::Greeting::streams;
+  if (streams() && detects()) greeting.abilities |= link::Greeting::detects;
   if (learns()) {
     greeting.abilities |= link::Greeting::learns;
     greeting.next_lesson = next_lesson_;
@@ -153,7 +154,7 @@ Outcome Device::answer(Row row, Reply& reply, std::optional<std::uint32_t> label
   return send(learns() ? run_learner() : runner_->run(row), reply);
 }
 
-Outcome Device::send(const Result<Answer>& answer, Reply& reply) {
+Outcome Device::send(const Result<Answer>& answer, Reply& reply, std::uint32_t taken) {
   const std::uint32_t ticks = platform::read_timer();
   if (!answer) return answer.status() == Status::not_yet ? Outcome::ok : Outcome::wrong_length;
 
@@ -161,6 +162,7 @@ Outcome Device::send(const Result<Answer>& answer, Reply& reply) {
   out.integer(ticks, 4);
   out.integer(answer->class_index, 2);
   for (const std::uint32_t score : answer->scores) out.integer(score, 2);
+  if (detail::built_in("event") && taken > 0) out.integer(taken, 4);
   return Outcome::ok;
 }
 
@@ -179,13 +181,18 @@ Outcome Device::push(FieldReader& fields, Reply& reply) {
     platform::start_timer();
     answer = learns() ? learner_->step(stream(), input) : runner_->step(stream(), input);
   };
-  for (Bytes rest = fields.rest(); !rest.empty(); rest = rest.subspan(size), ++pushed_)
+  std::uint32_t taken = 0;
+  // A later step must not hide an event.
+  for (Bytes rest = fields.rest(); !rest.empty() && !(detects() && answer); ++taken) {
     step(rest.first(size));
+    rest = rest.subspan(size);
+    pushed_ = link::next_position(pushed_);
+  }
   if (head != position) {
     if (model_->hop() == 0) step({});
     pushed_ = 0;
   }
-  return send(answer, reply);
+  return send(answer, reply, detects() ? taken : 0);
 }
 
 Outcome Device::learn(FieldReader& fields, Reply& reply) {

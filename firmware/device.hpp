@@ -51,7 +51,8 @@ class Device {
   link::Outcome dispatch(link::Command command, link::FieldReader& fields, Reply& reply);
   link::Outcome greet(Reply& reply);
   link::Outcome answer(Row row, Reply& reply, std::optional<std::uint32_t> label);
-  static link::Outcome send(const Result<Answer>& answer, Reply& reply);
+  /// A detector adds the samples that it has `taken`.
+  static link::Outcome send(const Result<Answer>& answer, Reply& reply, std::uint32_t taken = 0);
   link::Outcome push(link::FieldReader& fields, Reply& reply);
   link::Outcome learn(link::FieldReader& fields, Reply& reply);
   link::Outcome read_counters(link::FieldReader& fields, Reply& reply);
@@ -66,6 +67,9 @@ class Device {
   [[nodiscard]] bool learns() const;
   [[nodiscard]] bool streams() const {
     return detail::built_to_stream && model_ && !stream().empty();
+  }
+  [[nodiscard]] bool detects() const {
+    return detail::built_in("event") && model_->task() == Task::detect;
   }
   [[nodiscard]] bool has_counters(std::uint32_t first, std::size_t count) const;
 

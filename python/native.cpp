@@ -12,9 +12,10 @@
 #include "model/signals.hpp"
 #include "stages/answers.hpp"
 #include "stages/description.hpp"
+#include "stages/events.hpp"
 #include "support/progress.hpp"
 #include "text/description.hpp"
-#include "train/train.hpp"
+#include "train/detector.hpp"
 
 namespace polycirc::python {
 namespace {
@@ -26,6 +27,9 @@ using Names = std::vector<std::string>;
 using Indices = std::vector<std::uint32_t>;
 /// The distinct labels, each row's place among them, and each row's weight or none.
 using GivenLabels = std::optional<std::tuple<Names, Indices, std::vector<double>>>;
+
+/// For each case: each mark's label, its start and its end in seconds, and whether it is a clip's.
+using GivenMarks = std::vector<std::vector<std::tuple<std::string, double, double, bool>>>;
 
 /// A message was written for the command line, where X would be a file.
 std::string for_python(std::string_view message) {
@@ -189,9 +193,17 @@ host::TrainOptions to_options(const py::dict& settings) {
       .luts = get("luts", host::allowed_limit),
       .task = host::parse_task(given("task").cast<std::string>()),
       .unknown_rate = rate("unknown"),
-      .false_alarm_rate = rate("false_alarms"),
       .memory_rows = get("memory", host::allowed::memory_rows),
       .slide = get("slide", host::allowed::slide)};
+  if (options.task == Task::detect) {
+    options.false_alarms_per_hour =
+        host::allowed::per_hour(py::str(given("false_alarms")).cast<std::string>(), "false_alarms");
+    options.within_seconds =
+        host::allowed::seconds(py::str(given("within")).cast<std::string>(), "within");
+    options.normal = given("normal").cast<std::optional<Names>>().value_or(Names());
+  } else {
+    options.false_alarm_rate = rate("false_alarms");
+  }
   if (!given("instructions").is_none())
     options.code_limits.set_instructions(py::str(given("instructions")).cast<std::string>(),
                                          "instructions");
@@ -215,6 +227,8 @@ py::tuple to_result(host::Training training) {
     found["instructions_per_row"] = code->instructions;
     if (code->instructions_per_second > 0)
       found["instructions_per_second"] = code->instructions_per_second;
+    if (code->instructions_per_second_at_rest > 0)
+      found["instructions_per_second_at_rest"] = code->instructions_per_second_at_rest;
   }
   if (training.bounds.luts) found["luts"] = *training.bounds.luts;
   if (const std::optional<host::Scorecard>& card = training.validation)
@@ -246,17 +260,8 @@ py::tuple train(const py::list& columns, const Names& names, bool is_frame, cons
   }());
 }
 
-py::tuple train_on_cases(const py::list& cases, const GivenLabels& labels,
-                         const GivenLabels& groups, const py::dict& settings) {
-  host::TrainOptions options = to_options(settings);
-  // Windows have only the labels that they meet, and a class may have no cases.
-  if (labels && options.task == Task::classify && std::get<Names>(*labels).size() > 1)
-    options.classes = host::in_natural_order(std::get<Names>(*labels));
-  host::Recordings recordings = to_recordings(cases);
-  recordings.labels = to_labels(cases.size(), labels);
-  recordings.groups = to_labels(cases.size(), groups);
-  if (!settings["rate"].is_none())
-    recordings.layout.rate_hz = host::parse_rate(py::str(settings["rate"]), "rate");
+host::SignalOptions to_signal_options(const host::Recordings& recordings,
+                                      const py::dict& settings) {
   host::SignalOptions signal{
       .features = host::parse_feature_kind(settings["features"].cast<std::string>())};
   signal.turn_degrees = setting<unsigned>(settings["turn"], "turn", host::allowed::turn);
@@ -280,9 +285,114 @@ py::tuple train_on_cases(const py::list& cases, const GivenLabels& labels,
     signal.window = {static_cast<double>(recordings.length_of(0))};
     signal.hop = host::Extent::parse(py::str(settings["hop"]), "hop");
   }
+  return signal;
+}
+
+py::tuple train_on_cases(const py::list& cases, const GivenLabels& labels,
+                         const GivenLabels& groups, const py::dict& settings) {
+  host::TrainOptions options = to_options(settings);
+  // Windows have only the labels that they meet, and a class may have no cases.
+  if (labels && options.task == Task::classify && std::get<Names>(*labels).size() > 1)
+    options.classes = host::in_natural_order(std::get<Names>(*labels));
+  host::Recordings recordings = to_recordings(cases);
+  recordings.labels = to_labels(cases.size(), labels);
+  recordings.groups = to_labels(cases.size(), groups);
+  if (!settings["rate"].is_none())
+    recordings.layout.rate_hz = host::parse_rate(py::str(settings["rate"]), "rate");
+  const host::SignalOptions signal = to_signal_options(recordings, settings);
   return to_result([&] {
     const Unlocked unlocked;
     return host::train(std::move(recordings), signal, options);
+  }());
+}
+
+host::Recordings to_marked(const py::list& cases, const GivenMarks& marks, double rate_hz) {
+  host::Recordings recordings = to_recordings(cases);
+  recordings.layout.rate_hz = rate_hz;
+  for (std::size_t r = 0; r < recordings.all.size(); ++r) {
+    host::Recording& recording = recordings.all[r];
+    recording.file = recording.place;
+    const auto length = static_cast<double>(recordings.length_of(r));
+    for (const auto& [label, start, end, is_clip] :
+         r < marks.size() ? marks[r] : GivenMarks::value_type()) {
+      if (!(start >= 0 && start <= end && start * rate_hz <= length)) {
+        throw host::InputError(
+            "y[{}] has an event from {:g} to {:g} s, and {} lasts {:g} s. Give each event's start "
+            "and end, in seconds.",
+            r, start, end, recording.place, length / rate_hz);
+      }
+      const auto sample_at = [&](double seconds) {
+        return static_cast<std::uint64_t>(std::min(std::round(seconds * rate_hz), length));
+      };
+      recording.marks.push_back({label, sample_at(start), sample_at(end), is_clip});
+    }
+  }
+  return recordings;
+}
+
+host::Recordings to_heard(const Model& model, const py::list& cases, const GivenMarks& marks) {
+  host::Recordings recordings =
+      to_marked(cases, marks, host::recording_layout(model).rate_hz.value());
+  if (recordings.channels.size() == model.feature_count()) return recordings;
+  throw host::InputError("X has {}, and the model takes {}. Each case is (channels, time).",
+                         host::counted(recordings.channels.size(), "channel"),
+                         host::input_text(model));
+}
+
+py::dict to_dict(const host::EventCard& card) {
+  using namespace py::literals;
+  const host::EventTally& tally = card.tally;
+  py::list curve;
+  for (const std::uint32_t score : card.curve())
+    curve.append(py::dict("score"_a = score, "detection_rate"_a = tally.detection_rate(score),
+                          "false_alarms_per_hour"_a = tally.false_alarms_per_hour(score)));
+  return py::dict("events"_a = tally.events, "found"_a = card.found(),
+                  "detection_rate"_a = tally.detection_rate(card.threshold),
+                  "false_alarms"_a = card.false_alarms(), "hours"_a = tally.hours,
+                  "false_alarms_per_hour"_a = tally.false_alarms_per_hour(card.threshold),
+                  "median_latency_seconds"_a = card.median_latency_seconds(), "curve"_a = curve);
+}
+
+/// Returns the model and its bounds, and its validation.
+py::tuple train_detector(const py::list& cases, const GivenMarks& marks, const GivenLabels& groups,
+                         const py::dict& settings) {
+  const host::TrainOptions options = to_options(settings);
+  host::Recordings recordings =
+      to_marked(cases, marks, host::parse_rate(py::str(settings["rate"]), "rate"));
+  recordings.groups = to_labels(cases.size(), groups);
+  const host::SignalOptions signal = to_signal_options(recordings, settings);
+  auto [training, card] = [&] {
+    const Unlocked unlocked;
+    return host::train_detector(std::move(recordings), signal, options);
+  }();
+  return py::make_tuple(to_result(std::move(training)), to_dict(card));
+}
+
+/// For each case: each event's label, score, sample and seconds.
+auto detect(const StoredModel& model, const py::list& cases) {
+  const host::Recordings recordings = to_heard(*model, cases, {});
+  const Unlocked unlocked;
+  std::vector<std::vector<std::tuple<std::string, std::uint32_t, std::uint64_t, double>>> all;
+  host::Lockstep lockstep(*model, false);
+  for (const host::Recording& recording : recordings.all) {
+    all.emplace_back();
+    lockstep.listen(recording, 0, [&](std::uint64_t sample, const Answer& answer) {
+      if (answer.class_index == model->class_count()) return;
+      all.back().emplace_back(
+          model->class_name(answer.class_index), answer.scores[answer.class_index], sample,
+          host::Moment(recording, sample, recordings.layout.rate_hz.value()).seconds);
+    });
+  }
+  return all;
+}
+
+py::dict judge(const StoredModel& model, const py::list& cases, const GivenMarks& marks,
+               const std::string& within) {
+  const host::Recordings recordings = to_heard(*model, cases, marks);
+  return to_dict([&] {
+    const Unlocked unlocked;
+    return host::judge_events(*model, recordings, host::events_for(*model, recordings),
+                              host::allowed::seconds(within, "within"), host::available_threads());
   }());
 }
 
@@ -340,6 +450,16 @@ PYBIND11_MODULE(_native, module) {
   py::class_<StoredModel>(module, "Model")
       .def_static("train", train)
       .def_static("train_on_cases", train_on_cases)
+      .def_static("train_detector", train_detector)
+      .def("detect", detect)
+      .def("judge", judge)
+      .def("with_event_threshold",
+           [](const StoredModel& model, const py::object& score) {
+             return host::with_event_threshold(
+                 *model,
+                 setting<std::uint32_t>(py::str(score), "threshold_", {1, EventHead::top_score})
+                     .value());
+           })
       .def_static("load", [](const std::string& path) { return StoredModel::load(path); })
       .def("save", [](const StoredModel& model, const std::string& path) { model.save(path); })
       .def("learn", learn)
@@ -351,7 +471,11 @@ PYBIND11_MODULE(_native, module) {
       .def_property_readonly("declines",
                              [](const StoredModel& model) { return host::declines(*model); })
       .def_property_readonly("threshold",
-                             [](const StoredModel& model) { return host::alarm_threshold(*model); })
+                             [](const StoredModel& model) {
+                               return model->task() == Task::detect
+                                          ? host::event_head_of(*model).shape.threshold
+                                          : host::alarm_threshold(*model);
+                             })
       .def_property_readonly("scale",
                              [](const StoredModel& model) {
                                const auto [offset, exponent] = host::scale_of(*model).value();

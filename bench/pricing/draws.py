@@ -190,6 +190,31 @@ def layers_model(draw: Draw) -> str:
     return recordings_of(draw, lengths, channels)
 
 
+def detector_model(draw: Draw) -> str:
+    if draw.for_logic:
+        return recordings_model(draw)
+    draw.task, draw.can_learn = "detect", False
+    is_sound = draw.chance(0.5)
+    rate = draw.size(4000, 48_000) if is_sound else draw.size(10, 790)
+    channels = draw.size(1, 2 if is_sound else 9)
+    kinds = draw.size(1, 4 if is_sound else 12)
+    event = max(2, rate * draw.size(5, 40 if is_sound else 300) // 100)
+    lines = [",".join(f"x{c}" for c in range(channels)) + ",label"]
+    for turn in range(8 * kinds if not is_sound else 6 * kinds):
+        label, size = (f"k{turn // 2 % kinds}", 2000) if turn % 2 else ("background", 20)
+        for _ in range(event):
+            cells = (str(draw.random.randint(-size, size)) for _ in range(channels))
+            lines.append(",".join(cells) + "," + label)
+    draw.flags += ["--rate", rate, "--layer-bits", draw.random.choice([1, 2, 4, 4])]
+    draw.flags += ["--layer-width", 8 * draw.size(1, 8), "--folds", 2]
+    if draw.chance(0.4):
+        draw.flags += ["--layers", draw.size(1, 8)]
+    if draw.chance(0.5):
+        draw.flags += ["--instructions", f"{draw.size(2, 30) * 50 * (rate + 20_000) * channels}/s"]
+        del draw.flags[4:6]
+    return "\n".join(lines) + "\n"
+
+
 def recordings_of(draw: Draw, lengths: Sequence[int], channels: int) -> str:
     kind = {"classify": "classLabel true " + " ".join(f"c{c}" for c in range(draw.classes)),
             "regress": "targetLabel true", "anomaly": "classLabel false"}[draw.task]  # fmt: skip
@@ -225,6 +250,7 @@ KINDS = [
     recordings_model,
     long_codes_model,
     layers_model,
+    detector_model,
 ]
 
 

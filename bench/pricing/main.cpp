@@ -52,9 +52,16 @@ Json price_code(const Model& model, Processor processor, const Words& words) {
     json["bills"][moves ? "moving" : "storing"] = bill_json(push);
     json["bounds"][moves ? "moving" : "storing"] = cost_json(push.on(processor));
   }
+  if (model.stage(0).may_rest) {
+    const Bill resting = bill_at_rest(footprint, model.stage(0).hop);
+    json["bills"]["resting"] = bill_json(resting);
+    json["bounds"]["resting"] = cost_json(resting.on(processor));
+  }
   if (!words.contains("measure")) return json;
   const MeasuredCode measured = measure_code(model, options);
   json["truths"]["whole"] = cost_json(measured.cost);
+  if (measured.resting_block > 0)
+    json["truths"]["resting"]["instructions"] = measured.resting_block;
   if (!model.stage(0).only_gathers) return json;
   if (measured.storing_push > 0) json["truths"]["storing"]["instructions"] = measured.storing_push;
   if (measured.moving_push > 0) json["truths"]["moving"]["instructions"] = measured.moving_push;

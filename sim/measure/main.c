@@ -64,8 +64,12 @@ static uint32_t idle;
     (ticks) = after - before - idle; \
   } while (0)
 
-static uint32_t answers[ROWS], row_ticks[ROWS], storing_ticks, moving_ticks;
+static uint32_t answers[ROWS], row_ticks[ROWS], storing_ticks, moving_ticks, resting_ticks;
 static uint32_t state_bytes;
+
+#ifdef M_BLOCK /* a detector, whose row is the samples of its first score */
+#define M_SAMPLES (ROW_BYTES / 2u / M_CHANNELS)
+#endif
 
 #ifdef M_SAMPLES
 static m_stream_t stream;
@@ -102,9 +106,12 @@ OURS int main(void) {
   TIME(idle, (void)0);
 
   for (uint32_t r = 0; r < ROWS; ++r) {
-    const uint8_t *const row = rows + LEAD_BYTES + r * M_ROW_BYTES;
+    const uint8_t *const row = rows + LEAD_BYTES + r * ROW_BYTES;
     uint32_t answer = 0, ticks;
     ANSWER(row);
+#ifdef M_BLOCK
+    answer = m_present_score(&stream, 0);
+#endif
 #if FRAMES
     /* The stream stands for the row, which a device does not have. */
 #define m_classify(row) m_last_scores(&stream, 0)
@@ -136,6 +143,18 @@ OURS int main(void) {
     row_ticks[r] = ticks;
   }
 
+#ifdef M_BLOCK
+  /* A block that stands still, once the gate has closed. */
+  static int16_t still[M_BLOCK * M_CHANNELS];
+  m_begin(&stream);
+  while (!m_is_resting(&stream)) m_push(&stream, still);
+  const int16_t *sample = still;
+  uint32_t answer = 0;
+  TIME(resting_ticks, PUSH_ALL(M_BLOCK));
+  /* The rest of its calls take flash too. */
+  const int16_t *none = 0;
+  m_set_threshold(&stream, answer + m_event_score(&stream) + (unsigned)m_push_block(&stream, &none, none));
+#endif
 #ifdef M_SAMPLES
   state_bytes += sizeof stream;
 #ifdef M_HOP
@@ -151,6 +170,7 @@ OURS int main(void) {
   print(state_bytes + 4 * words);
   print(storing_ticks);
   print(moving_ticks);
+  print(resting_ticks);
   for (uint32_t r = 0; r < ROWS; ++r) print(answers[r]), print(row_ticks[r]);
   for (;;) STOP();
 }

@@ -137,8 +137,8 @@ TEST_CASE("the commands that the manual shows work in order, and print what it s
 }
 
 TEST_CASE("a tutorial works as typed, from an installation, in an empty folder", "[slow]") {
-  const std::string page =
-      host::read_file(project_file(GENERATE("docs/tutorial.md", "docs/tutorial-fpga.md")));
+  const std::string page = host::read_file(project_file(
+      GENERATE("docs/tutorial.md", "docs/tutorial-fpga.md", "docs/tutorial-events.md")));
   const Sandbox installed;
   installed.run({"cmake", "--install", POLYCIRC_BINARY_DIR, "--prefix", "."});
   const std::string programs =

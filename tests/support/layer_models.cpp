@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cmath>
+#include <deque>
 
 #include "polycirc/stages/heads.hpp"
 #include "polycirc/stages/runner.hpp"
@@ -74,6 +75,36 @@ host::StoredModel layered_model(const host::StackShape& stack, std::uint64_t see
           {c, FeatureType::u8, r == 0 ? Comparison::greater : Comparison::equal, codes[c]});
   }
   return model_reading(bits, stack.pool.channels, recipe, {}, stages);
+}
+
+host::StoredModel random_detector(const DetectorRecipe& recipe) {
+  Random random(1);
+  std::deque<std::vector<std::uint8_t>> kept;
+  std::vector<ModelSection> stages = {{ActivityGate::tag, head_bytes(recipe.gate)},
+                                      {Frames::tag, kept.emplace_back(even_frames(recipe.frames))}};
+  for (std::uint32_t top = 255; const CodeLayer::Shape& shape : recipe.layers)
+    stages.push_back({CodeLayer::tag, kept.emplace_back(random_layer(
+                                          shape, std::exchange(top, shape.top_code()), random))});
+  const std::array<std::uint32_t, 3> pauses = {1, 2, 5};
+  stages.push_back(
+      {EventHead::tag,
+       kept.emplace_back(host::section_of(EventHead{
+           {.smoothing = recipe.smoothing, .floor = 20, .shift = recipe.smoothing / 3}, pauses}))});
+  std::vector<EncodedBit> bits;
+  for (std::uint32_t i = 0; i < 48; ++i)
+    bits.push_back({i % 8, FeatureType::u8, Comparison::greater, i / 8 * 2 + 1});
+  return model_reading(bits, 8, {.framing = {.channels = recipe.frames.channels}, .weight_bits = 3},
+                       {}, stages);
+}
+
+std::vector<DetectorRecipe> detectors_to_test() {
+  // A gate has channels, block, history, stride, the bits of its level and its usual level, its
+  // least and its most, and a hangover. Frames start with channels, capacity and rate.
+  return {{{1, 20, 2, 3, 0, 4, 50, 3000, 6},
+           {1, 0, 4000, 1, 40, 20, 5, 8},
+           {{8, 16, 4, 1, 2, 4, 4}, {16, 8, 2, 1, 1, 2, 4}},
+           3},
+          {{3, 3, 0, 1, 2, 3, 90, 9000, 11}, {3, 0, 50, 1, 3, 3, 1}, {{6, 8, 2, 1, 1, 4, 4}}, 1}};
 }
 
 std::vector<host::StackShape> stacks_to_test() {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "stages/layers.hpp"
+#include "stages/events.hpp"
 #include "tests/support/signal_models.hpp"
 
 namespace polycirc::test {
@@ -12,5 +12,17 @@ host::StoredModel layered_model(const host::StackShape& stack, std::uint64_t see
 
 /// Bands and runs, in windows and in whole recordings, with weights of every width.
 std::vector<host::StackShape> stacks_to_test();
+
+struct DetectorRecipe {
+  ActivityGate gate;
+  Frames::Shape frames;
+  std::vector<CodeLayer::Shape> layers;
+  std::uint32_t smoothing = 1;
+};
+
+/// Random weights, for three kinds of event. It reports nothing until it is given a threshold.
+host::StoredModel random_detector(const DetectorRecipe& recipe);
+/// Bands and runs, of one block and of two, with a history and without.
+std::vector<DetectorRecipe> detectors_to_test();
 
 }  // namespace polycirc::test

@@ -68,7 +68,9 @@ host::StoredModel model_reading(std::span<const EncodedBit> bits, std::uint32_t 
   return host::StoredModel({.row_bytes = row_bytes,
                             .bits = bits,
                             .network = host::expect(TableNetwork::create(parts)),
-                            .learning_state = plain->learning_state(),
+                            .learning_state = !stages.empty() && stages.back().tag == "EVNT"
+                                                  ? std::nullopt
+                                                  : plain->learning_state(),
                             .features = channels,
                             .column_names = names,
                             .label_name = "label",

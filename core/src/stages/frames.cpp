@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include "polycirc/signal/front_end.hpp"
+#include "polycirc/stages/events.hpp"
 #include "stages/stage.hpp"
 
 namespace polycirc {
@@ -69,11 +70,15 @@ Status open_frames(Opening& opening) {
   if (!frames) return Status::malformed;
   if (const Status status = frames->check(); status != Status::ok) return status;
   const Frames::Shape& shape = frames->shape;
-  stage.input_bytes = 2 * shape.channels;
+  stage.takes_blocks = built_in("gate") && !opening.model.section(ActivityGate::tag).empty();
+  const std::uint32_t at_once = stage.takes_blocks ? shape.hop : 1;
+  if (stage.takes_blocks && (shape.capacity > 0 || shape.window % at_once != 0))
+    return Status::malformed;
+  stage.input_bytes = 2 * shape.channels * at_once;
   stage.output_bytes = shape.codes();
   stage.state_bytes = shape.state_bytes();
-  stage.window = shape.window;
-  stage.hop = shape.hop;
+  stage.window = shape.window / at_once;
+  stage.hop = shape.hop / at_once;
   stage.takes_samples = true;
   stage.capacity = shape.capacity;
   stage.tail = static_cast<std::uint8_t>(shape.tail);
@@ -87,19 +92,21 @@ bool step_frames(Signals& signals) {
   const auto& [frames, output] = *static_cast<const OpenFrames*>(signals.opened);
   const Frames::Shape& shape = frames.shape;
   const std::span codes(output, shape.codes());
-  const Row sample = std::exchange(signals.codes, codes);
+  const Row input = std::exchange(signals.codes, codes);
   auto* const counts = reinterpret_cast<std::uint32_t*>(signals.state);
   std::uint32_t& taken = counts[0];
   std::uint32_t& held = counts[1];
-  if (sample.empty()) {
+  if (input.empty()) {
     std::ranges::fill(codes, 0);
     return taken > 0;
   }
   if (shape.capacity > 0 && taken == shape.capacity) return false;
   ++taken;
   std::uint8_t* const bytes = signals.state + 8;
-  std::ranges::copy(sample, bytes + held * sample.size());
-  if (++held < shape.window) return false;
+  const std::size_t sample_bytes = std::size_t{2} * shape.channels;
+  std::ranges::copy(input, bytes + held * sample_bytes);
+  held += input.size() == sample_bytes ? 1 : shape.hop;
+  if (held < shape.window) return false;
 
   const std::span samples(reinterpret_cast<std::int16_t*>(bytes),
                           std::size_t{shape.window} * shape.channels);
@@ -108,7 +115,7 @@ bool step_frames(Signals& signals) {
                  {levels.data() + levels.size(), shape.work_words()}, levels);
   frames.code(levels, codes);
   held -= shape.hop;
-  std::copy_n(bytes + shape.hop * sample.size(), held * sample.size(), bytes);
+  std::copy_n(bytes + shape.hop * sample_bytes, held * sample_bytes, bytes);
   return true;
 }
 

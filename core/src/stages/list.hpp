@@ -8,6 +8,7 @@
 #define POLYCIRC_STAGES(STAGE)          \
   STAGE(window, "FRNT", features)       \
   STAGE(front_end, "FRNT", features)    \
+  STAGE(gate, "GATE", features)         \
   STAGE(frames, "FRAM", features)       \
   STAGE(layer, "LAYR", features)        \
   STAGE(pool, "POOL", features)         \
@@ -19,6 +20,7 @@
   STAGE(decision, "DECI", head)         \
   STAGE(alarm, "ALRM", head)            \
   STAGE(number, "NUMB", head)           \
+  STAGE(event, "EVNT", head)            \
   STAGE(ranges, "RNGE", check)          \
   STAGE(probabilities, "PROB", last)
 // clang-format on

@@ -2,6 +2,7 @@
 
 #include "image/sections.hpp"
 #include "polycirc/bits/crc32.hpp"
+#include "polycirc/stages/events.hpp"
 #include "polycirc/stages/heads.hpp"
 #include "polycirc/stages/ranges.hpp"
 #include "stages/list.hpp"
@@ -88,7 +89,7 @@ Status Pipeline::add_pace(const Stage& stage) {
 }
 
 bool Pipeline::may_follow(const Stage& stage, std::optional<std::uint32_t> capacity) const {
-  if (stage.takes_samples) return stage_count_ == 0;
+  if (stage.takes_samples) return stage_count_ == (stage.takes_blocks ? 1 : 0);
   if (stage.place != Place::features) return !capacity || (*capacity > 0) == (hop_ == 0);
   if (!capacity) return !stage.needs_frames;
   // However short a recording is, its tail then reaches the pool.
@@ -121,9 +122,11 @@ Status Pipeline::join_stages() {
   if (hop_ == 0) row_bytes_ += 4;  // for the count of the samples
   result_count_ = static_cast<std::uint16_t>(flowing / 4);
   task_ = opening.task;
-  return encoders_and_tables == 2 && (class_count() > 1) == (task_ == Task::classify)
-             ? Status::ok
-             : Status::malformed;
+  // A detector has no other head.
+  const bool suits_task = detail::built_in("event") && !section(EventHead::tag).empty()
+                              ? stage_count_ == encoder_index_ + 3
+                              : (class_count() > 1) == (task_ == Task::classify);
+  return encoders_and_tables == 2 && suits_task ? Status::ok : Status::malformed;
 }
 
 Stage Pipeline::stage(std::uint32_t index) const {

@@ -1,5 +1,6 @@
 #include "commands.hpp"
 #include "delivery.hpp"
+#include "door_example.hpp"
 #include "embedded/cli.hpp"
 
 namespace polycirc::host::cli {
@@ -9,6 +10,8 @@ void example_command(const FolderOptions& arguments) {
   check_can_write_folder(arguments.output);
   FileSet files = embedded::cli.under("examples/data/");
   files["CREDITS.md"] = files.extract("README.md").mapped();
+  files["door-train.csv"] = door_log(600, 1);
+  files["door-test.csv"] = door_log(60, 2);
   deliver_files(files, "watch-train.csv", Json::object(), arguments);
 }
 

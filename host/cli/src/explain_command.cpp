@@ -5,6 +5,7 @@
 #include "results.hpp"
 #include "stages/answers.hpp"
 #include "stages/description.hpp"
+#include "stages/events.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -159,6 +160,7 @@ ExplainedRow explain_row(const Model& model, const ExplainArguments& arguments) 
 
 void explain_command(const ExplainArguments& arguments) {
   const StoredModel model = StoredModel::load(arguments.model);
+  refuse_detector(*model, "explain");
   const ExplainedRow row = explain_row(*model, arguments);
   if (arguments.json) return print_json(explanation_json(row));
 

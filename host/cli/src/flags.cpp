@@ -102,7 +102,13 @@ void Flags::input(InputOptions& options) {
 }
 
 void Flags::normal(std::vector<std::string>& labels) {
-  list("--normal", labels, "LABEL,...", "For anomalies: the labels of normal rows (default: 0)");
+  list("--normal", labels, "LABEL,...",
+       "The labels of an anomaly model's normal rows (default: 0), or of a detector's background");
+}
+
+void Flags::within(std::optional<double>& seconds) {
+  parsed("--within", seconds, allowed::seconds, "TIME",
+         "An event is found if it is reported up to so long after its end (default: 1s)");
 }
 
 void Flags::schedule(std::optional<std::uint32_t>& epochs, std::uint64_t& seed,

@@ -65,6 +65,7 @@ class Flags {
   /// The same, and those for recordings.
   void input(InputOptions& options);
   void normal(std::vector<std::string>& labels);
+  void within(std::optional<double>& seconds);
   void schedule(std::optional<std::uint32_t>& epochs, std::uint64_t& seed,
                 const std::string& default_epochs);
   void class_weight(std::optional<bool>& balanced, const std::string& help);

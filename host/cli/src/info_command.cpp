@@ -107,10 +107,11 @@ void info_command(const InfoArguments& arguments) {
                            counted(model->bytes().size(), "byte"),
                            with_commas(StoredModel(*model, {.strip = true})->bytes().size()))},
       {"structure id", fmt::format("{:08X}", model->structure_id())}};
-  if (const auto framing = framing_of(*model)) lines[1] = {"takes", framing_text(*framing)};
+  if (framing_of(*model)) lines[1] = {"takes", input_text(*model)};
   lines.insert(lines.begin() + 2, description.lines.begin(), description.lines.end());
   const bool classifies = model->task() == Task::classify;
   if (!classifies) lines[0] = {"task", std::string(text::task_name(model->task()))};
+  if (model->task() == Task::detect) lines[0][1] += ": " + classes;
   if (!description.answer.empty()) lines.push_back({"answer", description.answer});
   if (const auto& state = model->learning_state()) {
     lines.push_back(

@@ -4,6 +4,7 @@
 #include "model/signals.hpp"
 #include "stages/answers.hpp"
 #include "stages/description.hpp"
+#include "stages/events.hpp"
 #include "support/error.hpp"
 #include "text/description.hpp"
 
@@ -28,8 +29,9 @@ Dataset load_rows(const DataRequest& request, const DataUse& use, std::optional<
 StoredModel load_model(const std::string& path, const InputOptions& options) {
   StoredModel model = StoredModel::load(path);
   if (options.normal.empty()) return model;
-  if (model->task() != Task::anomaly)
-    throw InputError("--normal is for an anomaly model, and {} is not one. Leave it out.", path);
+  if (model->task() != Task::anomaly && model->task() != Task::detect)
+    throw InputError(
+        "--normal is for an anomaly model or a detector, and {} is not one. Leave it out.", path);
   return with_normal_labels(*model, options.normal);
 }
 
@@ -58,6 +60,7 @@ bool takes_recordings(const Model& model, const InputOptions& options) {
 }
 
 Input load_input(const Model& model, const InputOptions& options, LabelUse use, bool keeps_values) {
+  refuse_detector(model, "--vectors");
   if (!takes_recordings(model, options)) {
     const Dataset data = load_rows(options.data, data_use(model.task(), use, &model));
     return {code_examples(model, data, use), {}, {}, data.files};

@@ -1,11 +1,12 @@
 #include "output.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
 
+#include "data/column.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/interrupt.hpp"
@@ -24,6 +25,14 @@ namespace {
 std::size_t width_of(std::string_view text) {
   return static_cast<std::size_t>(std::count_if(
       text.begin(), text.end(), [](unsigned char byte) { return (byte & 0xC0U) != 0x80U; }));
+}
+
+/// In quotes, and after an apostrophe if a spreadsheet would take it for a formula.
+std::string spreadsheet_cell(const std::string& text) {
+  if (parse_number(text) && text.find_first_of("iI") == std::string::npos) return text;
+  std::string cell = trimmed(text).find_first_of("=+-@") == 0 ? "\"'" : "\"";
+  for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
+  return cell + '"';
 }
 
 }  // namespace
@@ -60,8 +69,26 @@ void print_columns(const std::vector<std::vector<std::string>>& rows, std::size_
   }
 }
 
+void print_answer(const AnswerCells& cells, bool as_csv, bool is_first) {
+  std::vector<std::string> names;
+  std::vector<std::string> values;
+  for (const auto& [name, value] : cells) {
+    if (as_csv && is_first) names.push_back(spreadsheet_cell(printable(name)));
+    values.push_back(as_csv ? spreadsheet_cell(printable(value)) : printable(value));
+  }
+  if (!names.empty()) print_line("{}", fmt::join(names, ","));
+  print_line("{}", fmt::join(values, as_csv ? "," : "\t"));
+}
+
 std::string bounds_text(const CodeCost& cost, Processor processor, bool learner,
                         bool probabilities) {
+  if (cost.instructions_per_call > 0) {
+    return fmt::format(
+        "On {}, its C takes at most {} of flash, {} of RAM and {} a second, or {} at rest.",
+        describe(processor), counted(cost.flash_bytes, "byte"), with_commas(cost.ram_bytes),
+        counted(cost.instructions_per_second, "instruction"),
+        with_commas(cost.instructions_per_second_at_rest));
+  }
   return fmt::format(
       "On {}, its C classifies a row in at most {} of flash, {} of RAM and {}.{}{}{}",
       describe(processor), counted(cost.flash_bytes, "byte"), with_commas(cost.ram_bytes),
@@ -106,6 +133,9 @@ Json bounds_json(const CodeCost& cost) {
                {"instructions_per_row", cost.instructions}};
   if (cost.instructions_per_second > 0)
     json["instructions_per_second"] = cost.instructions_per_second;
+  if (cost.instructions_per_second_at_rest > 0)
+    json["instructions_per_second_at_rest"] = cost.instructions_per_second_at_rest;
+  if (cost.instructions_per_call > 0) json["instructions_per_call"] = cost.instructions_per_call;
   return json;
 }
 

@@ -42,6 +42,12 @@ void print_json(const Json& object);
 /// In aligned columns. The first `text_columns` are aligned left and the rest right.
 void print_columns(const std::vector<std::vector<std::string>>& rows, std::size_t text_columns);
 
+/// Each cell of a line of answers, after the name of its column.
+using AnswerCells = std::vector<std::pair<std::string, std::string>>;
+
+/// As a line of a spreadsheet, under a header if it `is_first`, or else between tabs.
+void print_answer(const AnswerCells& cells, bool as_csv, bool is_first);
+
 /// "On a Cortex-M4, its C classifies a row in at most ..."
 std::string bounds_text(const CodeCost& cost, Processor processor, bool learner,
                         bool probabilities);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "emit/report.hpp"
 #include "model/scorecard.hpp"
 #include "output.hpp"
 #include "train/train.hpp"
@@ -34,6 +35,7 @@ struct Trained {
 /// Prints that, unless it is wanted as JSON, and returns its JSON. `file` has the model.
 Json tell_of_training(const Trained& trained, const TrainOptions& options, const std::string& file,
                       const CommonOptions& command);
+std::vector<BoardCosts> costs_on_boards(const Model& model);
 /// The page of --report. With no `test`, it scores the validation rows, or else the spare ones.
 std::string report_of(Trained trained, const std::optional<Scorecard>& test,
                       std::span<const Stressed> stressed);

@@ -1,17 +1,18 @@
 // predict, eval and learn: the commands that run a model on a target.
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <cmath>
 
 #include "commands.hpp"
+#include "events.hpp"
 #include "lessons.hpp"
 #include "model/classes.hpp"
 #include "model/lockstep.hpp"
 #include "results.hpp"
 #include "stages/answers.hpp"
 #include "stress.hpp"
+#include "support/team.hpp"
 #include "support/text.hpp"
 #include "text/description.hpp"
 
@@ -28,10 +29,12 @@ struct PredictArguments : RunArguments {
   bool scores = false;
   bool probabilities = false;
   bool csv = false;
+  std::string track_path;
 };
 
 struct EvalArguments : RunArguments {
   bool stresses = false;
+  std::optional<double> within_seconds;
 };
 
 struct LearnArguments : RunArguments {
@@ -104,17 +107,6 @@ Json place_json(const Place& place) {
   return json;
 }
 
-/// In quotes, and after an apostrophe if a spreadsheet would take it for a formula.
-std::string spreadsheet_cell(const std::string& text) {
-  if (parse_number(text) && text.find_first_of("iI") == std::string::npos) return text;
-  std::string cell = trimmed(text).find_first_of("=+-@") == 0 ? "\"'" : "\"";
-  for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
-  return cell + '"';
-}
-
-/// Each cell of a line of answers, after the name of its column.
-using AnswerCells = std::vector<std::pair<std::string, std::string>>;
-
 AnswerCells place_cells(const Place& place) {
   if (!place.seconds) {
     return {{"first sample", std::to_string(place.first_sample)},
@@ -124,20 +116,24 @@ AnswerCells place_cells(const Place& place) {
           {"end seconds", fmt::format("{:.3f}", place.seconds->second)}};
 }
 
-void print_answer(const AnswerCells& cells, bool as_csv, bool is_first) {
-  std::vector<std::string> names;
-  std::vector<std::string> values;
-  for (const auto& [name, value] : cells) {
-    if (as_csv && is_first) names.push_back(spreadsheet_cell(printable(name)));
-    values.push_back(as_csv ? spreadsheet_cell(printable(value)) : printable(value));
-  }
-  if (!names.empty()) print_line("{}", fmt::join(names, ","));
-  print_line("{}", fmt::join(values, as_csv ? "," : "\t"));
+void predict_events(const Model& model, const PredictArguments& arguments) {
+  if (arguments.probabilities)
+    throw InputError("an event has a score, and no probability. Leave out --probabilities.");
+  refuse_overwriting(arguments.model, arguments.track_path, "--track");
+  Lockstep lockstep = open_lockstep(model, arguments.target);
+  Json json = list_events(model, arguments.input,
+                          {arguments.json, arguments.csv, arguments.track_path}, lockstep);
+  add_target_keys(lockstep, arguments.target.name, json);
+  if (arguments.json) print_json(json);
 }
 
 void predict_command(const PredictArguments& arguments) {
   check_run(arguments);
   StoredModel model = StoredModel::load(arguments.model);
+  if (model->task() == Task::detect) return predict_events(*model, arguments);
+  if (!arguments.track_path.empty())
+    throw InputError("--track is for a detector, and {} is not one. Leave it out.",
+                     arguments.model);
   if (arguments.probabilities) model = giving_probabilities(*model);
   const Input examples = load_input(*model, arguments.input, LabelUse::none);
   const std::vector<std::string> names = answer_names(*model);
@@ -181,9 +177,40 @@ void predict_command(const PredictArguments& arguments) {
   if (arguments.json) print_json(json);
 }
 
+void print_headline(const std::string& headline) {
+  print_line("{}{}.", text::upper_case(headline.substr(0, 1)), headline.substr(1));
+}
+
+void eval_events(const Model& model, const EvalArguments& arguments) {
+  const Recordings recordings = load_for_detector(model, arguments.input, LabelUse::score);
+  const EventLists lists = events_for(model, recordings);
+  // A target has only its own threshold, so the host makes the curve.
+  Lockstep lockstep = open_lockstep(model, arguments.target);
+  for (std::size_t r = 0; r < lists.size() && !lockstep.is_host(); ++r)
+    lockstep.listen(recordings.all[r], 0, [](std::uint64_t, const Answer&) {});
+  const double within = arguments.within_seconds.value_or(usual_within_seconds);
+  const EventCard card = judge_events(model, recordings, lists, within, available_threads());
+  const std::vector<StressedEvents> stressed =
+      arguments.stresses ? stress_events(model, recordings, within) : std::vector<StressedEvents>();
+  if (arguments.json) {
+    Json json = results_json(model, card, stressed);
+    add_target_keys(lockstep, arguments.target.name, json);
+    print_json(json);
+  } else {
+    print_headline(headline_text(card));
+    print_target_line(lockstep, arguments.target.name);
+    print_results(model, card, stressed);
+  }
+  lockstep.require_agreement();
+}
+
 void eval_command(const EvalArguments& arguments) {
   check_run(arguments);
   const StoredModel model = load_model(arguments.model, arguments.input);
+  if (model->task() == Task::detect) return eval_events(*model, arguments);
+  if (arguments.within_seconds)
+    throw InputError("--within is for a detector, and {} is not one. Leave it out.",
+                     arguments.model);
   if (arguments.stresses && !framing_of(*model))
     throw InputError("--stress changes recordings, and {} takes rows. Leave it out.",
                      arguments.model);
@@ -201,8 +228,7 @@ void eval_command(const EvalArguments& arguments) {
     add_target_keys(lockstep, arguments.target.name, json);
     print_json(json);
   } else {
-    const std::string headline = headline_text(card);
-    print_line("{}{}.", text::upper_case(headline.substr(0, 1)), headline.substr(1));
+    print_headline(headline_text(card));
     print_target_line(lockstep, arguments.target.name);
     print_results(*model, card);
     if (arguments.stresses) print_stress(stress(*model, examples));
@@ -261,15 +287,17 @@ void learn_command(const LearnArguments& arguments) {
 }  // namespace
 
 void add_predict(CLI::App& app) {
-  auto [flags, arguments] =
-      add_command(app, "predict", predict_command, "Print an answer for each row or window",
-                  "model.pcirc readings.csv --scores");
+  auto [flags, arguments] = add_command(app, "predict", predict_command,
+                                        "Print an answer for each row or window, or each event",
+                                        "model.pcirc readings.csv --scores");
   flags.model(arguments.model);
   flags.input(arguments.input);
   flags->add_flag("--scores", arguments.scores, "Add each class's votes, after tabs");
   flags->add_flag("--probabilities", arguments.probabilities, "Add each class's probability");
   flags->add_flag("--csv", arguments.csv, "Write a table for a spreadsheet, with a header")
       ->excludes("--json");
+  flags.text("--track", arguments.track_path, "FILE.txt",
+             "Also write a detector's events as a track of labels, for Audacity");
   flags.target(arguments.target);
   flags.design(arguments.target.design);
 }
@@ -281,6 +309,7 @@ void add_eval(CLI::App& app) {
   flags.model(arguments.model);
   flags.input(arguments.input);
   flags.normal(arguments.input.normal);
+  flags.within(arguments.within_seconds);
   flags->add_flag("--stress", arguments.stresses,
                   "Also score recordings turned, stronger, weaker, faster, slower and noisier");
   flags.target(arguments.target);

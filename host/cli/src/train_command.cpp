@@ -4,6 +4,7 @@
 #include "commands.hpp"
 #include "data/names.hpp"
 #include "deploy/board.hpp"
+#include "events.hpp"
 #include "results.hpp"
 #include "stages/answers.hpp"
 #include "stress.hpp"
@@ -11,7 +12,7 @@
 #include "support/progress.hpp"
 #include "support/text.hpp"
 #include "text/description.hpp"
-#include "train/train.hpp"
+#include "train/detector.hpp"
 
 namespace polycirc::host::cli {
 namespace {
@@ -24,6 +25,8 @@ struct TrainArguments : CommonOptions {
   std::string test_path;
   std::string test_labels_path;
   std::string layout_path;
+  /// A share of rows, or so many an hour, as the task has it.
+  std::optional<std::string> false_alarms;
   std::vector<std::string> types;
   std::vector<std::string> ranges;
   std::vector<std::string> vectors;
@@ -103,7 +106,7 @@ void check_before_training(const TrainArguments& arguments) {
     open_for_reading(arguments.test_path);
 }
 
-Input load_test(const Model& model, const TrainArguments& arguments, bool keeps_values) {
+InputOptions test_input(const TrainArguments& arguments) {
   InputOptions input = arguments.input;
   input.data.path = arguments.test_path;
   input.data.labels_path = arguments.test_labels_path;
@@ -111,7 +114,7 @@ Input load_test(const Model& model, const TrainArguments& arguments, bool keeps_
   input.data.keep.clear();
   input.data.group.clear();
   input.data.paths.clear();  // the model has the pattern, for data that fits it
-  return load_input(model, input, LabelUse::score, keeps_values);
+  return input;
 }
 
 DataUse use_in_training(const TrainOptions& options) {
@@ -123,10 +126,12 @@ DataUse use_in_training(const TrainOptions& options) {
 /// "The label is 'state', and the group is 'user'." A path's are shown, since they have no name.
 std::string roles_text(const std::optional<Labels>& labels, const std::optional<Labels>& groups) {
   const auto origin = [](const Labels& some) {
-    const std::string examples = some_names(in_natural_order(some.names.words()));
-    if (some.column_name == labels_from_paths) return fmt::format("from each path ({})", examples);
-    if (some.column_name == labels_from_tracks)
-      return fmt::format("from the tracks ({})", examples);
+    std::vector<std::string> names = some.names.words();
+    std::erase(names, "");  // that of a recording with marks
+    const std::string examples =
+        names.empty() ? "" : fmt::format(" ({})", some_names(in_natural_order(names)));
+    if (some.column_name == labels_from_paths) return fmt::format("from each path{}", examples);
+    if (some.column_name == labels_from_tracks) return fmt::format("from the tracks{}", examples);
     return in_quotes(some.column_name);
   };
   return fmt::format("{}, and {}.",
@@ -164,18 +169,23 @@ Trained train_on_rows(const TrainArguments& arguments, const TrainOptions& optio
           std::move(spare)};
 }
 
-Trained train_on_recordings(const TrainArguments& arguments, const TrainOptions& options) {
+Recordings read_recordings(const TrainArguments& arguments, const TrainOptions& options) {
   if (!arguments.types.empty()) throw InputError("a sample is always an i16. Leave out --type.");
   const InputOptions& input = arguments.input;
   const DataUse use = use_in_training(options);
   RecordingRequest request = options.layout != nullptr ? request_for(*options.layout, input, use)
                                                        : input.recording_request(use);
-  request.windowed = input.window.has_value();
+  request.for_events = options.task == Task::detect;
+  request.windowed = input.window || request.for_events;
   Recordings recordings = load_recordings(request);
-  std::string source = recordings.source;
   note(fmt::format("Read {} of {} ({}) from {}. {}", counted(recordings.all.size(), "recording"),
                    counted(recordings.channels.size(), "channel"), some_names(recordings.channels),
-                   source, roles_text(recordings.labels, recordings.groups)));
+                   recordings.source, roles_text(recordings.labels, recordings.groups)));
+  return recordings;
+}
+
+SignalOptions signal_options(const TrainArguments& arguments) {
+  const InputOptions& input = arguments.input;
   SignalOptions signal{.window = input.window,
                        .hop = input.hop,
                        .features = arguments.features.value_or(FeatureKind::automatic),
@@ -185,8 +195,60 @@ Trained train_on_recordings(const TrainArguments& arguments, const TrainOptions&
   const std::vector<std::string>& listed = arguments.vectors;
   if (!listed.empty()) signal.vectors = listed;
   if (listed.size() == 1 && lower_case(listed[0]) == "none") signal.vectors.emplace();
+  return signal;
+}
+
+Trained train_on_recordings(const TrainArguments& arguments, const TrainOptions& options) {
+  Recordings recordings = read_recordings(arguments, options);
+  std::string source = recordings.source;
   const Stopwatch stopwatch;
-  return {train(std::move(recordings), signal, options), stopwatch.seconds(), std::move(source)};
+  return {train(std::move(recordings), signal_options(arguments), options), stopwatch.seconds(),
+          std::move(source)};
+}
+
+/// It is saved before any test, so that a fault in the test file does not cost the training.
+Json save_and_tell(Trained& trained, const TrainArguments& arguments, const TrainOptions& options) {
+  StoredModel& model = trained.training.model;
+  model = with_names(*model, path_pattern_tag, {arguments.input.data.paths});
+  model.save(arguments.output);
+  return tell_of_training(trained, options, arguments.output, arguments);
+}
+
+void write_report(const std::string& page, const TrainArguments& arguments, Json& json) {
+  write_file(arguments.report_path, page);
+  json["report"] = arguments.report_path;
+  arguments.say("Wrote the report {}.", arguments.report_path);
+}
+
+Json train_for_events(const TrainArguments& arguments, const TrainOptions& options) {
+  Recordings recordings = read_recordings(arguments, options);
+  const std::string source = recordings.source;
+  const Stopwatch stopwatch;
+  auto [training, card] = train_detector(std::move(recordings), signal_options(arguments), options);
+  Trained trained{std::move(training), stopwatch.seconds(), source};
+  Json json = save_and_tell(trained, arguments, options);
+  json.update(headline_json(card, "validation_"));
+  json.update({{"hours_needed", hours_to_vouch / options.false_alarms_per_hour.value_or(
+                                                     usual_false_alarms_per_hour)},
+               {"vouched_false_alarms_per_hour", hours_to_vouch / card.tally.hours}});
+  arguments.say("Validation {}.", headline_text(card));
+
+  const Model& model = *trained.training.model;
+  const bool is_tested = !arguments.test_path.empty();
+  std::vector<StressedEvents> stressed;
+  if (is_tested) {
+    const Recordings test = load_for_detector(model, test_input(arguments), LabelUse::score);
+    const double within = options.within_seconds.value_or(usual_within_seconds);
+    card = judge_events(model, test, events_for(model, test), within, options.thread_count());
+    if (!arguments.report_path.empty()) stressed = stress_events(model, test, within);
+    json.update(headline_json(card, "test_"));
+    arguments.say("Test {}.", headline_text(card));
+  }
+  if (arguments.report_path.empty()) return json;
+  write_report(report_page({model, source, card, is_tested ? "test" : "held-out",
+                            costs_on_boards(model), stressed}),
+               arguments, json);
+  return json;
 }
 
 void train_command(const TrainArguments& arguments) {
@@ -197,47 +259,55 @@ void train_command(const TrainArguments& arguments) {
   std::optional<StoredModel> layout;
   if (!arguments.layout_path.empty())
     options.layout = &*layout.emplace(StoredModel::load(arguments.layout_path));
-  const bool of_samples = holds_recordings(arguments.input.recording_request());
+  const bool detects = options.task == Task::detect;
+  if (const std::optional<std::string>& rate = arguments.false_alarms) {
+    if (!detects && rate->ends_with("/h"))
+      throw InputError("false alarms are counted by the hour only for events. Add --task detect.");
+    (detects ? options.false_alarms_per_hour : options.false_alarm_rate) =
+        (detects ? allowed::per_hour : allowed::rate)(*rate, "--false-alarms");
+  }
+  const bool of_samples = detects || holds_recordings(arguments.input.recording_request());
   if (layout && of_samples != framing_of(**layout).has_value()) {
     throw InputError("--layout-from names a model of {}, and this data is not. Leave it out{}.",
                      of_samples ? "rows" : "recordings", of_samples ? "" : ", or add --window");
   }
+  if (detects) {
+    const Json json = train_for_events(arguments, options);
+    if (arguments.json) print_json(json);
+    return;
+  }
   Trained trained = (of_samples ? train_on_recordings : train_on_rows)(arguments, options);
-  StoredModel& model = trained.training.model;
-  model = with_names(*model, path_pattern_tag, {arguments.input.data.paths});
-  // Saved first, so that a fault in the test file does not cost the training.
-  model.save(arguments.output);
-  Json json = tell_of_training(trained, options, arguments.output, arguments);
+  Json json = save_and_tell(trained, arguments, options);
+  const StoredModel& model = trained.training.model;
   std::optional<Scorecard> test;
   std::vector<Stressed> stressed;
   if (!arguments.test_path.empty()) {
     const bool stresses = of_samples && !arguments.report_path.empty();
-    const Input examples = load_test(*model, arguments, stresses);
+    const Input examples = load_input(*model, test_input(arguments), LabelUse::score, stresses);
     test = score_on_host(*model, examples);
     if (stresses) stressed = stress(*model, examples);
     json.update(headline_json(*test, "test_"));
     arguments.say("Test {}.", headline_text(*test));
   }
-  if (!arguments.report_path.empty()) {
-    write_file(arguments.report_path, report_of(std::move(trained), test, stressed));
-    json["report"] = arguments.report_path;
-    arguments.say("Wrote the report {}.", arguments.report_path);
-  }
+  if (!arguments.report_path.empty())
+    write_report(report_of(std::move(trained), test, stressed), arguments, json);
   if (arguments.json) print_json(json);
 }
 
 void add_task_flags(Flags& flags, TrainArguments& arguments) {
   TrainOptions& options = arguments.training;
-  flags.parsed(
-      "--task", options.task, parse_task, "TASK",
-      "classify (default); anomaly, from normal rows alone; or regress, to predict a number");
+  flags.parsed("--task", options.task, parse_task, "TASK",
+               "classify (default); anomaly, from normal rows alone; regress, to predict a number; "
+               "or detect, to report events in a stream");
   flags.list("--classes", options.classes, "A,B,...",
              "Every class, in this order, with room for those that have no rows yet");
   flags.parsed("--unknown", options.unknown_rate, allowed::rate, "RATE",
                "Decline this share of ordinary rows, and so most strange ones");
   flags.normal(arguments.input.normal);
-  flags.parsed("--false-alarms", options.false_alarm_rate, allowed::rate, "RATE",
-               "For anomalies: the share of normal rows that raise the alarm (default: 0.01)");
+  flags.text("--false-alarms", arguments.false_alarms, "RATE",
+             "The share of normal rows that raise an alarm (default: 0.01), or a detector's an "
+             "hour (default: 1/h)");
+  flags.within(options.within_seconds);
   flags.number("--memory", options.memory_rows, allowed::memory_rows,
                "For anomalies: a learner forgets what so many rows have not met (default: 4,096)");
 }

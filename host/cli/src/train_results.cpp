@@ -6,7 +6,6 @@
 #include "support/text.hpp"
 
 namespace polycirc::host::cli {
-namespace {
 
 std::vector<BoardCosts> costs_on_boards(const Model& model) {
   std::vector<BoardCosts> all;
@@ -14,22 +13,24 @@ std::vector<BoardCosts> costs_on_boards(const Model& model) {
     const auto costs = [&](bool learner) {
       return costs_on_board(Footprint(model, learner), board.budget());
     };
-    all.push_back({board.name, board.description, costs(false), costs(true)});
+    all.push_back({board.name, board.description, costs(false),
+                   model.learning_state() ? costs(true) : std::vector<Cost>()});
   }
   return all;
 }
-
-}  // namespace
 
 Json tell_of_training(const Trained& trained, const TrainOptions& options, const std::string& file,
                       const CommonOptions& command) {
   const Training& training = trained.training;
   const Model& model = *training.model;
   if (!command.json) {
-    print_line("Trained {}{} in {:.1f} s and wrote {} ({}).",
-               counted(model.network().table_count(), NetworkShape::of(model.network()).noun()),
-               model.class_count() > 1 ? " for " + counted(model.class_count(), "class") : "",
-               trained.seconds, file, counted(model.bytes().size(), "byte"));
+    const std::string what =
+        model.task() == Task::detect
+            ? "a detector on " + counted(training.examples, "event")
+            : counted(model.network().table_count(), NetworkShape::of(model.network()).noun()) +
+                  (model.class_count() > 1 ? " for " + counted(model.class_count(), "class") : "");
+    print_line("Trained {} in {:.1f} s and wrote {} ({}).", what, trained.seconds, file,
+               counted(model.bytes().size(), "byte"));
     if (const std::string answer = describe(model).answer; !answer.empty())
       print_line("{}", answer);
   }

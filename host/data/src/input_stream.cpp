@@ -22,6 +22,10 @@ InputStream::InputStream(const std::string& path)
 InputStream::InputStream(std::string name, std::string bytes)
     : name_(std::move(name)), file_(nullptr, gzclose), buffer_(std::move(bytes)), ended_(true) {}
 
+bool InputStream::is_compressed() const {
+  return file_ && gzdirect(file_.get()) == 0;
+}
+
 std::string_view InputStream::peek(std::size_t count) {
   while (!ended_ && buffer_.size() - start_ < count) {
     buffer_.erase(0, start_);

@@ -41,7 +41,9 @@ class BatchTarget : public Target {
 class RowTarget : public Target {
  public:
   RowTarget(const Model& model, bool learns)
-      : counter_count_(learns ? model.counter_count() : 0),
+      : step_bytes_(model.step_bytes()),
+        stream_(model.state_bytes()),
+        counter_count_(learns ? model.counter_count() : 0),
         arena_(Runner::bytes_needed(model) + (learns ? LearningRunner::bytes_needed(model) : 0)),
         runner_(expect(Runner::create(model, arena_))) {
     if (learns) learner_ = expect(LearningRunner::create(runner_, arena_));
@@ -61,6 +63,17 @@ class RowTarget : public Target {
     return answers;
   }
 
+  Pushed push(Row samples, bool are_first) override {
+    if (are_first) std::ranges::fill(stream_, 0);
+    Pushed pushed;
+    for (; !samples.empty() && !pushed.answer;
+         samples = samples.subspan(step_bytes_), ++pushed.samples) {
+      if (const Result<Answer> answer = runner_.step(stream_, samples.first(step_bytes_)))
+        pushed.answer = *answer;
+    }
+    return pushed;
+  }
+
   std::vector<std::int8_t> counters() override {
     std::vector<std::int8_t> values(counter_count_);
     for (std::size_t i = 0; i < values.size(); ++i) values[i] = learner_->counter(i);
@@ -68,6 +81,8 @@ class RowTarget : public Target {
   }
 
  private:
+  std::size_t step_bytes_;
+  std::vector<std::uint8_t> stream_;
   std::size_t counter_count_;
   HeapArena arena_;
   Runner runner_;
@@ -75,6 +90,10 @@ class RowTarget : public Target {
 };
 
 }  // namespace
+
+Pushed Target::push(Row /*samples*/, bool /*are_first*/) {
+  throw Failure("internal error: this target takes no stream.");
+}
 
 std::unique_ptr<Target> open_host(const Model& model, bool learner) {
   if (!learner && model.other_stage().empty()) return std::make_unique<BatchTarget>(model);

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "model/events.hpp"
+#include "model/signals.hpp"
 #include "polycirc/random.hpp"
 #include "support/error.hpp"
 #include "support/progress.hpp"
@@ -19,6 +21,12 @@ std::string answer_text(const Answers& answers, std::size_t row) {
                      fmt::join(answers.scores_of(row), " "));
 }
 
+std::string pushed_text(const Pushed& pushed) {
+  if (!pushed.answer) return "nothing in " + counted(pushed.samples, "sample");
+  return fmt::format("class {} with scores {} after {}", pushed.answer->class_index,
+                     fmt::join(pushed.answer->scores, " "), counted(pushed.samples, "sample"));
+}
+
 std::vector<std::uint32_t> row_numbers(std::size_t count) {
   std::vector<std::uint32_t> numbers(count);
   std::iota(numbers.begin(), numbers.end(), 0U);
@@ -29,7 +37,10 @@ std::vector<std::uint32_t> row_numbers(std::size_t count) {
 
 Lockstep::Lockstep(const Model& model, bool learner, std::string name,
                    std::unique_ptr<Target> target)
-    : name_(std::move(name)), target_(std::move(target)), host_(open_host(model, learner)) {}
+    : model_(model),
+      name_(std::move(name)),
+      target_(std::move(target)),
+      host_(open_host(model, learner)) {}
 
 Answers Lockstep::run(RowSpan rows, std::span<const std::uint32_t> labels,
                       std::span<const std::uint32_t> numbers) {
@@ -83,6 +94,37 @@ void Lockstep::classify(RowSpan rows, const Consumer& consume) {
       consume(first, run(rows.slice(first, count), {}, std::span(numbers).subspan(first, count)));
     }
   });
+}
+
+void Lockstep::listen(const Recording& recording, std::uint64_t overrun, const Hearer& hear) {
+  const std::vector<Feature> channels = channels_of(model_);
+  std::uint64_t position = 0;
+  const auto push = [&](std::span<const std::int16_t> codes) {
+    // After one difference in state, everything differs.
+    for (Row rest(reinterpret_cast<const std::uint8_t*>(codes.data()), codes.size_bytes());
+         !rest.empty() && mismatches_ == 0;) {
+      const Row some = rest.first(std::min<std::size_t>(rest.size(), model_.row_bytes()));
+      const Pushed expected = host_->push(some, position == 0);
+      if (const std::string actual =
+              is_host() ? "" : pushed_text(target_->push(some, position == 0));
+          !is_host() && actual != pushed_text(expected)) {
+        record_mismatch(fmt::format("in {}, from its sample {}:\n  {} gave {}\n  the host gave {}",
+                                    recording.place, position, name_, actual,
+                                    pushed_text(expected)));
+      }
+      position += expected.samples;
+      rest = rest.subspan(expected.samples * model_.step_bytes());
+      if (expected.answer) hear(position - 1, *expected.answer);
+    }
+  };
+  std::vector<std::int16_t> last;
+  Progress progress("listening on " + name_, recording.values.size() / channels.size());
+  read_codes(recording, channels, [&](std::span<const std::int16_t> codes) {
+    progress.update(position);
+    push(codes);
+    last.assign(codes.end() - std::ssize(channels), codes.end());
+  });
+  for (; overrun > 0; --overrun) push(last);
 }
 
 std::vector<std::int8_t> Lockstep::learn(RowSpan rows, std::span<const std::uint32_t> labels,

@@ -35,6 +35,12 @@ std::optional<Labels> labels_by_window(const Recordings& recordings,
 
 }  // namespace
 
+std::vector<Feature> channels_of(const Model& model) {
+  std::vector<Feature> channels(model.feature_count());
+  for (std::uint32_t c = 0; c < channels.size(); ++c) channels[c] = model.feature(c);
+  return channels;
+}
+
 std::vector<std::vector<std::int16_t>> code_recordings(const Recordings& recordings,
                                                        std::span<const Feature> channels) {
   std::vector<std::vector<std::int16_t>> all;
@@ -101,9 +107,8 @@ Dataset describe_windows(const Recordings& recordings, std::span<const Window> w
 Examples code_examples(const Model& model, const Recordings& recordings,
                        std::span<const Window> windows, LabelUse use) {
   const Framing framing = framing_of(model).value();
-  std::vector<Feature> channels;
-  for (const NamedFeature& channel : features_of(model)) channels.push_back(channel.coding);
-  const std::vector<std::vector<std::int16_t>> codes = code_recordings(recordings, channels);
+  const std::vector<std::vector<std::int16_t>> codes =
+      code_recordings(recordings, channels_of(model));
 
   Examples examples{{.bytes = {}, .row_bytes = model.row_bytes()}, {}};
   Rows& rows = examples.rows;

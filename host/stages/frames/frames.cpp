@@ -37,8 +37,12 @@ class FramesStage : public ProcessorStage {
   void write_c(CSource& source) const override {
     const Frames frames = Frames::in(origin.stage.section).value();
     std::uint32_t widest = 0;
-    for (const StagePointer& stage : source.footprint.before.stages)
-      widest = std::max(widest, stage->origin.stage.output_bytes);
+    unsigned followers = 0;
+    for (const StagePointer& each : source.footprint.before.stages) {
+      const Stage& stage = each->origin.stage;
+      if (!stage.may_rest) widest = std::max(widest, stage.output_bytes);
+      followers += stage.needs_frames ? 1 : 0;
+    }
     const std::span scales = frames.scales;
     std::string arrays =
         array_of("CODE_FLOOR", scales.size(), [&](auto i) { return scales[i].floor; }) +
@@ -62,40 +66,42 @@ class FramesStage : public ProcessorStage {
       passes.add("APART void join_{0}(point_t *points) {{ join(points, {0}); }}", quarter);
       calls.add("    join_{}(points);", quarter);
     }
-    const text::Templates own =
-        source.scope()
-            .flag("spectrum", shape_.bands > 0)
-            .flag("radix_2", shape_.size_bits % 2 == 0)
-            .flag("keeps_samples", shape_.hop < shape_.window)
-            .flag("slides", source.footprint.before.stages.size() > (shape_.capacity > 0 ? 2U : 1U))
-            .flag("several_channels", shape_.channels > 1)
-            .set("FRAME_ARRAYS", arrays)
-            .set("PASSES", passes.text())
-            .set("PASS_CALLS", calls.text())
-            .set("SIZE_BITS", shape_.size_bits)
-            .set("VALUE_TERMS", terms)
-            .set("FRAME_SPAN", shape_.span())
-            .set("FRAME_WINDOW", shape_.window)
-            .set("FRAME_HOP", shape_.hop)
-            .set("FRAME_CODES", shape_.codes())
-            .set("BANDS", shape_.bands)
-            .set("TAIL", shape_.tail)
-            .set("COSINE_BITS", Frames::cosine_bits)
-            .set("SUM_BITS", Frames::sum_bits)
-            .set("CODE_WORDS", (widest + 3) / 4);
+    const text::Templates own = source.scope()
+                                    .flag("spectrum", shape_.bands > 0)
+                                    .flag("radix_2", shape_.size_bits % 2 == 0)
+                                    .flag("keeps_samples", shape_.hop < shape_.window)
+                                    .flag("holds_samples", holds_samples())
+                                    .flag("slides", followers > (shape_.capacity > 0 ? 1U : 0U))
+                                    .flag("several_channels", shape_.channels > 1)
+                                    .set("FRAME_ARRAYS", arrays)
+                                    .set("PASSES", passes.text())
+                                    .set("PASS_CALLS", calls.text())
+                                    .set("SIZE_BITS", shape_.size_bits)
+                                    .set("VALUE_TERMS", terms)
+                                    .set("FRAME_SPAN", shape_.span())
+                                    .set("FRAME_WINDOW", shape_.window)
+                                    .set("FRAME_HOP", shape_.hop)
+                                    .set("FRAME_CODES", shape_.codes())
+                                    .set("BANDS", shape_.bands)
+                                    .set("TAIL", shape_.tail)
+                                    .set("COSINE_BITS", Frames::cosine_bits)
+                                    .set("SUM_BITS", Frames::sum_bits)
+                                    .set("CODE_WORDS", (widest + 3) / 4);
     source.values.flag("steps");
     source.values.add("STREAM_MEMBERS", own.fill("members.h"));
     source.values.add("STAGES", own.fill("frames.c"));
-    source.values.add("FEEDING", own.fill("feeding.c"));
+    source.values.add("FEEDING", own.fill(is_gated() ? "blocks.c" : "feeding.c"));
   }
 
   void bill_c(const Footprint& /*n*/, const CodeForm& form, Bill& bill) const override {
-    const std::uint64_t frames = parts_of(form.steps, shape_.hop);
+    const std::uint64_t frames = parts_of(form.steps, origin.stage.hop);
     const std::uint64_t series = frames * shape_.channels;
-    bill.add(shape_.capacity > 0 ? piece::frames_push : piece::answering_push, 1, form.steps);
-    if (shape_.channels > 1) bill.add(piece::frames_channel, 1, form.steps * shape_.channels);
+    if (!is_gated()) {
+      bill.add(shape_.capacity > 0 ? piece::frames_push : piece::answering_push, 1, form.steps);
+      if (shape_.channels > 1) bill.add(piece::frames_channel, 1, form.steps * shape_.channels);
+    }
     if (shape_.hop < shape_.window)
-      bill.add(piece::kept_sample, 1, series * (shape_.window - shape_.hop));
+      bill.add(piece::kept_sample, 1, series * (shape_.window - (is_gated() ? 0 : shape_.hop)));
     bill.add(piece::frame, 1, frames + shape_.tail);
     bill.constant_bytes += 5 * shape_.codes() / shape_.codes_per_scale();
     if (shape_.bands > 0) {
@@ -115,8 +121,8 @@ class FramesStage : public ProcessorStage {
       bill.add(piece::run_measures, 1, series);
       bill.add(piece::run_sample, 0, series * shape_.size());
     }
-    bill_memory(shape_.state_bytes() + 8 + shape_.codes(), std::uint64_t{4} * shape_.work_words(),
-                bill);
+    bill_memory((holds_samples() ? shape_.state_bytes() : 0) + 8 + shape_.codes(),
+                std::uint64_t{4} * shape_.work_words(), bill);
   }
 
   void bill_firmware(const Footprint& /*n*/, Bill& bill) const override {
@@ -127,13 +133,20 @@ class FramesStage : public ProcessorStage {
   }
 
  private:
+  [[nodiscard]] bool is_gated() const { return origin.stage.takes_blocks; }
+  /// The C makes a frame of a gate's block where that lies, if it is enough.
+  [[nodiscard]] bool holds_samples() const { return !is_gated() || shape_.hop < shape_.window; }
+
   Frames::Shape shape_;
 };
 
 }  // namespace
 
-StagePointer frames_stage(const Frames::Shape& shape) {
-  const Stage stage{.section = {}, .tail = static_cast<std::uint8_t>(shape.tail), .hop = shape.hop};
+StagePointer frames_stage(const Frames::Shape& shape, bool is_gated) {
+  const Stage stage{.section = {},
+                    .takes_blocks = is_gated,
+                    .tail = static_cast<std::uint8_t>(shape.tail),
+                    .hop = is_gated ? 1 : shape.hop};
   return std::make_shared<FramesStage>(HostStage::Origin{stage}, shape);
 }
 

@@ -11,10 +11,10 @@
 namespace polycirc::host {
 
 Task parse_task(std::string_view word) {
-  for (const Task task : {Task::classify, Task::anomaly, Task::regress}) {
+  for (const Task task : {Task::classify, Task::anomaly, Task::regress, Task::detect}) {
     if (word == text::task_name(task)) return task;
   }
-  throw InputError("--task must be classify, anomaly or regress, not {}.", in_quotes(word));
+  throw InputError("--task must be classify, anomaly, regress or detect, not {}.", in_quotes(word));
 }
 
 std::string declined_word(const Model& model) {
@@ -40,7 +40,7 @@ std::uint32_t meaning_id(const Model& model) {
   std::string facts(text::task_name(model.task()));
   if (const auto number = scale_of(model))
     facts += fmt::format(" {} {} {}", number->offset, number->exponent, model.label_name());
-  if (model.task() == Task::classify) {
+  if (model.task() == Task::classify || model.task() == Task::detect) {
     for (const std::string& name : text::class_names(model)) facts += '\0' + name;
   }
   return std::max(1U, crc32(std::vector<std::uint8_t>(facts.begin(), facts.end())));

@@ -89,6 +89,9 @@ CodeCost cost_of_code(const Footprint& n, const CodePlan& plan, Processor proces
       framing.is_windowed()
           ? cost.instructions * parts_of(samples, framing.hop)
           : bill_for_steps(n, {processor, plan, samples}).on(processor).instructions;
+  if (n.before.stages.empty() || !n.before.stages[0]->origin.stage.may_rest) return cost;
+  cost.instructions_per_second_at_rest = bill_at_rest(n, samples).on(processor).instructions;
+  cost.instructions_per_call = bill_for_steps(n, {processor, plan}).on(processor).instructions;
   return cost;
 }
 
@@ -98,6 +101,12 @@ Bill bill_for_code(const Footprint& n, const CodePlan& plan, Processor processor
   const Framing framing = n.before.framing.value_or(Framing{.hop = 1});
   return bill_for_steps(n,
                         {processor, plan, framing.is_windowed() ? framing.hop : framing.capacity});
+}
+
+Bill bill_at_rest(const Footprint& n, std::uint64_t samples) {
+  Bill bill;
+  n.before.stages.at(0)->bill_c(n, {.steps = samples}, bill);
+  return bill;
 }
 
 CodePlan plan_code(const Footprint& footprint, const CodeLimits& limits) {

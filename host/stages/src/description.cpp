@@ -50,7 +50,8 @@ std::string row_layout(const Model& model, std::span<const EncodedBit> bits) {
   }
   std::set<std::uint32_t> read;
   const std::vector<std::uint32_t> positions = text::feature_positions(model);
-  if (const std::optional<Framing> framing = framing_of(model)) {
+  if (const std::optional<Framing> framing = framing_of(model);
+      framing && model.task() != Task::detect) {
     out.add("A sample has these channels. A row is {} samples, one after another{}.\n",
             framing->capacity,
             framing->is_windowed() ? "" : ", and then a u32 that says how many of them count");
@@ -122,12 +123,19 @@ std::string feature_constants(const Model& model, std::string_view prefix) {
 }
 
 std::string class_constants(const Model& model, std::string_view prefix) {
-  const bool classifies = model.task() == Task::classify;
+  const bool classifies = model.task() == Task::classify || model.task() == Task::detect;
   const std::vector<std::string> names =
       classifies ? text::class_names(model) : answer_names(model);
   std::vector<std::uint32_t> indices(names.size());
   std::iota(indices.begin(), indices.end(), 0U);
   return constants(fmt::format("{}{}", prefix, classifies ? "_CLASS" : ""), names, indices);
+}
+
+std::string samples_text(const Framing& framing) {
+  const std::optional<double> rate = rate_hz(framing);
+  return fmt::format("samples of {} channel{}{}", framing.channels,
+                     framing.channels == 1 ? "" : "s",
+                     rate ? fmt::format(" at {:g} Hz", *rate) : "");
 }
 
 }  // namespace
@@ -138,12 +146,15 @@ std::optional<double> rate_hz(const Framing& framing) {
 }
 
 std::string framing_text(const Framing& framing) {
-  const std::optional<double> rate = rate_hz(framing);
-  const std::string samples =
-      fmt::format("{} samples of {} channel{}{}", framing.capacity, framing.channels,
-                  framing.channels == 1 ? "" : "s", rate ? fmt::format(" at {:g} Hz", *rate) : "");
+  const std::string samples = fmt::format("{} {}", framing.capacity, samples_text(framing));
   return framing.is_windowed() ? fmt::format("windows of {}, one every {}", samples, framing.hop)
                                : "whole recordings of up to " + samples;
+}
+
+std::string input_text(const Model& model) {
+  const Framing framing = framing_of(model).value();
+  if (model.task() != Task::detect) return framing_text(framing);
+  return fmt::format("{}, with a score every {}", samples_text(framing), framing.hop);
 }
 
 std::vector<Code> codes_of(const Model& model) {
@@ -169,14 +180,15 @@ Description describe(const Model& model) {
     description.answer_keys.emplace_back("has_probabilities", calibration_of(model).has_value());
   if (const std::optional<Framing> framing = framing_of(model)) {
     const bool is_windowed = framing->is_windowed();
-    description.keys = {{"channels", framing->channels},
-                        {is_windowed ? "window" : "max_samples", framing->capacity}};
+    description.keys = {{"channels", framing->channels}};
+    if (model.task() != Task::detect)
+      description.keys.emplace_back(is_windowed ? "window" : "max_samples", framing->capacity);
     if (is_windowed) description.keys.emplace_back("hop", framing->hop);
     if (const auto rate = rate_hz(*framing)) description.keys.emplace_back("rate_hz", *rate);
     description.values.flag("signal")
         .flag("windowed", is_windowed)
         .set("FEATURES", framing->capacity * framing->channels + (is_windowed ? 0 : 1))
-        .set("FRAMING", framing_text(*framing))
+        .set("FRAMING", input_text(model))
         .set("CHANNELS", framing->channels)
         .set("CAPACITY", framing->capacity)
         .set("HOP", framing->hop);
@@ -201,7 +213,8 @@ void describe_class_rule(const Model& model, text::Templates& values) {
 
 text::Templates values_for(const Model& model, const std::string& name,
                            std::span<const EncodedBit> bits) {
-  constexpr std::array<std::string_view, 3> kinds = {"classifier", "anomaly detector", "regressor"};
+  constexpr std::array<std::string_view, 4> kinds = {"classifier", "anomaly detector", "regressor",
+                                                     "detector"};
   const std::string_view kind = kinds.at(static_cast<std::size_t>(model.task()));
   const std::string upper = text::upper_case(name);
   return describe(model)

@@ -7,16 +7,16 @@
 
 namespace polycirc::host {
 
-/// Frames, a layer or a pool, which only a processor runs.
+/// A stage that only a processor runs.
 class ProcessorStage : public HostStage {
  public:
   using HostStage::HostStage;
 
   [[nodiscard]] std::string_view obstacle(const Footprint& /*n*/,
                                           Language language) const override {
-    return language == Language::verilog ? reason : std::string_view();
+    return language == Language::verilog ? reason() : std::string_view();
   }
-  void write_verilog(hw::Generation& /*g*/) const override { throw InputError("{}", reason); }
+  void write_verilog(hw::Generation& /*g*/) const override { throw InputError("{}", reason()); }
   void bill_verilog(const Footprint& /*n*/, const LogicForm& /*form*/,
                     Bill& /*bill*/) const override {}
 
@@ -44,9 +44,14 @@ class ProcessorStage : public HostStage {
   }
 
  private:
-  static constexpr std::string_view reason =
-      "the Verilog has no frames, layers or pool. Export this model as C, or train with --features "
-      "filters.";
+  /// A gate is the first stage to be asked.
+  [[nodiscard]] std::string_view reason() const {
+    return origin.stage.may_rest
+               ? "the Verilog has no gate, frames, layers or events, so a detector is for a "
+                 "processor. Use C, or a microcontroller's board."
+               : "the Verilog has no frames, layers or pool. Export this model as C, or train with "
+                 "--features filters.";
+  }
 };
 
 }  // namespace polycirc::host

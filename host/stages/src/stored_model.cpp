@@ -6,6 +6,7 @@
 #include "stages/answers.hpp"
 #include "stages/budget.hpp"
 #include "stages/description.hpp"
+#include "stages/events.hpp"
 #include "support/error.hpp"
 #include "support/memory.hpp"
 #include "support/text.hpp"
@@ -70,6 +71,7 @@ StoredModel with_names(const Model& model, std::string_view tag, std::vector<std
 }
 
 const LearningState& require_learning_state(const Model& model) {
+  refuse_detector(model, "learning");
   if (!model.learning_state()) {
     throw InputError("the model has no learning state. Use one that `polycirc train` wrote.");
   }

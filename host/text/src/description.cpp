@@ -61,7 +61,7 @@ std::vector<std::string> class_names(const Model& model) {
 }
 
 std::string_view task_name(Task task) {
-  constexpr std::array<std::string_view, 3> names = {"classify", "anomaly", "regress"};
+  constexpr std::array<std::string_view, 4> names = {"classify", "anomaly", "regress", "detect"};
   return names.at(static_cast<std::size_t>(task));
 }
 

@@ -3,6 +3,7 @@
 #include "model/strengths.hpp"
 #include "ranges.hpp"
 #include "search/trials.hpp"
+#include "signals/sensor.hpp"
 
 // The steps of `train` that rows and recordings share.
 
@@ -11,6 +12,7 @@ namespace polycirc::host {
 bool can_slide_over(ImageShape image);
 /// Refuses options that cannot go together, or with data of this shape.
 void check_options(const DataShape& shape, const TrainOptions& options);
+void check_detector_options(const SignalOptions& signal, const TrainOptions& options);
 /// Labels for so many normal rows, in place of any that they had.
 Labels all_normal(const std::optional<Labels>& labels, std::size_t rows);
 /// Those of `data`. Those of a layout, and then of the options, keep their numbers. A model that
@@ -43,5 +45,7 @@ std::vector<std::uint32_t> classes_of_rows(const Dataset& data,
 /// label's.
 void describe_data(Training& training, std::vector<std::string> units, const Strengths& strengths,
                    const TrainOptions& options);
+/// And for recordings, their vectors and their clock.
+void describe_sensor(Training& training, const Sensor& sensor, const RecordingLayout& layout);
 
 }  // namespace polycirc::host

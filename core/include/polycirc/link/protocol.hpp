@@ -32,6 +32,12 @@ inline constexpr std::uint32_t max_score = 0xFFFF;
 /// In the first field of `push`, above the count of samples: the recording ends with these.
 inline constexpr std::uint32_t ends_recording = 1U << 31;
 
+/// That count, after one more sample. A stream may never end, so past its highest it goes on
+/// from 1.
+[[nodiscard]] constexpr std::uint32_t next_position(std::uint32_t position) {
+  return position + 1 == ends_recording ? 1 : position + 1;
+}
+
 enum class Command : std::uint8_t {
   hello = 0x01,
   classify = 0x02,
@@ -98,6 +104,8 @@ struct Greeting {
   static constexpr std::uint8_t streams = 1U << 4;
   /// In its answers, a probability for each class follows the scores.
   static constexpr std::uint8_t gives_probabilities = 1U << 5;
+  /// Its present model is a detector, whose `push` stops at an answer and says how far it got.
+  static constexpr std::uint8_t detects = 1U << 6;
 
   [[nodiscard]] constexpr bool can(std::uint8_t ability) const {
     return (abilities & ability) != 0;

@@ -24,6 +24,8 @@ enum class Task : std::uint8_t {
   anomaly,
   /// The score of the tables' one class, which stands for a number.
   regress,
+  /// A kind of event, or at a step that reports none, the number of kinds. Those are its classes.
+  detect,
 };
 
 /// What a model needs in order to go on learning.
@@ -58,6 +60,10 @@ struct Stage {
   /// It has to be the first stage, or has to come after one that makes frames.
   bool takes_samples = false;
   bool needs_frames = false;
+  /// It is a gate, which holds back its blocks of samples while the signal is at rest.
+  bool may_rest = false;
+  /// It takes its samples in those blocks, and so comes second.
+  bool takes_blocks = false;
   /// The steps with no input that it takes at the end of a recording.
   std::uint8_t tail = 0;
   /// Of one step. A bit takes a byte, and a score four.
@@ -112,7 +118,8 @@ class Pipeline {
   [[nodiscard]] std::uint32_t class_count() const { return network_.class_count(); }
   [[nodiscard]] std::uint32_t highest_score() const { return network_.highest_score(); }
   [[nodiscard]] Task task() const {
-    return detail::built_in("alarm") || detail::built_in("number") ? task_ : Task::classify;
+    using detail::built_in;
+    return built_in("alarm") || built_in("number") || built_in("event") ? task_ : Task::classify;
   }
   /// Of the numbers that go with an answer: a score for each class, and then, if the model has that
   /// stage, a probability for each.

@@ -23,7 +23,8 @@ class LearningRunner;
 struct Answer {
   /// `Task` says what it means.
   std::uint32_t class_index = 0;
-  /// The model's `result_count` numbers. They are in the runner's memory, until its next call.
+  /// The model's `result_count` numbers. They are in the runner's memory, until its next call. A
+  /// detector's are its smoothed scores, but the kind that it reports has that event's own.
   Scores scores;
 };
 

@@ -21,6 +21,7 @@ class InputStream {
 
   /// For messages.
   [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] bool is_compressed() const;
 
   /// The bytes not yet consumed: at least `count` of them, unless the file ends first.
   /// They last until the next call.

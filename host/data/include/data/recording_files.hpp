@@ -2,6 +2,7 @@
 
 #include "data/dataset.hpp"
 #include "data/recordings.hpp"
+#include "support/files.hpp"
 
 namespace polycirc::host {
 
@@ -30,6 +31,8 @@ struct RecordingRequest {
   std::optional<LineHolds> each_line = {};
   /// If there is a model, it must suit the units and it lends its pattern of paths.
   const Model* model = nullptr;
+  /// Labels then mark a recording and do not cut it, and its values may be streamed.
+  bool for_events = false;
 
   [[nodiscard]] DataUse use() const {
     return {model, needs_labels, accepts_labels, labels_are_numbers};
@@ -43,6 +46,9 @@ bool holds_recordings(const RecordingRequest& request);
 /// The result has at least one channel and one recording, and no recording is empty. All have
 /// one rate, to which any others are resampled.
 Recordings load_recordings(const RecordingRequest& request);
+
+/// The track that lies beside a recording, as take.txt does beside take.wav, if there is one.
+std::optional<Path> label_track_beside(const Path& recording);
 
 /// Makes a recording what it would have been at another rate than its own.
 void resample(Recording& recording, std::size_t channels, double rate_hz);

@@ -16,7 +16,20 @@ inline constexpr std::size_t max_channels = 4096;
 /// Samples times channels, of all the recordings together. See `SampleValues::weight`.
 inline constexpr std::size_t max_recorded_values = std::size_t{1} << 28;
 
-/// Samples that follow one another with no gap, under one label and one group.
+/// A labelled part of a recording.
+struct Mark {
+  std::string label;
+  /// In samples. They are the same for a point.
+  std::uint64_t first = 0;
+  std::uint64_t end = 0;
+  /// The label is the whole recording's, and says only that something is somewhere in it.
+  bool is_clip = false;
+};
+
+/// The label of a track's spans and points that have no text, unless a folder's name gives one.
+inline constexpr std::string_view unnamed_event = "event";
+
+/// Samples that follow one another with no gap, under one group, and one label or some marks.
 struct Recording {
   /// A sample's channels lie together. All are finite.
   SampleValues values;
@@ -31,6 +44,8 @@ struct Recording {
   std::vector<double> targets = {};
   /// Its own, until the recordings are brought to one rate.
   std::optional<double> rate_hz = {};
+  /// If it was read for events.
+  std::vector<Mark> marks = {};
 };
 
 enum class ChannelAxis : std::uint8_t { first, last };

@@ -1,54 +1,54 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
+#include <functional>
+#include <span>
 #include <vector>
 
 namespace polycirc::host {
 
 /// The numbers of a recording. Those of 16-bit sound are kept in 16 bits, so that hours of it fit.
+/// Streamed ones are not kept at all, but made anew for each reading.
 class SampleValues {
  public:
-  SampleValues() = default;
-  SampleValues(std::vector<double> values) {  // NOLINT(google-explicit-constructor): it stands in
-    if (!std::ranges::all_of(values, is_pcm)) {
-      doubles_ = std::move(values);
-      return;
-    }
-    pcm_.resize(values.size());
-    std::ranges::transform(values, pcm_.begin(), to_pcm);
-  }
+  /// Takes the next few whole samples, and returns whether it wants more.
+  using Sink = std::function<bool(std::span<const double>)>;
+  /// Gives them all, from the first. Several threads may call it at once.
+  using Source = std::function<void(const Sink&)>;
 
-  [[nodiscard]] std::size_t size() const { return doubles_.size() + pcm_.size(); }
+  SampleValues() = default;
+  SampleValues(std::vector<double> values);  // NOLINT(google-explicit-constructor): it stands in
+  SampleValues(std::size_t size, Source source) : streamed_(size), source_(std::move(source)) {}
+
+  [[nodiscard]] std::size_t size() const { return doubles_.size() + pcm_.size() + streamed_; }
+  [[nodiscard]] bool is_streamed() const { return source_ != nullptr; }
+  /// Not for streamed ones.
   [[nodiscard]] double operator[](std::size_t i) const {
     return pcm_.empty() ? doubles_[i] : pcm_[i] / full_scale;
   }
   /// What they count for toward `max_recorded_values`.
   [[nodiscard]] std::size_t weight() const { return doubles_.size() + pcm_.size() / 8; }
 
-  [[nodiscard]] std::vector<double> copy(std::size_t first, std::size_t count) const {
-    std::vector<double> some(count);
-    for (std::size_t i = 0; i < count; ++i) some[i] = (*this)[first + i];
-    return some;
-  }
+  void read(std::size_t channels, const Sink& sink) const;
+  /// Streams a part of them, which is of whole samples.
+  [[nodiscard]] SampleValues part(std::size_t channels, std::size_t first, std::size_t count) const;
+  /// Streams them through a `change` to each few samples, which leaves `size` in all. Each reading
+  /// starts with a fresh copy of that.
+  [[nodiscard]] SampleValues changed(std::size_t channels, std::size_t size,
+                                     std::function<void(std::vector<double>&)> change) &&;
+
+  [[nodiscard]] std::vector<double> copy(std::size_t first, std::size_t count) const;
   /// To change them. From then on they take a double each.
-  std::vector<double>& as_doubles() {
-    if (!pcm_.empty()) doubles_ = copy(0, size());
-    pcm_ = std::vector<std::int16_t>();
-    return doubles_;
-  }
+  std::vector<double>& as_doubles();
 
  private:
   static constexpr double full_scale = 32'768;
 
-  static std::int16_t to_pcm(double value) { return static_cast<std::int16_t>(value * full_scale); }
-  static bool is_pcm(double value) {
-    return value >= -1 && value < 1 && to_pcm(value) == value * full_scale;
-  }
-
-  /// One of them is empty.
+  /// At most one of the three holds them.
   std::vector<double> doubles_;
   std::vector<std::int16_t> pcm_;
+  std::size_t streamed_ = 0;
+  Source source_;
 };
 
 }  // namespace polycirc::host

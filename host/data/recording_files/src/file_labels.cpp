@@ -114,8 +114,14 @@ void label_files(std::span<RecordingFile> files, const RecordingRequest& request
   std::vector<PathToLabel> paths;
   for (const RecordingFile& file : files) {
     beside.push_back(by_pattern ? LabelsBeside() : labels_beside(file, lists));
-    paths.push_back({is_lone ? file.path.filename() : file.path.lexically_relative(data.path),
-                     file.labels || beside.back().suffice(), file.all.size()});
+    const Path within = is_lone ? file.path.filename() : file.path.lexically_relative(data.path);
+    if (auto& spans = beside.back().spans;
+        spans && request.for_events && !within.has_parent_path()) {
+      for (LabelSpan& span : *spans) {
+        if (span.label.empty()) span.label = unnamed_event;
+      }
+    }
+    paths.push_back({within, file.labels || beside.back().suffice(), file.all.size()});
   }
   if (is_lone && !request.needs_labels && !beside[0].spans) return;
   refuse_missing_tracks(files, beside);
@@ -128,12 +134,12 @@ void label_files(std::span<RecordingFile> files, const RecordingRequest& request
       for (LabelSpan& span : *beside[f].spans) {
         if (span.label.empty()) check_path_label(file.path, span.label = fields[f].label);
       }
-      cut_into_spans(file, *beside[f].spans, rate_hz);
+      (request.for_events ? mark_spans : cut_into_spans)(file, *beside[f].spans, rate_hz);
     } else if (by_pattern || !file.labels) {
       give_each(file, file.labels, beside[f].listed.value_or(fields[f].label));
     }
   }
-  check_points(files, beside, data.path);
+  if (!request.for_events) check_points(files, beside, data.path);
 }
 
 }  // namespace polycirc::host

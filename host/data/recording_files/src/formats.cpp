@@ -32,6 +32,10 @@ RecordingFormat format_by_content(InputStream& in) {
   return is_ts(in) ? RecordingFormat::ts : RecordingFormat::log;
 }
 
+bool can_read_again(const std::string& path, const InputStream& in) {
+  return path != "-" && is_regular_file(Path(path)) && !in.is_compressed();
+}
+
 void refuse_idle_flags(const DataRequest& data, RecordingFormat format, const std::string& source) {
   if (format != RecordingFormat::log &&
       !(data.label.empty() && data.group.empty() && data.keep.empty()))
@@ -88,7 +92,9 @@ RecordingFile read_recording_file(const RecordingRequest& request, bool is_in_fo
   RecordingFile file;
   switch (format) {
     case RecordingFormat::log: file = read_log(in, request, is_labelled_by_path); break;
-    case RecordingFormat::sound: file = {read_sound(in)}; break;
+    case RecordingFormat::sound:
+      file = {request.for_events && can_read_again(path, in) ? stream_sound(path) : read_sound(in)};
+      break;
     case RecordingFormat::edge_impulse: file = {read_edge_impulse(in)}; break;
     case RecordingFormat::ts: file = {read_ts(in)}; break;
     case RecordingFormat::npy: file = {read_npy_cases(in, request)}; break;

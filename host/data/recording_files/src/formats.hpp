@@ -30,6 +30,8 @@ Path without_extension(const Path& path);
 /// If `is_labelled_by_path`, it needs no label column, and its last column is not taken for one.
 RecordingFile read_log(InputStream& in, RecordingRequest request, bool is_labelled_by_path);
 Recordings read_sound(InputStream& in);
+/// The same for a plain file, which is decoded again whenever its values are read.
+Recordings stream_sound(const std::string& path);
 Recordings read_edge_impulse(InputStream& in);
 bool is_ts(InputStream& in);
 Recordings read_ts(InputStream& in);

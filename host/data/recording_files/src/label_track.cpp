@@ -41,6 +41,39 @@ bool is_span_of_track(std::string_view line) {
   return !is_sample && line.find_first_of("\t.,") < line.size() - span->label.size();
 }
 
+struct SampleRun {
+  std::size_t recording;
+  std::size_t first;
+  std::size_t end;
+};
+
+/// For each of the file's recordings that the span touches.
+std::vector<SampleRun> samples_in(const RecordingFile& file, const LabelSpan& span,
+                                  std::optional<double> rate_hz) {
+  if (!rate_hz)
+    throw InputError("{} has labels in time, but gives no rate. Add --rate.", file.source);
+  std::vector<SampleRun> runs;
+  bool is_past_end = true;
+  for (std::size_t r = 0; r < file.all.size(); ++r) {
+    const Recording& from = file.all[r];
+    const double own_hz = from.rate_hz.value_or(*rate_hz);
+    const double start = from.start_seconds ? *from.start_seconds - *file.all[0].start_seconds
+                                            : static_cast<double>(from.first_sample) / own_hz;
+    const auto length = static_cast<double>(file.length_of(r));
+    const auto sample_at = [&](double seconds) {
+      return static_cast<std::size_t>(
+          std::clamp(std::round((seconds - start) * own_hz), 0.0, length));
+    };
+    const bool is_later = span.start > start + length / own_hz;
+    is_past_end = is_past_end && is_later;
+    if (!is_later && span.end >= start)
+      runs.push_back({r, sample_at(span.start), sample_at(span.end)});
+  }
+  if (!is_past_end) return runs;
+  throw InputError("{}: {:g} s is past the end of {}. Check that the track is that recording's.",
+                   span.place, span.start, file.source);
+}
+
 }  // namespace
 
 bool is_label_track(const Path& path, bool may_be_empty) try {
@@ -88,44 +121,46 @@ std::vector<LabelSpan> read_label_track(const Path& path) {
 
 void cut_into_spans(RecordingFile& file, const std::vector<LabelSpan>& spans,
                     std::optional<double> rate_hz) {
-  if (!rate_hz)
-    throw InputError("{} has labels in time, but gives no rate. Add --rate.", file.source);
-  const std::vector<Recording> whole = std::exchange(file.all, {});
-  const std::optional<Labels> groups = std::exchange(file.groups, {});
-  file.labels.reset();
+  std::vector<Recording> parts;
+  std::optional<Labels> labels;
+  std::optional<Labels> groups;
   const std::size_t width = file.channels.size();
   std::size_t samples = 0;
   for (const LabelSpan& span : spans) {
-    bool is_past_end = true;
-    for (std::size_t r = 0; r < whole.size(); ++r) {
-      const Recording& from = whole[r];
-      const double own_hz = from.rate_hz.value_or(*rate_hz);
-      const double start = from.start_seconds ? *from.start_seconds - *whole[0].start_seconds
-                                              : static_cast<double>(from.first_sample) / own_hz;
-      const std::size_t length = from.values.size() / width;
-      const auto sample_at = [&](double seconds) {
-        return static_cast<std::size_t>(
-            std::clamp(std::round((seconds - start) * own_hz), 0.0, static_cast<double>(length)));
-      };
-      const std::size_t first = sample_at(span.start);
-      const std::size_t end = sample_at(span.end);
-      is_past_end = is_past_end && span.start > start + static_cast<double>(length) / own_hz;
+    for (const auto [r, first, end] : samples_in(file, span, rate_hz)) {
       if (first == end) continue;
+      const Recording& from = file.all[r];
       check_size(file.source, width, samples += end - first);
       Recording& part =
-          file.all.emplace_back(Recording{from.values.copy(first * width, (end - first) * width),
-                                          span.place, from.file, from.first_sample + first});
+          parts.emplace_back(Recording{from.values.copy(first * width, (end - first) * width),
+                                       span.place, from.file, from.first_sample + first});
       if (from.start_seconds)
-        part.start_seconds = *from.start_seconds + static_cast<double>(first) / own_hz;
-      add_label(file.labels, labels_from_tracks, span.label);
-      if (groups) add_label(file.groups, groups->column_name, groups->name_at(r));
-    }
-    if (is_past_end) {
-      throw InputError(
-          "{}: {:g} s is past the end of {}. Check that the track is that recording's.", span.place,
-          span.start, file.source);
+        part.start_seconds =
+            *from.start_seconds + static_cast<double>(first) / from.rate_hz.value_or(*rate_hz);
+      add_label(labels, labels_from_tracks, span.label);
+      if (file.groups) add_label(groups, file.groups->column_name, file.groups->name_at(r));
     }
   }
+  file.all = std::move(parts);
+  file.labels = std::move(labels);
+  file.groups = std::move(groups);
+}
+
+void mark_spans(RecordingFile& file, const std::vector<LabelSpan>& spans,
+                std::optional<double> rate_hz) {
+  for (const LabelSpan& span : spans) {
+    // One event is marked once, though a gap may part it.
+    const std::vector<SampleRun> runs = samples_in(file, span, rate_hz);
+    if (runs.empty()) {
+      warn(fmt::format("{}: {} has no samples at that time, so the label is left out.", span.place,
+                       file.source));
+      continue;
+    }
+    const auto [r, first, end] =
+        std::ranges::max(runs, {}, [](const SampleRun& run) { return run.end - run.first; });
+    file.all[r].marks.push_back({span.label, first, end});
+  }
+  for (std::size_t r = 0; r < file.all.size(); ++r) add_label(file.labels, labels_from_tracks, "");
 }
 
 }  // namespace polycirc::host

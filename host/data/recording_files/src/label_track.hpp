@@ -24,14 +24,15 @@ struct LabelSpan {
 
 /// By its first line.
 bool is_label_track(const Path& path, bool may_be_empty);
-/// The track that lies beside a recording, as take.txt does beside take.wav, if there is one.
-std::optional<Path> label_track_beside(const Path& recording);
 /// Reads what Audacity exports: a start, an end and a label on each line, between tabs.
 std::vector<LabelSpan> read_label_track(const Path& path);
 
 /// Leaves a file with a labelled recording for each span, at this rate. A point gives none.
 void cut_into_spans(RecordingFile& file, const std::vector<LabelSpan>& spans,
                     std::optional<double> rate_hz);
+/// Leaves its recordings whole, with a mark for each span and each point.
+void mark_spans(RecordingFile& file, const std::vector<LabelSpan>& spans,
+                std::optional<double> rate_hz);
 
 /// The labels that an Edge Impulse export lists in its files called info.labels.
 class ListedLabels {

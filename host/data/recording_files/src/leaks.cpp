@@ -17,18 +17,30 @@ struct Movement {
     // A signal shows what it is long before this.
     constexpr std::size_t most_steps = 100'000;
     const std::size_t width = recordings.channels.size();
-    const double first = recordings.all[0].values[channel];
+    std::optional<double> first;
     for (const Recording& recording : recordings.all) {
-      const SampleValues& values = recording.values;
-      std::set<double> met = {values[channel]};
-      for (std::size_t i = channel; i < values.size() && steps.size() < most_steps; i += width) {
-        ++samples;
-        varies = varies || values[i] != first;
-        is_whole = is_whole && values[i] == std::floor(values[i]);
-        if (i == channel || values[i] == values[i - width]) continue;
-        steps.push_back(values[i] - values[i - width]);
-        returns = returns || !met.insert(values[i]).second;
-      }
+      // Each marked run is as a recording of its own.
+      std::set<std::size_t> starts = {0};
+      for (const Mark& mark : recording.marks) starts.insert({mark.first, mark.end});
+      std::set<double> met;
+      std::size_t sample = 0;
+      double before = 0;
+      recording.values.read(width, [&](std::span<const double> some) {
+        for (std::size_t i = channel; i < some.size() && steps.size() < most_steps; i += width) {
+          const double step = some[i] - std::exchange(before, some[i]);
+          ++samples;
+          first = first.value_or(some[i]);
+          varies = varies || some[i] != first;
+          is_whole = is_whole && some[i] == std::floor(some[i]);
+          if (starts.contains(sample++)) {
+            met = {some[i]};
+          } else if (step != 0) {
+            steps.push_back(step);
+            returns = returns || !met.insert(some[i]).second;
+          }
+        }
+        return steps.size() < most_steps;
+      });
     }
   }
 

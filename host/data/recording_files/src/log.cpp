@@ -5,6 +5,7 @@
 #include "clock.hpp"
 #include "formats.hpp"
 #include "log_plan.hpp"
+#include "long_log.hpp"
 #include "parts.hpp"
 #include "support/progress.hpp"
 
@@ -20,31 +21,22 @@ struct LogColumn {
   bool is_wanted = false;
 };
 
+/// Makes recordings of some of a log's rows, which are usually all of them.
 class LogReader {
  public:
-  LogReader(InputStream& in, const RecordingRequest& request, const Preamble& preamble,
-            bool is_labelled_by_path)
+  /// It keeps its notes to itself unless it `is_first`.
+  LogReader(const DataRows& rows, const LogPlan& plan, const std::string& source,
+            const RecordingRequest& request, const Preamble& preamble, bool is_first)
       : request_(request),
         preamble_(preamble),
-        rows_(in, request.data, /*is_log=*/true),
-        plan_(rows_, in.name(), request, preamble, is_labelled_by_path) {
-    log_.source = in.name();
+        rows_(rows),
+        plan_(plan),
+        is_first_(is_first),
+        numbers_(source, request.data.decimal_mark, rows.separator()) {
+    log_.source = source;
     log_.is_log = true;
     log_.trusted = plan_.trusted;
     if (plan_.group) log_.layout.group_column = plan_.names[*plan_.group];
-  }
-
-  RecordingFile read() && {
-    read_rows();
-    if (lines_.empty()) return std::move(log_);
-    choose_channels();
-    cut();
-    find_rates();
-    return std::move(log_);
-  }
-
- private:
-  void read_rows() {
     if (request_.channels.empty() && plan_.features.size() > max_channels + 1)
       check_size(log_.source, plan_.features.size(), 0);
     for (const std::size_t c : plan_.features) {
@@ -55,20 +47,9 @@ class LogReader {
       const std::string unit = rows_.unit_of(c);
       columns_.back().values.set_unit(unit.empty() ? preamble_.unit_of(c) : unit);
     }
-    NumberReader reader(log_.source, request_.data.decimal_mark, rows_.separator());
-    for (const Record& record : plan_.sample()) add_row(record, reader);
-    for (Record record; rows_.next(record);) add_row(record, reader);
-    for (LogColumn& column : columns_) reader.take_unit_off(column.values, lines_, false);
-    if (has_targets()) targets_.set_unit(rows_.unit_of(*plan_.label));
-    reader.take_unit_off(targets_, lines_, false);
-    reader.finish();
-    // Some programs end every line twice.
-    const auto spaced = static_cast<std::size_t>(std::ranges::count(blanks_, 1));
-    const auto close = static_cast<std::size_t>(std::ranges::count(blanks_, 0));
-    usual_blanks_ = spaced > 1 && close <= 1 + spaced / 10 ? 1 : 0;
   }
 
-  void add_row(const Record& record, NumberReader& reader) {
+  void add_row(const Record& record) {
     check_size(log_.source, 1, (lines_.size() + 1) * columns_.size());
     lines_.push_back(record.line);
     blanks_.push_back(record.blanks_before);
@@ -78,15 +59,36 @@ class LogReader {
       if (const auto seconds = column.holds_dates ? parse_date_time(cell) : std::nullopt) {
         column.values.add_number(*seconds);
       } else {
-        reader.add(cell, column.values, record.line);
+        numbers_.add(cell, column.values, record.line);
       }
     }
     if (has_targets()) {
-      reader.add(record[*plan_.label], targets_, record.line);
+      numbers_.add(record[*plan_.label], targets_, record.line);
     } else if (plan_.label) {
       labels_.add(record[*plan_.label]);
     }
     if (plan_.group) groups_.add(record[*plan_.group]);
+  }
+
+  RecordingFile finish() && {
+    for (LogColumn& column : columns_) numbers_.take_unit_off(column.values, lines_, false);
+    if (has_targets()) targets_.set_unit(rows_.unit_of(*plan_.label));
+    numbers_.take_unit_off(targets_, lines_, false);
+    numbers_.finish();
+    if (lines_.empty()) return std::move(log_);
+    // Some programs end every line twice.
+    const auto spaced = static_cast<std::size_t>(std::ranges::count(blanks_, 1));
+    const auto close = static_cast<std::size_t>(std::ranges::count(blanks_, 0));
+    usual_blanks_ = spaced > 1 && close <= 1 + spaced / 10 ? 1 : 0;
+    choose_channels();
+    cut();
+    find_rates();
+    return std::move(log_);
+  }
+
+ private:
+  void tell(const std::string& message) const {
+    if (is_first_) note(message);
   }
 
   [[nodiscard]] std::string place(std::size_t row) const {
@@ -111,12 +113,12 @@ class LogReader {
         column.index + 1);
   }
 
-  /// Whether the label or the group changes at this row, which is not the first.
+  /// Whether another label or group starts a recording at this row, which is not the first.
   [[nodiscard]] bool is_new(std::size_t row) const {
     const auto changes = [row](const Labels& labels) {
       return !labels.rows.empty() && labels.rows[row] != labels.rows[row - 1];
     };
-    return changes(labels_) || changes(groups_);
+    return (!request_.for_events && changes(labels_)) || changes(groups_);
   }
 
   [[nodiscard]] ClockHints clock_hints() const {
@@ -144,13 +146,13 @@ class LogReader {
         log_.channels.push_back(values.name());
         log_.units.push_back(values.unit());
         if (!column.is_wanted && is_named_for_time(values.name())) {
-          note(fmt::format(
+          tell(fmt::format(
               "{}: {} does not rise as time does, so it is a channel. --ignore leaves it out.",
               log_.source, in_quotes(values.name())));
         }
       } else {
         plan_.refuse_if_label(values);
-        note(fmt::format("{}: {} does not hold numbers, and is left out.", log_.source,
+        tell(fmt::format("{}: {} does not hold numbers, and is left out.", log_.source,
                          in_quotes(values.name())));
       }
     }
@@ -161,7 +163,7 @@ class LogReader {
                        log_.source, in_quotes(*lacking), some_names(plan_.names));
     }
     if (!plan_.has_header && !are_unnamed(request_.channels))
-      note(fmt::format("{} has no header, so its channels are taken in the model's order.",
+      tell(fmt::format("{} has no header, so its channels are taken in the model's order.",
                        log_.source));
     if (channels_.empty()) {
       throw InputError(
@@ -181,7 +183,7 @@ class LogReader {
   void find_rates() {
     if (!clock_ || !clock_->unit()) {
       if (clock_ && request_.channels.empty()) {
-        note(fmt::format("{}: {} counts the samples, and is no channel.", log_.source,
+        tell(fmt::format("{}: {} counts the samples, and is no channel.", log_.source,
                          in_quotes(clock_->name())));
       }
       for (Recording& recording : log_.all) recording.rate_hz = preamble_.rate_hz;
@@ -205,7 +207,7 @@ class LogReader {
     }
     if (clock_ && std::isnan(clock_->time(row))) return &clock_->name();
     if (!request_.needs_labels) return nullptr;
-    if (plan_.label &&
+    if (plan_.label && !request_.for_events &&
         (has_targets() ? !std::isfinite(targets_.number(row)) : labels_.name_at(row).empty()))
       return &plan_.names[*plan_.label];
     return plan_.group && is_missing(groups_.name_at(row)) ? &plan_.names[*plan_.group] : nullptr;
@@ -231,14 +233,15 @@ class LogReader {
     }
     add_recordings(first, lines_.size());
     if (!gaps.empty()) {
-      note(fmt::format(
+      tell(fmt::format(
           "{} is cut at {}, where a line is blank or time jumps. The first is before line {}.",
           log_.source, counted(gaps.size(), "gap"), lines_[gaps[0]]));
     }
     if (incomplete.empty()) return;
     std::vector<std::string> lost = labels_.names.words();
     std::erase_if(lost, [&](const std::string& label) {
-      return label.empty() || (log_.labels && log_.labels->names.find(label));
+      return label.empty() || request_.for_events ||
+             (log_.labels && log_.labels->names.find(label));
     });
     warn(fmt::format(
         "{}: {} has no value. Left out {} with a missing value, each as a gap{}. Fill them in, or "
@@ -257,6 +260,22 @@ class LogReader {
     }
   }
 
+  [[nodiscard]] const std::string& label_at(std::size_t row) const {
+    const std::string& label = labels_.name_at(row);
+    if (label.find_first_of("\r\n") == std::string::npos) return label;
+    throw InputError("{}: the label holds a line break. Correct it.", place(row));
+  }
+
+  [[nodiscard]] std::vector<Mark> runs_in(std::size_t first, std::size_t end) const {
+    std::vector<Mark> runs;
+    for (std::size_t row = first; row < end; ++row) {
+      if (row == first || labels_.rows[row] != labels_.rows[row - 1])
+        runs.push_back({label_at(row), row - first});
+      runs.back().end = row - first + 1;
+    }
+    return runs;
+  }
+
   void add_recording(std::size_t first, std::size_t end) {
     Recording& recording = log_.all.emplace_back(Recording{{}, place(first), log_.source, first});
     std::vector<double>& values = recording.values.as_doubles();
@@ -269,10 +288,8 @@ class LogReader {
       add_label(log_.labels, plan_.names[*plan_.label], targets_.text(end - 1).value_or("NA"));
       log_.labels->unit = targets_.unit();
     } else if (plan_.label) {
-      const std::string& label = labels_.name_at(first);
-      if (label.find_first_of("\r\n") != std::string::npos)
-        throw InputError("{}: the label holds a line break. Correct it.", place(first));
-      add_label(log_.labels, plan_.names[*plan_.label], label);
+      add_label(log_.labels, plan_.names[*plan_.label], request_.for_events ? "" : label_at(first));
+      if (request_.for_events && request_.needs_labels) recording.marks = runs_in(first, end);
     }
     if (plan_.group) add_label(log_.groups, plan_.names[*plan_.group], groups_.name_at(first));
     if (clock_ && clock_->unit()) recording.start_seconds = clock_->time(first) * *clock_->unit();
@@ -280,8 +297,10 @@ class LogReader {
 
   const RecordingRequest& request_;
   const Preamble& preamble_;
-  DataRows rows_;
-  LogPlan plan_;
+  const DataRows& rows_;
+  const LogPlan& plan_;
+  bool is_first_;
+  NumberReader numbers_;
   RecordingFile log_;
 
   // Each of these has an entry for each row.
@@ -312,7 +331,19 @@ RecordingFile read_log(InputStream& in, RecordingRequest request, bool is_labell
     note(fmt::format("{}: the first {} taken as settings.", in.name(),
                      preamble.lines == 1 ? "line is" : counted(preamble.lines, "line") + " are"));
   }
-  return LogReader(in, request, preamble, is_labelled_by_path).read();
+  DataRows rows(in, request.data, /*is_log=*/true);
+  const LogPlan plan(rows, in.name(), request, preamble, is_labelled_by_path);
+  if (request.for_events) {
+    return read_in_parts(plan.sample(), rows, [&](std::span<const Record> part, bool is_first) {
+      LogReader reader(rows, plan, in.name(), request, preamble, is_first);
+      for (const Record& record : part) reader.add_row(record);
+      return std::move(reader).finish();
+    });
+  }
+  LogReader reader(rows, plan, in.name(), request, preamble, /*is_first=*/true);
+  for (const Record& record : plan.sample()) reader.add_row(record);
+  for (Record record; rows.next(record);) reader.add_row(record);
+  return std::move(reader).finish();
 }
 
 }  // namespace polycirc::host

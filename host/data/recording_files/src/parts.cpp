@@ -71,12 +71,19 @@ void match_channels(Recordings& recordings, std::span<const std::string> wanted,
 void keep_channels(Recordings& recordings, std::span<const std::size_t> chosen) {
   const std::size_t width = recordings.channels.size();
   for (Recording& recording : recordings.all) {
-    std::vector<double> kept;
-    kept.reserve(recording.values.size() / width * chosen.size());
-    for (std::size_t at = 0; at < recording.values.size(); at += width) {
-      for (const std::size_t channel : chosen) kept.push_back(recording.values[at + channel]);
-    }
-    recording.values = std::move(kept);
+    const auto keep =
+        [width, chosen = std::vector(chosen.begin(), chosen.end())](std::vector<double>& values) {
+          std::vector<double> kept;
+          for (std::size_t at = 0; at < values.size(); at += width) {
+            for (const std::size_t channel : chosen) kept.push_back(values[at + channel]);
+          }
+          values = std::move(kept);
+        };
+    SampleValues& values = recording.values;
+    const bool is_streamed = values.is_streamed();
+    const std::size_t size = values.size() / width * chosen.size();
+    values = std::move(values).changed(width, size, keep);
+    if (!is_streamed) values = values.copy(0, size);
   }
   std::vector<std::string> names;
   std::vector<std::string> units;
@@ -94,6 +101,16 @@ void check_units(const Recordings& recordings, const std::string& owner,
     check_unit(recordings.source, recordings.channels[c], recordings.unit_of(c), owner, wanted[c]);
 }
 
+void require_finite(std::span<const double> values, std::size_t before, std::size_t channels,
+                    const std::string& place) {
+  const auto bad = std::ranges::find_if(values, [](double value) { return !std::isfinite(value); });
+  if (bad == values.end()) return;
+  const std::size_t at = before + static_cast<std::size_t>(bad - values.begin());
+  throw InputError("{}: sample {} of channel {} is {}. Fill it in, or move the recording away.",
+                   place, at / channels + 1, at % channels + 1,
+                   std::isnan(*bad) ? "missing" : "infinite");
+}
+
 void add_case(Recordings& recordings, std::vector<double> values, std::string place) {
   throw_if_interrupted();
   const std::size_t width = recordings.channels.size();
@@ -102,13 +119,7 @@ void add_case(Recordings& recordings, std::vector<double> values, std::string pl
   const std::size_t samples = (static_cast<std::size_t>(values.rend() - last) + width - 1) / width;
   if (samples == 0) throw InputError("{} has no samples. Check how it was saved.", place);
   values.resize(samples * width);
-  if (const auto bad = std::ranges::find_if(values, [](double v) { return !std::isfinite(v); });
-      bad != values.end()) {
-    const auto at = static_cast<std::size_t>(bad - values.begin());
-    throw InputError("{}: sample {} of channel {} is {}. Fill it in, or move the recording away.",
-                     place, at / width + 1, at % width + 1,
-                     std::isnan(*bad) ? "missing" : "infinite");
-  }
+  require_finite(values, 0, width, place);
   const std::size_t count = recordings.all.size();
   const std::uint64_t before =
       count == 0 ? 0 : recordings.all.back().first_sample + recordings.length_of(count - 1);

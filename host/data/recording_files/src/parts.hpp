@@ -31,6 +31,10 @@ void keep_channels(Recordings& recordings, std::span<const std::size_t> chosen);
 void check_units(const Recordings& recordings, const std::string& owner,
                  std::span<const std::string> wanted);
 
+/// `before` is the number of the recording's values that come before these.
+void require_finite(std::span<const double> values, std::size_t before, std::size_t channels,
+                    const std::string& place);
+
 /// Adds a whole example, less the NaN that pads its end. Any other NaN is refused.
 void add_case(Recordings& recordings, std::vector<double> values, std::string place);
 

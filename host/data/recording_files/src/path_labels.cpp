@@ -75,9 +75,9 @@ std::optional<std::vector<PathFields>> by_models_pattern(std::span<const PathToL
   if (!all) return std::nullopt;
   const std::vector<std::string> classes = text::class_names(model);
   const auto is_known = [&](const PathFields& fields) {
-    return model.task() == Task::regress    ? parse_number(fields.label).has_value()
-           : model.task() == Task::classify ? std::ranges::count(classes, fields.label) > 0
-                                            : !names_an_origin(fields.label);
+    return model.task() == Task::regress   ? parse_number(fields.label).has_value()
+           : model.task() != Task::anomaly ? std::ranges::count(classes, fields.label) > 0
+                                           : !names_an_origin(fields.label);
   };
   if (std::ranges::none_of(*all, is_known)) return std::nullopt;
   for (std::size_t f = 0; f < files.size(); ++f) {

@@ -1,14 +1,11 @@
 #include "folder.hpp"
 
-#include <samplerate.h>
-
 #include <algorithm>
 #include <cmath>
 
 #include "clock.hpp"
 #include "parts.hpp"
 #include "support/error.hpp"
-#include "support/interrupt.hpp"
 #include "support/progress.hpp"
 #include "support/text.hpp"
 
@@ -130,62 +127,7 @@ void check_given_rate(std::span<const RateShare> shares, const RecordingRequest&
       request.data.path, shares[0].rate_hz, *trained, *given);
 }
 
-/// libsamplerate works in floats and takes silence to lie beyond the ends. So it is given only what
-/// differs from the straight line between the ends, which it would not change.
-void resample_channel(std::span<const double> from, std::span<double> to, std::size_t channel,
-                      std::size_t channels, double ratio) {
-  const std::size_t length = from.size() / channels;
-  const double first = from[channel];
-  const double slope = (from[(length - 1) * channels + channel] - first) /
-                       static_cast<double>(std::max<std::size_t>(length - 1, 1));
-  // Some silence follows, so that the last samples come out too.
-  std::vector<float> in(length + static_cast<std::size_t>(4 + 4 / ratio));
-  for (std::size_t i = 0; i < length; ++i) {
-    const double rest = from[i * channels + channel] - (first + slope * static_cast<double>(i));
-    in[i] = static_cast<float>(std::clamp(rest, -1e30, 1e30));
-  }
-  std::vector<float> out(to.size() / channels);
-  SRC_DATA job{};
-  job.data_in = in.data();
-  job.data_out = out.data();
-  job.input_frames = static_cast<long>(in.size());
-  job.output_frames = static_cast<long>(out.size());
-  job.src_ratio = ratio;
-  if (const int error = src_simple(&job, SRC_SINC_MEDIUM_QUALITY, 1))
-    throw Failure("cannot resample: {}", src_strerror(error));
-  for (std::size_t i = 0; i < out.size(); ++i)
-    to[i * channels + channel] = out[i] + (first + slope * (static_cast<double>(i) / ratio));
-}
-
 }  // namespace
-
-void resample(Recording& recording, std::size_t channels, double rate_hz) {
-  const double ratio = rate_hz / recording.rate_hz.value();
-  if (src_is_valid_ratio(ratio) == 0) {
-    throw InputError(
-        "{} is sampled at {:.6g} Hz, which is over 256 times from {:.6g} Hz. Record it at a nearer "
-        "rate, or if its time column is wrong, --ignore that and give --rate.",
-        recording.place, *recording.rate_hz, rate_hz);
-  }
-  const auto scaled = [](std::size_t samples, double factor) {
-    return static_cast<std::size_t>(std::llround(static_cast<double>(samples) * factor));
-  };
-  const std::size_t length =
-      std::max<std::size_t>(scaled(recording.values.size() / channels, ratio), 1);
-  check_size(recording.place, channels, length);
-  std::vector<double> values(length * channels);
-  for (std::size_t c = 0; c < channels; ++c) {
-    throw_if_interrupted();
-    resample_channel(recording.values.as_doubles(), values, c, channels, ratio);
-  }
-  recording.values = std::move(values);
-  // A label is no signal, so each sample takes the nearest.
-  const std::vector<double> targets = std::exchange(recording.targets, {});
-  for (std::size_t i = 0; i < length && !targets.empty(); ++i)
-    recording.targets.push_back(targets[std::min(scaled(i, 1 / ratio), targets.size() - 1)]);
-  recording.first_sample = scaled(recording.first_sample, ratio);
-  recording.rate_hz = rate_hz;
-}
 
 std::optional<double> bring_to_one_rate(std::span<RecordingFile> files,
                                         const RecordingRequest& request) {

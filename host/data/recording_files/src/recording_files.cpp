@@ -67,6 +67,10 @@ Recordings load_recordings(const RecordingRequest& request) {
 
   Recordings all = gather(files, is_lone ? files[0].source : request.data.path);
   all.layout.rate_hz = rate_hz;
+  for (std::size_t r = 0; r < all.all.size() && request.for_events && all.labels; ++r) {
+    const std::string& label = all.labels->name_at(r);
+    if (!label.empty()) all.all[r].marks = {{label, 0, all.length_of(r), /*is_clip=*/true}};
+  }
   if (request.channels.empty() && files[0].is_log) leave_out_leaks(all, request);
   return all;
 }

@@ -119,11 +119,20 @@ std::optional<Recording> side_by_side(const Recording& a, std::size_t a_width, c
   if (a.start_seconds && rate_hz > 0)
     both.start_seconds = *a.start_seconds + static_cast<double>(first) / rate_hz;
   std::vector<double>& values = both.values.as_doubles();
+  const std::vector<double> a_values = a.values.copy(0, a.values.size());
+  const std::vector<double> b_values = b.values.copy(0, b.values.size());
+  for (const Mark& mark : a.marks) {
+    const auto from = std::max(static_cast<std::int64_t>(mark.first), first) - first;
+    const auto to = std::min(static_cast<std::int64_t>(mark.end), end) - first;
+    if (from < to)
+      both.marks.push_back(
+          {mark.label, static_cast<std::uint64_t>(from), static_cast<std::uint64_t>(to)});
+  }
   for (std::int64_t s = first; s < end; ++s) {
     const auto at = static_cast<std::size_t>(s);
     const auto b_at = static_cast<std::size_t>(s - shift);
-    for (std::size_t c = 0; c < a_width; ++c) values.push_back(a.values[at * a_width + c]);
-    for (std::size_t c = 0; c < b_width; ++c) values.push_back(b.values[b_at * b_width + c]);
+    for (std::size_t c = 0; c < a_width; ++c) values.push_back(a_values[at * a_width + c]);
+    for (std::size_t c = 0; c < b_width; ++c) values.push_back(b_values[b_at * b_width + c]);
     if (!a.targets.empty()) both.targets.push_back(a.targets[at]);
   }
   return both;

@@ -18,6 +18,8 @@ class DeviceClient : public Requester {
     std::uint32_t class_index = 0;
     /// With any probabilities after them.
     std::vector<std::uint32_t> scores;
+    /// A detector's: the samples that it took, up to the one that gave this.
+    std::uint32_t taken = 0;
   };
 
   struct StoreStatus {
@@ -43,6 +45,9 @@ class DeviceClient : public Requester {
   /// Sends samples that follow so many others of their recording. Gives the answer that the last of
   /// them completes, or nothing if the line lost a reply, and the recording has to begin again.
   std::optional<Answer> push(Row samples, std::uint32_t position, bool ends);
+  /// The same for a detector, which gives nothing if it took them all and has no answer. A lost
+  /// reply may have had an event in it, so then it fails.
+  std::optional<Answer> listen(Row samples, std::uint32_t position);
   /// The row is learnt exactly once. The answer is absent if the line lost it.
   std::optional<Answer> learn(Row row, std::uint32_t label);
   std::vector<std::int8_t> read_counters(std::uint32_t count);
@@ -60,7 +65,7 @@ class DeviceClient : public Requester {
  private:
   void write_chunks(link::Command command, std::span<const std::uint8_t> bytes);
   void read_greeting(const Reply& reply);
-  [[nodiscard]] Answer read_answer(const Reply& reply) const;
+  [[nodiscard]] Answer read_answer(const Reply& reply, bool has_taken = false) const;
 
   link::Greeting greeting_;
 };

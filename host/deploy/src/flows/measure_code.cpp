@@ -5,6 +5,7 @@
 
 #include "embedded/deploy.hpp"
 #include "model/target.hpp"
+#include "stages/events.hpp"
 #include "stages/test_rows.hpp"
 #include "support/error.hpp"
 #include "support/process.hpp"
@@ -54,6 +55,22 @@ Rows slow_rows(const Model& model, std::size_t count) {
   return rows;
 }
 
+/// For each row: a detector's score of its first kind, after that and the `lead_bytes` before it.
+std::vector<std::uint32_t> second_scores(const Model& model, Row samples, std::size_t lead_bytes) {
+  const StoredModel silent = with_event_threshold(model, EventHead::never);
+  const std::unique_ptr<Target> host = open_host(*silent, /*learner=*/false);
+  std::vector<std::uint32_t> scores;
+  for (; samples.size() > lead_bytes; samples = samples.subspan(model.row_bytes())) {
+    std::uint32_t& score = scores.emplace_back();
+    for (const Row some :
+         {samples.first(model.row_bytes()), samples.subspan(model.row_bytes(), lead_bytes)}) {
+      if (const Pushed pushed = host->push(some, some.data() == samples.data()); pushed.answer)
+        score = pushed.answer->scores[0];
+    }
+  }
+  return scores;
+}
+
 }  // namespace
 
 MeasuredCode measure_code(const Model& model, CExportOptions options) {
@@ -74,19 +91,20 @@ MeasuredCode measure_code(const Model& model, CExportOptions options) {
         "more. Leave out --measure, or train to a budget.");
   }
 
+  const std::string samples = std::string(lead_bytes, '\0').append(text_of(rows.bytes));
   const TemporaryFolder folder;
   options.name = "m";
   folder.add(export_c(model, options));
   folder.add(embedded::deploy.under("sim/measure/"));
   folder.add(
-      {{"rows.bin", std::string(lead_bytes, '\0').append(text_of(rows.bytes))},
+      {{"rows.bin", samples},
        {"subject.h",
         fmt::format("#define ROWS {}u\n#define LEAD_BYTES {}u\n#define PAINTED_WORDS {}u\n"
                     "#define LEARNER {:d}\n#define PROBABILITIES {:d}\n#define FILL m_{}\n#define "
-                    "FRAMES {:d}\n",
+                    "FRAMES {:d}\n#define ROW_BYTES {}u\n",
                     rows.view().size(), lead_bytes, bound.ram_bytes / 2 + 1024, options.learner,
                     footprint.gives_probabilities, model.stage(0).only_gathers ? "gather" : "push",
-                    model.stage(0).takes_samples)}});
+                    model.stage(0).takes_samples, model.row_bytes())}});
   Command compile = {compiler, "-Os", "-ffunction-sections", "-fdata-sections", "-nostdlib"};
   compile.insert(compile.end(), rig.compiler_flags.begin(), rig.compiler_flags.end());
   if (footprint.gives_probabilities) compile.emplace_back("m_head.c");
@@ -107,14 +125,25 @@ MeasuredCode measure_code(const Model& model, CExportOptions options) {
     return static_cast<std::uint64_t>(
         std::llround(static_cast<double>(next()) / rig.ticks_per_instruction));
   };
-  MeasuredCode measured{
-      {next(), next()}, rows.view().size(), next_instructions(), next_instructions()};
-  const Answers answers = open_host(model, /*learner=*/false)->run(rows.view(), {});
-  for (const std::uint32_t expected : answers.classes) {
+  MeasuredCode measured{{next(), next()},
+                        rows.view().size(),
+                        next_instructions(),
+                        next_instructions(),
+                        next_instructions()};
+  const bool detects = model.task() == Task::detect;
+  for (const std::uint32_t expected :
+       detects ? second_scores(model, bytes_of(samples), lead_bytes)
+               : open_host(model, /*learner=*/false)->run(rows.view(), {}).classes) {
     if (const std::uint64_t answer = next(); answer != expected)
       throw Failure("the compiled C answers {} where the host answers {}.", answer, expected);
     measured.cost.instructions = std::max(measured.cost.instructions, next_instructions());
   }
+  if (!detects) return measured;
+  const std::uint64_t each_second = parts_of(framing.rate_samples, framing.rate_seconds);
+  measured.cost.instructions_per_second =
+      measured.cost.instructions * parts_of(each_second, framing.hop);
+  measured.cost.instructions_per_second_at_rest =
+      measured.resting_block * parts_of(each_second, model.stage(0).hop);
   return measured;
 }
 

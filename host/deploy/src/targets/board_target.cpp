@@ -46,6 +46,18 @@ class BoardTarget : public Target {
     return answers;
   }
 
+  Pushed push(Row samples, bool are_first) override {
+    if (are_first) position_ = 0;
+    heard_ = device_.listen(samples, position_);
+    Pushed pushed{heard_ ? heard_->taken : samples.size() / model_.step_bytes()};
+    for (std::size_t i = 0; i < std::min(pushed.samples, samples.size()); ++i)
+      position_ = link::next_position(position_);
+    if (!heard_) return pushed;
+    cost_.add(heard_->ticks * connection_->cost_per_tick());
+    pushed.answer = {heard_->class_index, heard_->scores};
+    return pushed;
+  }
+
   std::vector<std::int8_t> counters() override {
     return device_.read_counters(model_.counter_count());
   }
@@ -79,6 +91,7 @@ class BoardTarget : public Target {
   RowCost cost_;
   std::vector<std::uint8_t> last_row_;
   std::uint32_t position_ = 0;
+  std::optional<DeviceClient::Answer> heard_;
 };
 
 }  // namespace

@@ -44,18 +44,19 @@ void DeviceClient::read_greeting(const Reply& reply) {
     size += sizeof(Field);
   });
   expect_ok(reply, size);
-  expect_replies_of(std::max(link::max_chunk, answer_bytes(results_of(greeting_))));
+  expect_replies_of(std::max(link::max_chunk, answer_bytes(results_of(greeting_)) + 4));
   if (greeting_.version != link::protocol_version) {
     throw Failure("{} speaks version {} of the protocol. Upgrade polycirc.", name(),
                   greeting_.version);
   }
 }
 
-DeviceClient::Answer DeviceClient::read_answer(const Reply& reply) const {
-  expect_ok(reply, answer_bytes(results_of(greeting_)));
+DeviceClient::Answer DeviceClient::read_answer(const Reply& reply, bool has_taken) const {
+  expect_ok(reply, answer_bytes(results_of(greeting_)) + (has_taken ? 4 : 0));
   link::FieldReader fields(reply.fields);
   Answer answer{.ticks = fields.integer(4), .class_index = fields.integer(2), .scores = {}};
   while (answer.scores.size() < results_of(greeting_)) answer.scores.push_back(fields.integer(2));
+  if (has_taken) answer.taken = fields.integer(4);
   return answer;
 }
 
@@ -69,6 +70,17 @@ std::optional<DeviceClient::Answer> DeviceClient::push(Row samples, std::uint32_
       link::Command::push, with_argument(position | (ends ? link::ends_recording : 0), samples));
   if (reply.outcome == link::Outcome::out_of_range && reply.after_repeat) return std::nullopt;
   return read_answer(reply);
+}
+
+std::optional<DeviceClient::Answer> DeviceClient::listen(Row samples, std::uint32_t position) {
+  const Reply reply = exchange(link::Command::push, with_argument(position, samples));
+  if (reply.outcome == link::Outcome::out_of_range && reply.after_repeat)
+    throw Failure(
+        "a reply from {} was lost, and perhaps an event with it. Check the cable, and run this "
+        "again.",
+        name());
+  if (reply.outcome == link::Outcome::ok && reply.fields.empty()) return std::nullopt;
+  return read_answer(reply, /*has_taken=*/true);
 }
 
 std::optional<DeviceClient::Answer> DeviceClient::learn(Row row, std::uint32_t label) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "model/event_card.hpp"
 #include "model/scorecard.hpp"
 #include "model/trade_off.hpp"
 #include "polycirc/image/model.hpp"
@@ -38,5 +39,18 @@ struct ReportFacts {
 
 /// One page of HTML that has no script, and loads nothing.
 std::string report_page(const ReportFacts& facts);
+
+struct EventReportFacts {
+  const Model& model;
+  std::string source;
+  const EventCard& card;
+  /// Its recordings: "test" or "held-out".
+  std::string_view scored_on;
+  std::vector<BoardCosts> costs;
+  std::span<const StressedEvents> stressed = {};
+};
+
+/// The same for a detector.
+std::string report_page(const EventReportFacts& facts);
 
 }  // namespace polycirc::host

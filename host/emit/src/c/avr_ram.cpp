@@ -24,14 +24,15 @@ std::size_t class_name_bytes(const Model& model) {
 
 std::uint64_t set_avr_ram(const Model& model, const RamUse& use, std::size_t state_bytes,
                           std::size_t word_bytes, text::Templates& values) {
-  const std::uint64_t row = model.row_bytes();
+  const bool detects = model.task() == Task::detect;
+  const std::uint64_t row = detects ? 0 : model.row_bytes();
   const std::uint64_t model_stack = state_bytes > 0 ? use.stack() : use.answer_stack;
   const std::uint64_t model_globals = row + use.lasting + state_bytes + class_name_bytes(model);
   const std::uint64_t sketch_globals = model_globals + arduino_globals;
   const std::uint64_t sketch_stack =
       std::max<std::uint64_t>(model_stack, word_bytes + reading_frames) + sketch_frames;
   values.set("CLASSIFYING_STACK", use.answer_stack)
-      .set("CLASSIFYING_RAM", row + use.answer_stack)
+      .set("CLASSIFYING_RAM", (detects ? use.lasting : row) + use.answer_stack)
       .set("LEARNING_STACK", use.lesson_stack)
       .set("LEARNING_RAM", row + state_bytes + use.lesson_stack)
       .set("SKETCH_GLOBALS", sketch_globals)

@@ -71,6 +71,8 @@ text::Templates describe_model(const Model& model, const CExportOptions& options
   if (framing) {
     values.flag("timed", framing->rate_seconds != 0)
         .set("SECOND_BOUND", with_commas(plan.cost.instructions_per_second))
+        .set("REST_BOUND", with_commas(plan.cost.instructions_per_second_at_rest))
+        .set("CALL_BOUND", with_commas(plan.cost.instructions_per_call))
         .set("RATE", fmt::format("{:#.9g}", rate_hz(*framing).value_or(0)))
         .set("LONG", std::max(framing->row_bytes(), framing->hop) > 0xFFFF ? "ul" : "u");
   }
@@ -86,11 +88,15 @@ text::Templates describe_model(const Model& model, const CExportOptions& options
 
 FileSet c_files(const Model& model, const text::Templates& values, const std::string& folder,
                 const std::string& name) {
-  FileSet files = {{folder + name + ".h", values.fill("model.h")},
+  const bool detects = model.task() == Task::detect;
+  const char* const page = detects             ? "detector_page.md"
+                           : framing_of(model) ? "stream_page.md"
+                                               : "page.md";
+  FileSet files = {{folder + name + ".h", values.fill(detects ? "detector.h" : "model.h")},
                    {folder + name + ".c", values.fill("model.c")},
                    {folder + name + "_fields.c", values.fill("fields.c")},
-                   {folder + name + "_reals.c", values.fill("reals.c")},
-                   {name + ".md", values.fill(framing_of(model) ? "stream_page.md" : "page.md")}};
+                   {name + ".md", values.fill(page)}};
+  if (!detects) files[folder + name + "_reals.c"] = values.fill("reals.c");
   if (calibration_of(model) || model.task() == Task::regress)
     files[folder + name + "_head.c"] = values.fill("head.c");
   return files;
@@ -132,6 +138,10 @@ FileSet export_arduino(const Model& model, const CExportOptions& options) {
   FileSet files = c_files(model, values, "src/", options.name);
   files["library.properties"] = values.fill("library.properties");
   files["library.json"] = values.fill("library.json");
+  if (model.task() == Task::detect) {
+    files["examples/Detect/Detect.ino"] = values.fill("detector_sketch.ino");
+    return files;
+  }
   const bool samples = framing_of(model).has_value();
   files["examples/Classify/Classify.ino"] =
       values.fill(samples ? "stream_sketch.ino" : "sketch.ino");

@@ -22,19 +22,6 @@ struct Point {
   double accuracy = 0;
 };
 
-std::string table_of(const std::vector<std::vector<std::string>>& lines) {
-  text::Lines html;
-  html.add(R"(<div class="wide"><table>)");
-  std::string_view tag = "th";
-  for (const std::vector<std::string>& cells : lines) {
-    std::string line;
-    for (const std::string& cell : cells) line += fmt::format("<{0}>{1}</{0}>", tag, cell);
-    html.add("<tr>{}</tr>", line);
-    tag = "td";
-  }
-  return html.text() + "</table></div>";
-}
-
 /// A line of accuracy, or of another share, against some quantity, from zero to the last point's.
 class Chart {
  public:
@@ -86,6 +73,20 @@ class Chart {
 
 }  // namespace
 
+std::string table_of(const std::vector<std::vector<std::string>>& lines) {
+  text::Lines html;
+  html.add(R"(<div class="wide"><table>)");
+  std::string_view tag = "th";
+  for (const std::vector<std::string>& cells : lines) {
+    std::string line;
+    for (const std::string& cell : cells)
+      line += fmt::format("<{0}>{1}</{0}>", tag, html_text(cell));
+    html.add("<tr>{}</tr>", line);
+    tag = "td";
+  }
+  return html.text() + "</table></div>";
+}
+
 std::string curve_section(const ReportFacts& facts) {
   if (facts.curve.empty()) return "<p>The network is untrained.</p>";
   std::vector<Point> points;
@@ -113,6 +114,25 @@ std::string trade_off_section(std::span<const TradeOff> trade_offs) {
   for (std::size_t i = 0; i < points.size(); ++i)
     chart.mark(points[i], trade_offs[i].chosen ? 8 : 4);
   return chart.svg() + table_of(trade_off_cells(trade_offs));
+}
+
+std::string event_curve_section(const EventCard& card) {
+  const auto point_at = [&](std::uint32_t threshold) {
+    return Point{card.tally.false_alarms_per_hour(threshold),
+                 card.tally.detection_rate(threshold).value_or(0)};
+  };
+  // Far more false alarms than the model's own are of no interest.
+  const double most = 5 * std::max(point_at(card.threshold).x, 4 / card.tally.hours);
+  std::vector<Point> points;
+  for (const std::uint32_t threshold : card.curve()) {
+    const Point point = point_at(threshold);
+    if (point.x <= most) points.insert(points.begin(), point);
+    if (point.x == 0 && threshold >= card.threshold) break;
+  }
+  points.push_back({most, points.back().accuracy});
+  Chart chart(points, "false alarms an hour", 100);
+  chart.mark(point_at(card.threshold), 6);
+  return chart.svg() + table_of(curve_cells(card));
 }
 
 std::string ranking_section(const Model& model, const Ranking& ranking) {

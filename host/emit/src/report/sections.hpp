@@ -13,6 +13,10 @@ namespace polycirc::host {
 /// this.
 std::string html_text(std::string_view text);
 
+/// Its first line is the headings.
+std::string table_of(const std::vector<std::vector<std::string>>& lines);
+
+std::string event_curve_section(const EventCard& card);
 std::string curve_section(const ReportFacts& facts);
 std::string trade_off_section(std::span<const TradeOff> trade_offs);
 std::string confusion_section(const Model& model, const Confusion& confusion);

@@ -13,9 +13,14 @@
 
 namespace polycirc::host {
 
+/// How it codes each channel.
+std::vector<Feature> channels_of(const Model& model);
 /// A recording's codes, a sample after another. It warns if many lie beyond their channel's range.
 std::vector<std::vector<std::int16_t>> code_recordings(const Recordings& recordings,
                                                        std::span<const Feature> channels);
+inline void warn_if_out_of_range(const Recordings& recordings, std::span<const Feature> channels) {
+  code_recordings(recordings, channels);
+}
 /// Fills a row with the samples of one window or one whole recording, as a `SampleStream` would.
 void write_row(const Framing& framing, std::span<const std::int16_t> samples,
                std::span<std::uint8_t> row);

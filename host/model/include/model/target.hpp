@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "model/rows.hpp"
+#include "polycirc/stages/runner.hpp"
 
 namespace polycirc::host {
 
@@ -26,6 +27,13 @@ struct Answers {
     const std::size_t count = scores.size() / classes.size();
     return std::span(scores).subspan(row * count, count);
   }
+};
+
+/// What a detector made of some samples. It stops at the first that gives an answer.
+struct Pushed {
+  std::size_t samples = 0;
+  /// Its scores last until the target's next call.
+  std::optional<Answer> answer = {};
 };
 
 /// The mean cost of a row on a target.
@@ -53,6 +61,8 @@ class Target {
   [[nodiscard]] virtual std::size_t batch_rows() const = 0;
   /// Answers each row, and then learns from it if there are labels, which needs a learner.
   virtual Answers run(RowSpan rows, std::span<const std::uint32_t> labels) = 0;
+  /// Gives a detector up to a row's worth of samples, which may be the first of a recording.
+  virtual Pushed push(Row samples, bool are_first);
   /// A learner's counters.
   virtual std::vector<std::int8_t> counters() = 0;
   /// They are now safe in a file, so a device may let its own be replaced.

@@ -74,6 +74,9 @@ struct CodeCost {
   std::uint64_t instructions = 0;
   /// In the worst second of a stream, or zero if the model has no rate.
   std::uint64_t instructions_per_second = 0;
+  /// With a gate: in a second for which it is closed, and in the longest call that takes a sample.
+  std::uint64_t instructions_per_second_at_rest = 0;
+  std::uint64_t instructions_per_call = 0;
 };
 
 /// Bounds on Verilog: the LUTs that Yosys makes of it, and the cells that nextpnr packs it into.

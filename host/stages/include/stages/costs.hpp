@@ -42,6 +42,8 @@ struct LogicForm {
 std::vector<CodePlan> forms_of_code(const Footprint& footprint);
 /// The pieces of the C in that form.
 Bill bill_for_code(const Footprint& n, const CodePlan& plan, Processor processor);
+/// Those that run for so many samples while the model's gate is closed.
+Bill bill_at_rest(const Footprint& n, std::uint64_t samples);
 
 /// The fastest form within the limits, or failing that the one that passes them least. Without a
 /// limit on flash or instructions it is a loop. The cost includes all that the footprint has.

@@ -16,7 +16,7 @@ struct StackShape {
   TimePool pool;
 };
 
-StagePointer frames_stage(const Frames::Shape& shape);
+StagePointer frames_stage(const Frames::Shape& shape, bool is_gated = false);
 /// `before` is null unless that stage is a layer too.
 StagePointer layer_stage(const CodeLayer::Shape& shape, const CodeLayer::Shape* before);
 StagePointer pool_stage(const TimePool& pool);

@@ -74,6 +74,10 @@ struct TrainOptions {
   std::vector<std::string> normal = {};
   std::optional<double> false_alarm_rate = {};
   std::optional<std::uint32_t> memory_rows = {};
+  /// To detect: `normal` has the background's labels. The threshold is for so many false alarms,
+  /// and an event may be reported so long after its end.
+  std::optional<double> false_alarms_per_hour = {};
+  std::optional<double> within_seconds = {};
 
   /// The side of the block at which tables are applied. Zero keeps a search from trying any.
   std::optional<unsigned> slide = {};
@@ -118,6 +122,10 @@ inline constexpr Range memory_rows{64, 1U << 24};
 
 /// Reads a rate of unknown rows or of false alarms.
 double rate(std::string_view text, std::string_view setting);
+/// Reads a rate such as 1/h.
+double per_hour(std::string_view text, std::string_view setting);
+/// Reads a time such as 2s or 250ms. A bare number is of seconds.
+double seconds(std::string_view text, std::string_view setting);
 }  // namespace allowed
 
 struct DataShape {

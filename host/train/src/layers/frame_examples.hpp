@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../signals/measured.hpp"
+#include "fitted_frames.hpp"
 #include "stages/layers.hpp"
 
 namespace polycirc::host {
@@ -11,7 +12,7 @@ class FrameExamples {
   /// Places the bands, and fits the codes' scales to the examples.
   FrameExamples(const SignalJob& job, const Frames::Shape& shape);
 
-  [[nodiscard]] Frames frames() const { return {shape_, scales_, edges_}; }
+  [[nodiscard]] Frames frames() const { return frames_.view(); }
   /// Gives a window's frames as they were recorded, with their tail.
   void write(std::uint32_t window, std::vector<std::uint8_t>& codes) const;
   /// The same as they might have been. One of the `others` may be heard behind a sound.
@@ -19,13 +20,11 @@ class FrameExamples {
                      std::vector<std::uint8_t>& codes) const;
 
  private:
-  [[nodiscard]] std::vector<std::int32_t> levels_of(Variant variant) const;
-  void fit_scales();
+  [[nodiscard]] std::vector<std::int16_t> samples_of(Variant variant) const;
 
   const SignalJob& job_;
   Frames::Shape shape_;
-  std::vector<Frames::Scale> scales_;
-  std::vector<std::uint16_t> edges_;
+  FittedFrames frames_;
   /// Bands are altered as they are used. Other frames are made of so many altered copies.
   std::uint32_t copies_ = 1;
   /// A copy at a time, and within that a window at a time.

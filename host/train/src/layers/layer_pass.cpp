@@ -122,6 +122,7 @@ void LayerPass::reverse_cut(const std::int32_t* gradients, std::span<const std::
   const auto factor = static_cast<std::int32_t>(scale);
   const std::int32_t gain = codes_per_step(weights_.shape);
   const std::uint32_t end = weights_.shape.top_code() << 16;
+  const std::uint32_t end_to_pull_from = pulls_from_top_ ? 1U << 31 : end;
   gradients_.resize(sums_.size());
   for (std::size_t row = 0; row < starts.size(); ++row) {
     const std::int32_t* const from = gradients + starts[row];
@@ -130,7 +131,9 @@ void LayerPass::reverse_cut(const std::int32_t* gradients, std::span<const std::
     for (std::size_t c = 0; c < width; ++c) {
       const auto gradient =
           static_cast<std::int32_t>((std::int64_t{from[c]} * factor + (1 << 23)) >> 24);
-      const bool is_within = static_cast<std::uint32_t>((normalised[c] - offsets_[c]) * gain) < end;
+      const std::int32_t level = (normalised[c] - offsets_[c]) * gain;
+      const std::uint32_t own_end = gradient > 0 ? end_to_pull_from : end;
+      const bool is_within = static_cast<std::uint32_t>(level) < own_end;
       to[c] = static_cast<std::int16_t>(held_gradient(gradient) * static_cast<int>(is_within));
     }
   }

@@ -44,6 +44,9 @@ class LayerPass {
   /// `weights` must outlive it.
   LayerPass(const LayerWeights& weights, Vectors vectors);
 
+  /// From now on a code at its top is pulled down too, where the gradient asks for that. In the
+  /// last layer of a detector, the worst false alarms would otherwise teach nothing.
+  void pull_from_top() { pulls_from_top_ = true; }
   /// From now on it normalises by these, as the finished layer will, and not by each shard's.
   void settle(std::vector<std::int32_t> steady_means, std::vector<std::int32_t> steady_deviations);
   /// Writes the outputs of patch p at `codes + starts[p]`.
@@ -74,6 +77,7 @@ class LayerPass {
   const LayerWeights& weights_;
   Vectors vectors_;
   bool is_settled_ = false;
+  bool pulls_from_top_ = false;
   /// These three have a line for each patch.
   std::vector<std::int32_t> sums_;
   /// In 256ths of a deviation.

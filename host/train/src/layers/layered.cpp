@@ -1,11 +1,11 @@
 #include "layered.hpp"
 
 #include "../choice.hpp"
-#include "../search/share_out.hpp"
+#include "class_course.hpp"
 #include "model/signals.hpp"
-#include "stack.hpp"
 #include "stack_plan.hpp"
 #include "support/error.hpp"
+#include "support/share_out.hpp"
 #include "support/text.hpp"
 #include "text/description.hpp"
 #include "train/costs.hpp"
@@ -28,9 +28,10 @@ class LayeredTrainer {
   [[nodiscard]] Result train_on(std::span<const std::uint32_t> windows, unsigned haste,
                                 const std::string& title,
                                 std::span<const Split> splits = {}) const {
+    ClassCourse course(job_, examples_, windows, shape_.layers.back());
+    const std::uint64_t length = plan_run_length(job_, shape_, windows.size()) / haste;
     const std::vector<TrainedLayer> layers =
-        train_stack({job_, examples_, shape_, windows,
-                     plan_run_length(job_, shape_, windows.size()) / haste, title});
+        train_stack({shape_.layers, job_.options, job_.kernel, length, title}, course).layers;
     Dataset data = pooled_rows(layers, windows, haste);
     // --epochs is for the layers. The tables have little left to learn.
     TrainOptions options = job_.options;
@@ -128,13 +129,6 @@ class LayeredTrainer {
   FrameExamples examples_;
 };
 
-[[noreturn]] void refuse_stack(const Footprint& least, const TrainOptions& options) {
-  const std::vector<Cost> costs = costs_in_limits(least, options);
-  if (strain(costs) <= 1) refuse_board(options.budget.value(), least);
-  throw InputError("no such layers fit that budget. The least that would do is {}.",
-                   needs_text(costs));
-}
-
 /// Each run is long, so only --folds has them all. But a few groups say little of the others.
 std::span<const Split> telling_splits(const SignalJob& job, std::span<const Split> splits) {
   constexpr std::size_t enough_rows = 300;
@@ -157,6 +151,13 @@ Trial try_briefly(const SignalJob& job, const Contest& contest, const StackShape
 }
 
 }  // namespace
+
+void refuse_stack(const Footprint& least, const TrainOptions& options) {
+  const std::vector<Cost> costs = costs_in_limits(least, options);
+  if (strain(costs) <= 1) refuse_board(options.budget.value(), least);
+  throw InputError("no such layers fit that budget. The least that would do is {}.",
+                   needs_text(costs));
+}
 
 StackChoice choose_stack(const SignalJob& job, const Contest& contest, const LayerOptions& asked) {
   std::vector<StackPlan> plans;
@@ -189,18 +190,22 @@ std::optional<StackChoice> try_layers(const SignalJob& job, const Contest& conte
   return choice;
 }
 
+void check_layer_options(const LayerOptions& asked) {
+  if (asked.width.value_or(0) % CodeLayer::group != 0)
+    throw InputError("--layer-width must be a multiple of {}.", CodeLayer::group);
+  if (asked.weight_bits == 3U) throw InputError("--layer-bits must be 1, 2 or 4.");
+}
+
 void check_layers(const TrainOptions& options, const LayerOptions& asked) {
   if (options.task != Task::classify)
     throw InputError(
-        "layers learn from classes, so they are only for --task classify. Choose other "
+        "layers learn from classes, so they are only for --task classify and detect. Choose other "
         "--features.");
   if (options.is_for_logic())
     throw InputError("{}", pool_stage({})->obstacle(Footprint(0, 0, {}), Language::verilog));
   if (options.slides())
     throw InputError("tables do not slide over what layers give. Leave out --slide.");
-  if (asked.width.value_or(0) % CodeLayer::group != 0)
-    throw InputError("--layer-width must be a multiple of {}.", CodeLayer::group);
-  if (asked.weight_bits == 3U) throw InputError("--layer-bits must be 1, 2 or 4.");
+  check_layer_options(asked);
 }
 
 Training train_layered(const SignalJob& job, const Contest& contest, const StackShape& shape) {

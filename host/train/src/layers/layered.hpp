@@ -7,6 +7,9 @@
 
 namespace polycirc::host {
 
+void check_layer_options(const LayerOptions& asked);
+/// For when not even the `least` layers fit.
+[[noreturn]] void refuse_stack(const Footprint& least, const TrainOptions& options);
 /// Refuses options that cannot go with layers.
 void check_layers(const TrainOptions& options, const LayerOptions& asked);
 

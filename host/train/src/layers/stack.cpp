@@ -2,22 +2,21 @@
 
 #include <deque>
 
-#include "linear_head.hpp"
 #include "support/progress.hpp"
 
 namespace polycirc::host {
 namespace {
 
-/// A batch is always cut in the same way, so the threads make no difference.
-constexpr std::size_t shard_count = 4;
-constexpr std::size_t shard_examples = 16;
+constexpr std::size_t shard_count = Course::shard_count;
+constexpr std::size_t shard_examples = Course::shard_examples;
 
 struct Network {
-  Network(const StackRun& run, Random random) : head(run.job.classes.size(), run.shape, random) {
-    for (const CodeLayer::Shape& shape : run.shape.layers) layers.emplace_back(shape, random);
+  Network(const StackRun& run, std::size_t scores, Random random)
+      : head(scores * (run.layers.back().outputs + 1), Parameters::one / 8, random) {
+    for (const CodeLayer::Shape& shape : run.layers) layers.emplace_back(shape, random);
   }
 
-  LinearHead head;
+  Parameters head;
   std::deque<LayerWeights> layers;
 };
 
@@ -26,43 +25,44 @@ class Shard {
  public:
   Shard(const StackRun& run, const Network& network) : run_(run), network_(network) {
     for (const LayerWeights& weights : network.layers)
-      passes.emplace_back(weights, vectors_of(run.job.kernel));
+      passes.emplace_back(weights, vectors_of(run.kernel));
+    if (run.pulls_from_top) passes.back().pull_from_top();
   }
 
-  void run(std::span<const std::uint32_t> windows, Random random) {
+  void run(Course& course, std::size_t first_example, Random random) {
+    const std::size_t frame_codes = run_.layers.front().inputs;
     std::array<std::uint32_t, shard_examples> lengths = {};
     for (std::size_t e = 0; e < shard_examples; ++e) {
-      vectorised(vectors_of(run_.job.kernel), [&] {
-        run_.examples.write_altered(windows[e], run_.windows, random, frames_.at(e));
-      });
-      lengths.at(e) = static_cast<std::uint32_t>(frames_.at(e).size() / run_.shape.frames.codes());
+      course.write_frames(first_example + e, random, frames_.at(e));
+      lengths.at(e) = static_cast<std::uint32_t>(frames_.at(e).size() / frame_codes);
     }
     for (LayerPass& pass : passes) pass.patches.lay_out(lengths);
     Patches& first = passes.front().patches;
     for (std::size_t frame = 0; const std::vector<std::uint8_t>& codes : frames_) {
       std::ranges::copy(codes, &first.codes[first.frame_starts[frame]]);
-      frame += codes.size() / run_.shape.frames.codes();
+      frame += codes.size() / frame_codes;
     }
     for (std::size_t l = 0; l + 1 < passes.size(); ++l)
       passes[l].forward(passes[l + 1].patches.codes.data(), passes[l + 1].patches.frame_starts);
     const std::vector<std::uint32_t>& last_starts = passes.back().patches.output_starts;
-    const std::size_t width = run_.shape.pool.channels;
+    const std::size_t width = run_.layers.back().outputs;
     outputs_.resize(last_starts.size() * width);
     passes.back().forward(outputs_.data(), last_starts);
 
-    head_gradients.assign(network_.head.weights.values.size(), 0);
+    head_gradients.assign(network_.head.values.size(), 0);
     gradients_.resize(outputs_.size());
     for (std::size_t e = 0, start = 0; e < shard_examples; start += lengths.at(e++) * width) {
-      network_.head.reverse(std::span(outputs_).subspan(start, lengths.at(e) * width),
-                            run_.job.labels[windows[e]], random, head_gradients,
-                            std::span(gradients_).subspan(start));
+      const std::size_t size = lengths.at(e) * width;
+      course.reverse(
+          first_example + e, std::span(outputs_).subspan(start, size), random,
+          {network_.head.values, head_gradients, std::span(gradients_).subspan(start, size)});
     }
 
     passes.back().reverse(gradients_.data(), last_starts, 1 << 24, passes.size() > 1);
     for (std::size_t l = passes.size() - 1; l-- > 0;) {
       const LayerPass& next = passes[l + 1];
       const std::int64_t codes_per_deviation =
-          (std::int64_t{run_.shape.layers[l].top_code()} << 32) / code_range;
+          (std::int64_t{run_.layers[l].top_code()} << 32) / code_range;
       passes[l].reverse(next.input_gradients.data(), next.patches.frame_starts,
                         codes_per_deviation / next.typical_deviation, l > 0);
     }
@@ -113,21 +113,17 @@ TrainedLayer finished(const LayerWeights& weights, const LayerPass& pass) {
 
 class StackTrainer {
  public:
-  explicit StackTrainer(const StackRun& run)
+  StackTrainer(const StackRun& run, Course& course)
       : run_(run),
-        random_(run.job.options.seed),
-        network_(run, Random(random_.next())),
-        team_(std::min<unsigned>(run.job.options.thread_count(), shard_count)) {
+        course_(course),
+        random_(run.options.seed),
+        network_(run, course.score_count(), Random(random_.next())),
+        team_(std::min<unsigned>(run.options.thread_count(), shard_count)) {
     for (std::size_t s = 0; s < shard_count; ++s) shards_.emplace_back(run, network_);
-    const bool is_balanced = run.job.options.balanced.value_or(false);
-    urns_.resize(is_balanced ? run.job.classes.size() : 1);
-    for (const std::uint32_t window : run.windows)
-      urns_[is_balanced ? run.job.labels[window] : 0].push_back(window);
-    std::erase_if(urns_, [](const auto& urn) { return urn.empty(); });
   }
 
-  std::vector<TrainedLayer> train() {
-    const std::uint64_t steps = run_.length / (shard_count * shard_examples) + 1;
+  TrainedStack train() {
+    const std::uint64_t steps = run_.length / Course::batch_examples + 1;
     Progress progress(run_.title, steps);
     for (std::uint64_t step = 0; step < steps; ++step) {
       progress.update(step);
@@ -139,49 +135,47 @@ class StackTrainer {
     layers.reserve(network_.layers.size());
     for (const LayerWeights& weights : network_.layers)
       layers.push_back(finished(weights, shards_.front().passes[layers.size()]));
-    return layers;
+    return {std::move(layers), network_.head.values};
   }
 
  private:
   /// Fixes each layer's normalising at its mean over some batches.
   void settle() {
     constexpr std::int64_t batches = 32;
-    const std::size_t width = run_.shape.pool.channels;
-    std::vector<std::int64_t> means(network_.layers.size() * width);
-    std::vector<std::int64_t> deviations(means.size());
+    using Sums = std::vector<std::vector<std::int64_t>>;
+    Sums means(network_.layers.size());
+    Sums deviations(means.size());
+    const auto add = [](std::span<const std::int32_t> own, std::vector<std::int64_t>& sums) {
+      sums.resize(own.size());
+      for (std::size_t c = 0; c < own.size(); ++c) sums[c] += own[c];
+    };
     for (int batch = 0; batch < batches; ++batch) {
       run_batch();
       for (const Shard& shard : shards_) {
-        for (std::size_t i = 0; i < means.size(); ++i) {
-          means[i] += shard.passes[i / width].means[i % width];
-          deviations[i] += shard.passes[i / width].deviations[i % width];
+        for (std::size_t l = 0; l < means.size(); ++l) {
+          add(shard.passes[l].means, means[l]);
+          add(shard.passes[l].deviations, deviations[l]);
         }
       }
     }
-    const auto of_layer = [&](const std::vector<std::int64_t>& sums, std::size_t l) {
-      std::vector<std::int32_t> own(width);
-      for (std::size_t c = 0; c < width; ++c)
-        own[c] = static_cast<std::int32_t>(sums[l * width + c] / (batches * std::ssize(shards_)));
+    const auto mean_of = [&](std::span<const std::int64_t> sums) {
+      std::vector<std::int32_t> own(sums.size());
+      for (std::size_t c = 0; c < own.size(); ++c)
+        own[c] = static_cast<std::int32_t>(sums[c] / (batches * std::ssize(shards_)));
       return own;
     };
     for (Shard& shard : shards_) {
       for (std::size_t l = 0; l < shard.passes.size(); ++l)
-        shard.passes[l].settle(of_layer(means, l), of_layer(deviations, l));
+        shard.passes[l].settle(mean_of(means[l]), mean_of(deviations[l]));
     }
   }
 
   void run_batch() {
-    std::array<std::uint32_t, shard_count* shard_examples> windows = {};
-    for (std::uint32_t& window : windows) {
-      const std::vector<std::uint32_t>& urn =
-          urns_[random_.below(static_cast<std::uint32_t>(urns_.size()))];
-      window = urn[random_.below(static_cast<std::uint32_t>(urn.size()))];
-    }
+    course_.draw_batch(random_);
     const std::uint64_t seed = random_.next();
     team_.run([&](unsigned index) {
       for (std::size_t s = index; s < shard_count; s += team_.size())
-        shards_[s].run(std::span(windows).subspan(s * shard_examples),
-                       Random(Random(seed + s).next()));
+        shards_[s].run(course_, s * shard_examples, Random(Random(seed + s).next()));
     });
   }
 
@@ -191,8 +185,7 @@ class StackTrainer {
       std::ranges::transform(shards_, gradients.begin(), gradients_of);
       parameters.descend(gradients, rate, decays);
     };
-    step(network_.head.weights, true,
-         [](const Shard& shard) { return std::span(shard.head_gradients); });
+    step(network_.head, true, [](const Shard& shard) { return std::span(shard.head_gradients); });
     team_.run([&](unsigned index) {
       for (std::size_t l = index; l < network_.layers.size(); l += team_.size()) {
         LayerWeights& layer = network_.layers[l];
@@ -206,18 +199,17 @@ class StackTrainer {
   }
 
   const StackRun& run_;
+  Course& course_;
   Random random_;
   Network network_;
   Team team_;
   std::deque<Shard> shards_;
-  /// An example is drawn from any one of these, which are the classes if they are to count alike.
-  std::vector<std::vector<std::uint32_t>> urns_;
 };
 
 }  // namespace
 
-std::vector<TrainedLayer> train_stack(const StackRun& run) {
-  return StackTrainer(run).train();
+TrainedStack train_stack(const StackRun& run, Course& course) {
+  return StackTrainer(run, course).train();
 }
 
 }  // namespace polycirc::host

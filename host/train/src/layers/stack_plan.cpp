@@ -16,14 +16,6 @@ namespace {
 constexpr std::uint32_t span = 4;
 constexpr std::uint32_t code_bits = 4;
 
-struct FramePace {
-  std::uint32_t size;
-  std::uint32_t hop;
-  /// Beside the best, as a share of the layers' width.
-  double worth;
-  std::uint32_t decimation = 1;
-};
-
 /// Which layers have a stride of 2, as a bit for each from the first.
 struct Strides {
   std::uint32_t doubled;
@@ -33,30 +25,6 @@ struct Strides {
 
 /// Every other layer, or for a quarter less work the first two and then every other.
 constexpr std::array<Strides, 2> all_strides = {{{0x5555'5555, 1}, {0xAAAA'AAAB, 0.9}}};
-
-std::vector<FramePace> paces_for(const Corpus& corpus, FrameKind kind) {
-  const std::uint32_t length = corpus.framing.length;
-  const auto size_within = [](double wanted, std::uint32_t least, std::uint32_t most) {
-    return std::bit_floor(static_cast<std::uint32_t>(std::clamp<double>(wanted, least, most)));
-  };
-  if (kind == FrameKind::runs) {
-    const std::uint32_t size = size_within(length / 32.0, length < 16 ? 1 : 2, 1024);
-    return {{size, size, 1}};
-  }
-  // Speech changes about every 16 ms, and has little above 8 kHz.
-  const double rate = may_be_speech(corpus) ? rate_hz(corpus.framing).value() : 0;
-  const auto decimation = static_cast<std::uint32_t>(
-      std::clamp<double>(std::min(rate / 16'000 + 0.5, length / 512.0), 1, Frames::max_decimation));
-  const std::uint32_t size =
-      size_within(std::min(rate > 0 ? rate / 46 : 128, length / 16.0) / decimation, 32, 512);
-  const std::uint32_t hop = size * decimation;
-  // Frames with gaps between them miss much.
-  return {{2 * size, hop, 1, decimation},
-          {size, hop, 0.95, decimation},
-          {size, hop * 5 / 4, 0.65, decimation},
-          {size, hop * 3 / 2, 0.45, decimation},
-          {size, hop * 2, 0.3, decimation}};
-}
 
 /// The frames of one window have to be those of the next, so their hop has to divide its.
 std::vector<FramePace> paces_within_hop(std::vector<FramePace> paces, std::uint32_t window_hop) {
@@ -73,19 +41,9 @@ std::vector<FramePace> paces_within_hop(std::vector<FramePace> paces, std::uint3
   return paces;
 }
 
-Frames::Shape frames_at(const Framing& framing, FrameKind kind, FramePace pace,
-                        std::uint32_t width) {
-  Frames::Shape frames{.channels = framing.channels,
-                       .rate_samples = framing.rate_samples,
-                       .rate_seconds = framing.rate_seconds,
-                       .window = std::max(pace.size * pace.decimation, pace.hop),
-                       .hop = pace.hop,
-                       .size_bits = static_cast<std::uint32_t>(std::countr_zero(pace.size)),
-                       .decimation = pace.decimation};
-  if (kind == FrameKind::bands) {
-    const std::uint32_t wanted = width > 48 ? 32 : width > 24 ? 24 : 16;
-    frames.bands = std::min({wanted, pace.size / 4, std::max(8U, 64 / framing.channels * 2)});
-  }
+Frames::Shape frames_of_examples(const Framing& framing, FrameKind kind, FramePace pace,
+                                 std::uint32_t width) {
+  Frames::Shape frames = frames_at(framing, kind, pace, width);
   if (framing.is_windowed()) {
     frames.window += (framing.length - frames.window) % frames.hop;
   } else {
@@ -139,6 +97,53 @@ Footprint with_fewest_tables(const SignalJob& job, const StackShape& stack) {
 
 }  // namespace
 
+std::vector<FramePace> paces_for(FrameKind kind, std::uint32_t length,
+                                 std::optional<double> sound_hz) {
+  const auto size_within = [](double wanted, std::uint32_t least, std::uint32_t most) {
+    return std::bit_floor(static_cast<std::uint32_t>(std::clamp<double>(wanted, least, most)));
+  };
+  if (kind == FrameKind::runs) {
+    const std::uint32_t size = size_within(length / 32.0, length < 16 ? 1 : 2, 1024);
+    return {{size, size, 1}};
+  }
+  // Speech changes about every 16 ms, and has little above 8 kHz.
+  const double rate = sound_hz.value_or(0);
+  const auto decimation = static_cast<std::uint32_t>(
+      std::clamp<double>(std::min(rate / 16'000 + 0.5, length / 512.0), 1, Frames::max_decimation));
+  const std::uint32_t size =
+      size_within(std::min(rate > 0 ? rate / 46 : 128, length / 16.0) / decimation, 32, 512);
+  const std::uint32_t hop = size * decimation;
+  // Frames with gaps between them miss much.
+  return {{2 * size, hop, 1, decimation},
+          {size, hop, 0.95, decimation},
+          {size, hop * 5 / 4, 0.65, decimation},
+          {size, hop * 3 / 2, 0.45, decimation},
+          {size, hop * 2, 0.3, decimation}};
+}
+
+Frames::Shape frames_at(const Framing& framing, FrameKind kind, FramePace pace,
+                        std::uint32_t width) {
+  Frames::Shape frames{.channels = framing.channels,
+                       .rate_samples = framing.rate_samples,
+                       .rate_seconds = framing.rate_seconds,
+                       .window = std::max(pace.size * pace.decimation, pace.hop),
+                       .hop = pace.hop,
+                       .size_bits = static_cast<std::uint32_t>(std::countr_zero(pace.size)),
+                       .decimation = pace.decimation};
+  if (kind == FrameKind::bands) {
+    const std::uint32_t wanted = width > 48 ? 32 : width > 24 ? 24 : 16;
+    frames.bands = std::min({wanted, pace.size / 4, std::max(8U, 64 / framing.channels * 2)});
+  }
+  if (frames.codes() > Frames::max_codes)
+    throw InputError("layers take up to {} here. Drop some with --ignore.",
+                     counted(Frames::max_codes / (frames.codes() / frames.channels), "channel"));
+  return frames;
+}
+
+double worth_of_weights(std::uint32_t bits) {
+  return bits == 4 ? 1 : bits == 2 ? 0.75 : 0.4;
+}
+
 std::vector<FrameKind> frame_kinds_for(const Corpus& corpus) {
   if (corpus.framing.length < 512) return {FrameKind::runs};
   if (may_be_speech(corpus)) return {FrameKind::bands};
@@ -182,22 +187,22 @@ StackPlan plan_stack(const SignalJob& job, FrameKind kind, const LayerOptions& a
   double best_worth = 0;
   const auto weigh = [&](const FramePace& pace, const Strides& strides, std::uint32_t width,
                          std::uint32_t bits) {
-    const Frames::Shape frames = frames_at(framing, kind, pace, width);
-    if (frames.codes() > Frames::max_codes)
-      throw InputError("layers take up to {} here. Drop some with --ignore.",
-                       counted(Frames::max_codes / (frames.codes() / frames.channels), "channel"));
+    const Frames::Shape frames = frames_of_examples(framing, kind, pace, width);
     StackShape stack = stack_on(frames, framing, asked.count.value_or(width > 24 ? 5 : 4), width,
                                 bits, strides.doubled);
     if (stack.layers.size() < asked.count.value_or(1)) return;
     Footprint footprint = with_fewest_tables(job, stack);
     const double share = strain_of(footprint, options);
-    const double worth_of_bits = bits == 4 ? 1 : bits == 2 ? 0.75 : 0.4;
-    const double worth = share > 1 ? -share : width * pace.worth * strides.worth * worth_of_bits;
+    const double worth =
+        share > 1 ? -share : width * pace.worth * strides.worth * worth_of_weights(bits);
     if (best && worth <= best_worth) return;
     best = StackPlan{std::move(stack), std::move(footprint), share <= 1};
     best_worth = worth;
   };
-  for (const FramePace& pace : paces_within_hop(paces_for(job.corpus, kind), framing.hop)) {
+  const std::optional<double> sound_hz =
+      may_be_speech(job.corpus) ? rate_hz(framing) : std::nullopt;
+  for (const FramePace& pace :
+       paces_within_hop(paces_for(kind, framing.length, sound_hz), framing.hop)) {
     for (std::uint32_t width = asked.width.value_or(widest);
          width >= asked.width.value_or(CodeLayer::group); width -= CodeLayer::group) {
       for (const std::uint32_t bits : {4U, 2U, 1U}) {

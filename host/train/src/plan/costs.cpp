@@ -9,6 +9,7 @@
 namespace polycirc::host {
 
 Footprint as_asked(Footprint footprint, const TrainOptions& options) {
+  if (options.task == Task::detect) return footprint;
   footprint.heads.clear();
   if (options.unknown_rate) footprint.heads.push_back(stage_named("decision"));
   if (options.task != Task::classify)
@@ -75,6 +76,8 @@ void refuse_board(const Budget& board, const Footprint& footprint) {
         board.name, counted(footprint.classes, "class"), inputs,
         counted(footprint.input_bytes(), "byte"), remedy);
   };
+  if (!footprint.before.stages.empty() && footprint.before.stages[0]->origin.stage.may_rest)
+    throw InputError("{} has no room for such a detector. Choose a larger board.", board.name);
   if (footprint.before.framing && footprint.before.framing->is_windowed())
     throw refusal("windows", "Give a shorter --window");
   if (footprint.before.framing) throw refusal("recordings", "Cut them into windows with --window");

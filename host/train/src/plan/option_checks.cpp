@@ -84,8 +84,9 @@ void check_task(const TrainOptions& options) {
   only_for(Task::classify, options.probabilities, "--probabilities");
   only_for(Task::classify, options.shift > 0, "--shift");
   only_for(Task::classify, options.slides(), "--slide");
-  only_for(Task::anomaly, !options.normal.empty(), "--normal");
+  only_for(Task::anomaly, !options.normal.empty() && options.task != Task::detect, "--normal");
   only_for(Task::anomaly, options.false_alarm_rate.has_value(), "--false-alarms");
+  only_for(Task::detect, options.within_seconds.has_value(), "--within");
   only_for(Task::anomaly, options.memory_rows.has_value(), "--memory");
   if (!options.classes.empty() && !options.keep_counters) {
     throw InputError(
@@ -109,6 +110,25 @@ void check_task(const TrainOptions& options) {
 bool can_slide_over(ImageShape image) {
   return image != ImageShape{} &&
          std::max({image.width, image.height, image.channels}) <= Slide::max_plane_side;
+}
+
+void check_detector_options(const SignalOptions& signal, const TrainOptions& options) {
+  const auto refuse = [](bool is_given, std::string_view flags, std::string_view reason) {
+    if (is_given) throw InputError("a detector {}. Leave out {}.", reason, flags);
+  };
+  refuse(signal.window || signal.hop, "--window and --hop",
+         "finds how far back to listen by itself");
+  refuse(signal.max_examples || options.shape, "--rows and --shape",
+         "learns from whole recordings");
+  refuse(options.tables || options.fan_in || options.is_wide() || options.bits,
+         "--tables, --fan-in, --wide, --weight-bits and --bits",
+         "is sized by its budget, or by --layers and --layer-width");
+  refuse(options.fit_learner || options.counter_bits, "--learner and --counter-bits",
+         "does not learn on a device");
+  refuse(options.is_for_logic(), "--luts, and give --fit only a microcontroller",
+         "is for a processor, since the Verilog has no gate, frames, layers or events");
+  check_task(options);
+  check_budget(options);
 }
 
 void check_options(const DataShape& shape, const TrainOptions& options) {

@@ -133,6 +133,26 @@ double allowed::rate(std::string_view text, std::string_view setting) {
                    setting, in_quotes(text));
 }
 
+double allowed::per_hour(std::string_view text, std::string_view setting) {
+  const double rate =
+      text.ends_with("/h") ? parse_number(trimmed(text.substr(0, text.size() - 2))).value_or(0) : 0;
+  if (rate >= 1e-4 && rate <= 3600) return rate;
+  throw InputError(
+      "for events, {} is so many an hour, from 0.0001/h to 3600/h, such as 1/h, and not {}.",
+      setting, in_quotes(text));
+}
+
+double allowed::seconds(std::string_view text, std::string_view setting) {
+  const bool in_ms = text.ends_with("ms");
+  const std::string_view number = text.substr(0, text.size() - (in_ms                 ? 2
+                                                                : text.ends_with('s') ? 1
+                                                                                      : 0));
+  const double seconds = parse_number(trimmed(number)).value_or(-1) / (in_ms ? 1000 : 1);
+  if (seconds >= 0 && seconds <= 3600) return seconds;
+  throw InputError("{} must be a time of up to an hour, such as 2s or 250ms, not {}.", setting,
+                   in_quotes(text));
+}
+
 Slide plan_slide(const DataShape& shape, unsigned side) {
   const ImageShape image = shape.image;
   return {static_cast<std::uint16_t>(image.width), static_cast<std::uint16_t>(image.height),

@@ -2,7 +2,7 @@
 
 #include "../loop/sampler.hpp"
 #include "model/lockstep.hpp"
-#include "share_out.hpp"
+#include "support/share_out.hpp"
 #include "text/description.hpp"
 
 namespace polycirc::host {

@@ -91,7 +91,7 @@ void colour(std::size_t channels, unsigned most, Random& random, Values& values)
 Alterations usual_alterations(const Sensor& sensor, bool is_sound, const SignalOptions& signal,
                               Task task) {
   Alterations usual;
-  if (task == Task::classify) {
+  if (task == Task::classify || task == Task::detect) {
     // The next wearer may lie as far to one side as a known one lies to the other.
     const double turn = std::clamp(2 * sensor.spread_degrees, 25.0, 40.0);
     usual = {.shifts = true,

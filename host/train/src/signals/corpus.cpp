@@ -5,24 +5,16 @@
 #include <cmath>
 
 #include "../one_score/one_score.hpp"
-#include "../search/share_out.hpp"
 #include "data/names.hpp"
 #include "model/signals.hpp"
 #include "stages/description.hpp"
 #include "support/error.hpp"
 #include "support/progress.hpp"
+#include "support/share_out.hpp"
 #include "support/text.hpp"
 
 namespace polycirc::host {
 namespace {
-
-void set_rate(double rate_hz, Framing& framing) {
-  framing.rate_seconds = 1;
-  while (framing.rate_seconds < 1'000'000'000 && rate_hz * framing.rate_seconds < 1e8)
-    framing.rate_seconds *= 10;
-  framing.rate_samples =
-      static_cast<std::uint32_t>(std::clamp(std::round(rate_hz * framing.rate_seconds), 1.0, 4e9));
-}
 
 Framing plan_framing(const Recordings& recordings, const SignalOptions& signal) {
   Framing framing{.channels = static_cast<std::uint32_t>(recordings.channels.size())};
@@ -96,6 +88,14 @@ std::vector<Window> windows_to_learn(const Framing& framing, const Recordings& r
 
 }  // namespace
 
+void set_rate(double rate_hz, Framing& framing) {
+  framing.rate_seconds = 1;
+  while (framing.rate_seconds < 1'000'000'000 && rate_hz * framing.rate_seconds < 1e8)
+    framing.rate_seconds *= 10;
+  framing.rate_samples =
+      static_cast<std::uint32_t>(std::clamp(std::round(rate_hz * framing.rate_seconds), 1.0, 4e9));
+}
+
 Corpus::Corpus(const Recordings& recordings, const SignalOptions& signal,
                const TrainOptions& options)
     : framing(plan_framing(recordings, signal)),
@@ -118,7 +118,6 @@ Corpus::Corpus(const Recordings& recordings, const SignalOptions& signal,
 }
 
 bool may_be_speech(const Corpus& corpus) {
-  constexpr double lowest_audio_hz = 4000;
   return rate_hz(corpus.framing) >= lowest_audio_hz;
 }
 

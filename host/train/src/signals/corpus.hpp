@@ -52,6 +52,9 @@ class Corpus {
   unsigned threads_;
 };
 
+inline constexpr double lowest_audio_hz = 4000;
+
+void set_rate(double rate_hz, Framing& framing);
 /// Whether its rate is that of sound.
 bool may_be_speech(const Corpus& corpus);
 

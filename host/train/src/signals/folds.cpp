@@ -8,14 +8,14 @@ namespace polycirc::host {
 namespace {
 
 /// Windows of one recording that follow one another, and go to one side together.
-struct Stretch {
+struct WindowRun {
   std::uint32_t first = 0;
   std::uint32_t end = 0;
 };
 
-std::vector<Stretch> cut_pieces(const Corpus& corpus, unsigned parts, Task task) {
+std::vector<WindowRun> cut_pieces(const Corpus& corpus, unsigned parts, Task task) {
   const Labels& labels = corpus.examples.labels.value();
-  std::vector<Stretch> recordings;
+  std::vector<WindowRun> recordings;
   std::vector<std::size_t> by_class(labels.names.words().size());
   for (std::uint32_t w = 0; w < corpus.windows.size(); ++w) {
     if (w == 0 || corpus.windows[w].recording != corpus.windows[w - 1].recording) {
@@ -24,7 +24,7 @@ std::vector<Stretch> cut_pieces(const Corpus& corpus, unsigned parts, Task task)
     }
     ++recordings.back().end;
   }
-  std::vector<Stretch> pieces;
+  std::vector<WindowRun> pieces;
   std::vector<std::string> cut_classes;
   for (const auto [first, end] : recordings) {
     const bool is_scarce =
@@ -52,7 +52,7 @@ std::vector<Stretch> cut_pieces(const Corpus& corpus, unsigned parts, Task task)
 }
 
 /// Training loses the windows that come within a window's length of any that are held out.
-Split windows_in(const Split& split, std::span<const Stretch> pieces,
+Split windows_in(const Split& split, std::span<const WindowRun> pieces,
                  std::span<const Window> windows) {
   Split result;
   for (const std::uint32_t p : split.held_out) {
@@ -76,7 +76,7 @@ Split windows_in(const Split& split, std::span<const Stretch> pieces,
 }  // namespace
 
 std::vector<Split> split_windows(const Corpus& corpus, const TrainOptions& options) {
-  const std::vector<Stretch> pieces =
+  const std::vector<WindowRun> pieces =
       cut_pieces(corpus, asked_parts(options).value_or(usual_folds), options.task);
   Dataset units = corpus.examples;
   units.rows = pieces.size();

@@ -306,6 +306,12 @@ FeatureKind parse_feature_kind(std::string_view word) {
   return static_cast<FeatureKind>(found - kind_words.begin());
 }
 
+void describe_sensor(Training& training, const Sensor& sensor, const RecordingLayout& layout) {
+  training.model = with_vectors(*training.model, sensor.vectors);
+  if (const std::optional<double> unit = layout.clock_unit)
+    training.model = with_names(*training.model, clock_unit_tag, {fmt::format("{}", *unit)});
+}
+
 Training train(Recordings recordings, const SignalOptions& signal, const TrainOptions& asked,
                Kernel kernel) {
   TrainOptions options = asked;
@@ -344,9 +350,7 @@ Training train(Recordings recordings, const SignalOptions& signal, const TrainOp
                                          : train_blend(job, signal.features);
   training.examples = job.labels.size();
   describe_data(training, std::move(units), strengths, options);
-  training.model = with_vectors(*training.model, corpus.sensor.vectors);
-  if (const std::optional<double> unit = corpus.layout.clock_unit)
-    training.model = with_names(*training.model, clock_unit_tag, {fmt::format("{}", *unit)});
+  describe_sensor(training, corpus.sensor, corpus.layout);
   for (std::uint32_t c = 0; c < job.classes.size(); ++c)
     training.specimens.push_back(specimen_of(job, c));
   return training;

@@ -1,19 +1,39 @@
-#include "linear_head.hpp"
+#include "class_course.hpp"
 
 #include <numeric>
 
+#include "../draws.hpp"
 #include "polycirc/stages/heads.hpp"
 
 namespace polycirc::host {
 
-LinearHead::LinearHead(std::size_t classes, const StackShape& stack, Random& random)
-    : weights(classes * (stack.pool.channels + 1), Parameters::one / 8, random),
-      classes_(classes),
-      width_(stack.pool.channels),
-      top_code_(stack.layers.back().top_code()) {}
+ClassCourse::ClassCourse(const SignalJob& job, const FrameExamples& examples,
+                         std::span<const std::uint32_t> windows, const CodeLayer::Shape& last)
+    : job_(job),
+      examples_(examples),
+      windows_(windows),
+      width_(last.outputs),
+      top_code_(last.top_code()) {
+  const bool is_balanced = job.options.balanced.value_or(false);
+  urns_.resize(is_balanced ? job.classes.size() : 1);
+  for (const std::uint32_t window : windows)
+    urns_[is_balanced ? job.labels[window] : 0].push_back(window);
+  std::erase_if(urns_, [](const auto& urn) { return urn.empty(); });
+}
 
-void LinearHead::reverse(std::span<const std::int16_t> codes, std::uint32_t label, Random& random,
-                         std::span<std::int32_t> by_weight, std::span<std::int32_t> by_code) const {
+void ClassCourse::draw_batch(Random& random) {
+  for (std::uint32_t& window : batch_) window = one_of(one_of(urns_, random), random);
+}
+
+void ClassCourse::write_frames(std::size_t example, Random& random,
+                               std::vector<std::uint8_t>& codes) {
+  examples_.write_altered(batch_.at(example), windows_, random, codes);
+}
+
+void ClassCourse::reverse(std::size_t example, std::span<const std::int16_t> codes, Random& random,
+                          const Head& head) {
+  const auto [weights, by_weight, by_code] = head;
+  const std::uint32_t label = job_.labels[batch_.at(example)];
   const auto length = static_cast<std::int64_t>(codes.size() / width_);
   // In 256ths of a deviation. A tenth are dropped, so that no one is relied on.
   std::vector<std::int64_t> means(width_ + 1);
@@ -28,25 +48,25 @@ void LinearHead::reverse(std::span<const std::int16_t> codes, std::uint32_t labe
   means.back() = 256;
 
   // A score counts 256ths of an octave.
-  std::vector<std::uint32_t> scores(classes_);
-  for (std::size_t k = 0; k < classes_; ++k) {
-    const std::int64_t odds = std::inner_product(
-        means.begin(), means.end(), &weights.values[k * means.size()], std::int64_t{0});
+  std::vector<std::uint32_t> scores(score_count());
+  for (std::size_t k = 0; k < scores.size(); ++k) {
+    const std::int64_t odds =
+        std::inner_product(means.begin(), means.end(), &weights[k * means.size()], std::int64_t{0});
     scores[k] = static_cast<std::uint32_t>((odds >> Parameters::fraction_bits) + (1 << 30));
   }
-  std::vector<std::uint32_t> shares(classes_);
+  std::vector<std::uint32_t> shares(score_count());
   ProbabilityHead{.sharpness = 1U << (ProbabilityHead::fraction_bits - 4)}.probabilities(scores,
                                                                                          shares);
 
   // No label is taken as quite certain.
   constexpr std::int64_t doubt = ProbabilityHead::certain / 20;
   std::vector<std::int64_t> by_mean(means.size());
-  for (std::size_t k = 0; k < classes_; ++k) {
+  for (std::size_t k = 0; k < scores.size(); ++k) {
     const std::int64_t error = shares[k] - doubt / std::ssize(scores) -
                                (k == label ? ProbabilityHead::certain - doubt : 0);
     for (std::size_t c = 0; c < means.size(); ++c) {
       by_weight[k * means.size() + c] += static_cast<std::int32_t>(error * means[c] >> 4);
-      by_mean[c] += error * weights.values[k * means.size() + c];
+      by_mean[c] += error * weights[k * means.size() + c];
     }
   }
   constexpr unsigned dropped_bits =
