@@ -78,6 +78,19 @@ static m_stream_t stream;
   answer = PUSH(sample)
 #endif
 
+#ifdef M_BLOCK
+/* At rest the caller's loop is a third of the work, so it has the registers to itself. */
+OURS static uint32_t push_all(m_stream_t *own, const int16_t *sample, const int16_t *end) {
+  uint32_t answer;
+  __asm__("" : "+r"(own));
+  do answer = (uint32_t)m_push(own, sample);
+  while ((sample += M_CHANNELS) != end);
+  return answer;
+}
+#undef PUSH_ALL
+#define PUSH_ALL(count) answer = push_all(&stream, sample, sample + (count) * M_CHANNELS)
+#endif
+
 /* Each leaves the answer for a row, and the ticks of all the calls that led to it. */
 #if !defined(M_SAMPLES)
 #define ANSWER(row) TIME(ticks, answer = m_classify(row))

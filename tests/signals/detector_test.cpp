@@ -223,6 +223,9 @@ TEST_CASE("points of two kinds, 0.3 s apart, are each reported once with a stead
   }
   CHECK(std::ranges::min(delays) > 0);
   CHECK(std::ranges::max(delays) - std::ranges::min(delays) <= 0.15);
+  // The widest layers still leave scores of 16 bits.
+  sandbox.run(cli({"train", "test.csv", "--task", "detect", "--rate", "200", "--epochs", "0",
+                   "--layers", "1", "--layer-width", "256", "-o", "wide.pcirc"}));
   CHECK_THAT(sandbox.read("found.txt"),
              Catch::Matchers::StartsWith(fmt::format(
                  "{0:.6f}\t{0:.6f}\t{1}\n", events[0]["seconds"].get<double>(), points[0].second)));

@@ -41,8 +41,8 @@ class EventStage : public ProcessorStage {
     bill.add(piece::event_kind, 0, form.steps * n.classes);
     bill.add(piece::smoothed_score, 0, form.steps * n.classes * smoothing_);
     bill.constant_bytes += std::uint64_t{4} * n.classes;
-    // The tables' scores lie on the stack while every other stage works.
-    bill_memory(8 + n.classes * (7 + std::uint64_t{2} * smoothing_), 0, bill);
+    // The tables' scores and a call's frame lie on the stack while every other stage works.
+    bill_memory(72 + n.classes * (7 + std::uint64_t{2} * smoothing_), 0, bill);
   }
 
   void bill_firmware(const Footprint& n, Bill& bill) const override {

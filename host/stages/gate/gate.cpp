@@ -25,6 +25,7 @@ class GateStage : public ProcessorStage {
   void write_c(CSource& source) const override {
     const text::Templates own = source.scope()
                                     .flag("several_channels", gate_.channels > 1)
+                                    .flag("round_block", has_round_block())
                                     .flag("has_history", gate_.history > 0)
                                     .set("HISTORY", gate_.history)
                                     .set("RING_VALUES", (gate_.history + 1) * gate_.block_values())
@@ -43,6 +44,7 @@ class GateStage : public ProcessorStage {
     const std::uint64_t blocks = parts_of(form.steps, gate_.block);
     bill.add(piece::gate_push, 1, form.steps);
     if (gate_.channels > 1) bill.add(piece::gate_value, 1, form.steps * gate_.channels);
+    if (!has_round_block()) bill.add(piece::uneven_push, 0, form.steps);
     bill.add(piece::gate_block, 1, blocks);
     if (gate_.channels > 1) bill.add(piece::gate_channel, 0, blocks * gate_.channels);
     bill.add(piece::gate_look, 0, blocks * gate_.channels * looks());
@@ -55,6 +57,8 @@ class GateStage : public ProcessorStage {
   }
 
  private:
+  /// Its end is then found by a mask.
+  [[nodiscard]] bool has_round_block() const { return std::has_single_bit(gate_.block_values()); }
   /// At each channel of a block.
   [[nodiscard]] std::uint64_t looks() const { return parts_of(gate_.block, gate_.stride); }
 

@@ -309,9 +309,7 @@ DetectorTraining train_detector(Recordings recordings, const SignalOptions& sign
     throw InputError("the recordings of {} are too short to hold any out. Record for longer.",
                      source);
   const std::uint32_t threshold =
-      only ? 128
-           : choose_threshold(tally,
-                              options.false_alarms_per_hour.value_or(usual_false_alarms_per_hour));
+      choose_threshold(tally, options.false_alarms_per_hour.value_or(usual_false_alarms_per_hour));
   DetectorTraining result{{with_event_threshold(**model, threshold), {}},
                           trainer.card_at(threshold)};
   warn_if_few(job, counts, result.validation);

@@ -77,6 +77,8 @@ DetectorPlan plan_with(const EventJob& job, Timing timing, Frames::Shape frames,
     reach += (span - 1) * stride;
     stride *= layers.back().stride;
   }
+  // The tables for any more codes could score over 16 bits.
+  layers.back().outputs = std::min(layers.back().outputs, 48U);
   timing.step = stride * frame_seconds;
   timing.reach = reach * frame_seconds;
   return {gate_for(job, frames, timing), frames, std::move(layers), std::move(timing)};
