@@ -183,7 +183,7 @@ TEST_CASE_METHOD(WithModel, "a model's probabilities are a stage only when they 
 TEST_CASE_METHOD(WithModel, "a flag that does not suit the task is refused, with the remedy") {
   const Command train = {"train", iris, "-o", "x"};
   for (const auto& [command, message] : std::vector<std::pair<Command, std::string>>{
-           {train + Command{"--task", "cluster"}, "classify, anomaly or regress"},
+           {train + Command{"--task", "cluster"}, "classify, anomaly, regress or detect"},
            {train + Command{"--false-alarms", "0.1"}, "is for --task anomaly"},
            {train + Command{"--unknown", "5"}, "such as 0.01"},
            {train + Command{"--task", "regress"}, "line 2: the label 'setosa'"},

@@ -107,7 +107,7 @@ class DetectorTrainer {
     if (job_.options.epochs) return 4 * events * *job_.options.epochs;
     const auto seconds = static_cast<std::uint64_t>(job_.seconds(samples));
     return std::clamp<std::uint64_t>(1000 * events + 40 * seconds, 150'000,
-                                     job_.is_sound ? 600'000 : 300'000);
+                                     job_.is_sound ? 1'000'000 : 300'000);
   }
 
   /// A table for each of the last layer's codes holds the head's weight times each value of that
