@@ -2,9 +2,8 @@ import pickle
 
 import numpy as np
 import pytest
-from sklearn.base import clone
-
 from polycirc import PolycircDetector
+from sklearn.base import clone
 
 
 def taps(seed, count):
