@@ -99,6 +99,7 @@ void add_fusesoc_core(Generation& g) {
   }
   g.design.files[name + ".core"] = g.values.with("RTL_FILES", rtl.text())
                                        .set("TESTBENCH_FILES", testbench.text())
+                                       .set("TOP", name)
                                        .fill("fusesoc.core");
 }
 

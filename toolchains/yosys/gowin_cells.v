@@ -1,4 +1,4 @@
-// The cells of gowin_rams.v, for a Yosys that does not know them.
+// The cells of gowin_rams.v and of the engine, for a Yosys that does not know them.
 `define GOWIN_RAM_CELL(CELL, BITS) \
   module CELL (input CLKA, CEA, RESETA, CLKB, CEB, RESETB, OCE, input [2:0] BLKSELA, BLKSELB, \
                input [13:0] ADA, ADB, input [BITS-1:0] DI, output [BITS-1:0] DO); \
@@ -21,3 +21,10 @@
 
 `GOWIN_RAM_CELL(SDPB, 32)
 `GOWIN_RAM_CELL(SDPX9B, 36)
+
+// The engine's multiplier, with none of its registers.
+module MULT18X18 (input [17:0] A, B, SIA, SIB, input ASIGN, BSIGN, ASEL, BSEL, CE, CLK, RESET,
+                  output [35:0] DOUT, output [17:0] SOA, SOB);
+  parameter AREG = 1'b0, BREG = 1'b0, OUT_REG = 1'b0, PIPE_REG = 1'b0, ASIGN_REG = 1'b0,
+      BSIGN_REG = 1'b0, SOA_REG = 1'b0, MULT_RESET_MODE = "SYNC";
+endmodule

@@ -1,6 +1,5 @@
 #include "delivery.hpp"
 
-#include "emit/output_folder.hpp"
 #include "support/error.hpp"
 #include "support/progress.hpp"
 #include "support/text.hpp"
@@ -8,20 +7,15 @@
 namespace polycirc::host::cli {
 namespace {
 
-void print_flashing(const std::string& command, const Board& board) {
-  print_line("\nFlash it with: {}", command);
-  for (const std::string& sentence : board.flash_notes) print_line("{}", sentence);
-}
-
 Json area_json(const Area& area, const std::string& prefix = {}) {
   return {{prefix + "luts", area.luts},
           {prefix + "flip_flops", area.flip_flops},
-          {prefix + "block_rams", area.block_rams}};
+          {prefix + "block_rams", area.block_rams},
+          {prefix + "multipliers", area.multipliers}};
 }
 
-Json bitstream_json(const FpgaBuild& built) {
-  Json json = {{"routed", built.fmax_mhz.has_value()},
-               {"latency_clocks", built.latency_clocks},
+Json core_json(const FpgaBuild& built) {
+  Json json = {{"latency_clocks", built.latency_clocks},
                {"clocks_per_row", built.clocks_per_row},
                {"rows_checked", built.core_rows_checked},
                {"board_rows_checked", built.board_rows_checked}};
@@ -30,33 +24,11 @@ Json bitstream_json(const FpgaBuild& built) {
                  {"comparisons_reached", built.coverage.reached},
                  {"comparisons_shown", built.coverage.shown}});
   }
-  json.update(area_json(built.core));
-  json.update(area_json(built.board, "board_"));
   Area without_encoder;
   for (const auto& [name, area] : built.stages) {
-    json["stages"].emplace_back(Json{{"name", name}}).update(area_json(area));
     if (name != "encoder") json["luts_without_encoder"] = (without_encoder += area).luts;
   }
-  if (built.core_logic_cells) json["core_logic_cells"] = *built.core_logic_cells;
-  if (built.logic_cells) json["logic_cells"] = *built.logic_cells;
-  if (built.fmax_mhz) json["fmax_mhz"] = *built.fmax_mhz;
   return json;
-}
-
-void print_areas(const FpgaBuild& built, const Fpga& fpga) {
-  std::vector<std::vector<std::string>> lines = {
-      {"", "LUTs", "flip-flops", "block RAMs", built.logic_cells ? "logic cells" : ""}};
-  const auto add = [&lines](const std::string& part, const Area& area,
-                            std::optional<std::uint64_t> cells) {
-    lines.push_back({part, with_commas(area.luts), with_commas(area.flip_flops),
-                     with_commas(area.block_rams), cells ? with_commas(*cells) : ""});
-  };
-  add("core, alone", built.core, built.core_logic_cells);
-  for (const auto& [name, area] : built.stages) add("  " + name, area, {});
-  add("board, with the UART", built.board, built.logic_cells);
-  lines.push_back({"available", with_commas(fpga.luts), "", with_commas(fpga.block_rams),
-                   built.logic_cells ? with_commas(fpga.luts) : ""});
-  print_columns(lines, 1);
 }
 
 void deliver_firmware(const std::function<Firmware()>& make_firmware, const Board& board,
@@ -105,25 +77,19 @@ void deliver_bitstream(const std::function<FpgaJob()>& make_job, const Board& bo
   const OutputFolder output(folder, "classifier");
   const FpgaJob job = make_job();
   output.check_room(job.design.files, {artifact_name(board)});
-  // One from an earlier build must not be mistaken for this one's, should it fail.
-  if (const std::string& bitstream = family_named(fpga.family).bitstream;
-      !output.remove_own(bitstream))
-    warn(fmt::format("{} is kept, but is not of this build.", (folder / bitstream).string()));
+  remove_earlier(output, folder, family_named(fpga.family).bitstream);
   const FpgaBuild built = build_fpga(job, board, arguments.required_mhz);
   output.write(built.files);
 
   const std::string flash = board.flash_command_for({{"bitstream", folder / built.bitstream}});
   if (arguments.json) {
-    Json json = {{"board", board.name}, {"artifact", folder / built.artifact}};
-    json.update(bitstream_json(built));
-    json["flash_command"] = built.fmax_mhz ? flash : "";
-    json["flash_notes"] = built.fmax_mhz ? Json(board.flash_notes) : Json::array();
-    if (!built.next_step.empty()) note(built.next_step);
+    Json json = build_json(built, board, folder);
+    json.update(core_json(built));
     return print_json(json);
   }
   print_line("{} {}.\n", built.fmax_mhz ? "Routed" : "Synthesised, but did not route,",
              (folder / built.artifact).string());
-  print_areas(built, fpga);
+  print_areas(built, fpga, /*is_engine=*/false);
   print_line("\nThe netlists agree with the host: the core's on {}, and the board's on {}.",
              counted(built.core_rows_checked, "row"), with_commas(built.board_rows_checked));
   if (const auto [comparisons, reached, shown] = built.coverage; comparisons > 0) {
@@ -140,6 +106,51 @@ void deliver_bitstream(const std::function<FpgaJob()>& make_job, const Board& bo
 }
 
 }  // namespace
+
+void print_flashing(const std::string& command, const Board& board) {
+  print_line("\nFlash it with: {}", command);
+  for (const std::string& sentence : board.flash_notes) print_line("{}", sentence);
+}
+
+void print_areas(const FpgaBuild& built, const Fpga& fpga, bool is_engine) {
+  std::vector<std::vector<std::string>> lines = {
+      {"", "LUTs", "flip-flops", "block RAMs", built.logic_cells ? "logic cells" : ""}};
+  const auto add = [&lines](const std::string& part, const Area& area,
+                            std::optional<std::uint64_t> cells) {
+    lines.push_back({part, with_commas(area.luts), with_commas(area.flip_flops),
+                     with_commas(area.block_rams), cells ? with_commas(*cells) : ""});
+  };
+  add(is_engine ? "engine, alone" : "core, alone", built.core, built.core_logic_cells);
+  // The engine's parts are those of the whole board.
+  if (is_engine) add("board", built.board, built.logic_cells);
+  for (const auto& [name, area] : built.stages) add("  " + name, area, {});
+  if (!is_engine) add("board, with the UART", built.board, built.logic_cells);
+  lines.push_back({"available", with_commas(fpga.luts), "", with_commas(fpga.block_rams),
+                   built.logic_cells ? with_commas(fpga.luts) : ""});
+  print_columns(lines, 1);
+}
+
+Json build_json(const FpgaBuild& built, const Board& board, const Path& folder) {
+  const bool is_routed = built.fmax_mhz.has_value();
+  Json json = {{"board", board.name}, {"artifact", folder / built.artifact}, {"routed", is_routed}};
+  json.update(area_json(built.core));
+  json.update(area_json(built.board, "board_"));
+  for (const auto& [name, area] : built.stages)
+    json["stages"].emplace_back(Json{{"name", name}}).update(area_json(area));
+  if (built.core_logic_cells) json["core_logic_cells"] = *built.core_logic_cells;
+  if (built.logic_cells) json["logic_cells"] = *built.logic_cells;
+  if (is_routed) json["fmax_mhz"] = *built.fmax_mhz;
+  json["flash_command"] =
+      is_routed ? board.flash_command_for({{"bitstream", folder / built.bitstream}}) : "";
+  json["flash_notes"] = is_routed ? Json(board.flash_notes) : Json::array();
+  if (!built.next_step.empty()) note(built.next_step);
+  return json;
+}
+
+void remove_earlier(const OutputFolder& output, const Path& folder, const std::string& name) {
+  if (!output.remove_own(name))
+    warn(fmt::format("{} is kept, but is not of this build.", (folder / name).string()));
+}
 
 void BuildOptions::add_board(Flags& flags) {
   flags.text("--board", board, "BOARD", "One of `polycirc boards`, or the folder of your own")

@@ -5,6 +5,7 @@
 #include "deploy/connection.hpp"
 #include "deploy/device_client.hpp"
 #include "deploy/firmware.hpp"
+#include "engine.hpp"
 #include "lessons.hpp"
 #include "stages/stored_model.hpp"
 #include "support/error.hpp"
@@ -60,6 +61,13 @@ void device_command(const DeviceArguments& arguments) {
   }
   std::optional<StoredModel> model;
   if (takes_model) model = StoredModel::load(arguments.model);
+  if (arguments.target.design.engine ||
+      (action == "load" && std::holds_alternative<Fpga>(board.chip) && implies_engine(**model))) {
+    if (action == "save" || action == "read")
+      throw InputError("the engine does not learn, so it has nothing to {}. Use status or load.",
+                       action);
+    return manage_engine(model ? &**model : nullptr, arguments.target, arguments.json);
+  }
   if (action == "read") {
     require_learning_state(**model);
     check_can_write_file(arguments.output);
@@ -97,6 +105,7 @@ void add_device(CLI::App& app) {
   flags.text("--on", arguments.target.name, "BOARD", "The kind of board")->required();
   flags.text("--port", arguments.target.port, "DEVICE", "Its serial port")->required();
   add_discard_flag(flags, arguments.target);
+  flags.engine(arguments.target.design);
 }
 
 }  // namespace polycirc::host::cli

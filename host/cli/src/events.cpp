@@ -42,7 +42,7 @@ Recordings load_for_detector(const Model& model, const InputOptions& options, La
         "a detector listens to whole recordings. Leave out --window, --hop and --rows.");
   RecordingRequest request = request_for(model, options, data_use(Task::detect, use, &model));
   request.for_events = true;
-  return load_recordings(request);
+  return options.load(request);
 }
 
 Json list_events(const Model& model, const InputOptions& input, const EventListing& listing,

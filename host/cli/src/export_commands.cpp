@@ -3,6 +3,8 @@
 #include "delivery.hpp"
 #include "deploy/measure_code.hpp"
 #include "deploy/verilog.hpp"
+#include "engine.hpp"
+#include "hw/engine.hpp"
 #include "input.hpp"
 #include "stages/answers.hpp"
 #include "support/error.hpp"
@@ -71,6 +73,7 @@ void add_export_flags(Flags& flags, ExportedModel& model, FolderOptions& folder,
               "The most of those (default: 16 to 256, by their size)")
       ->needs(vectors);
   flags.design(design);
+  flags.engine(design);
 }
 
 /// The budget that the flags give, in place of the one that the model was trained to.
@@ -130,6 +133,12 @@ void emit_command(const EmitArguments& arguments) {
                  {"comparisons", coverage.comparisons},
                  {"comparisons_reached", coverage.reached}});
   }
+  if (arguments.format == "verilog" && hw::uses_engine(*model, options)) {
+    const EngineProgram program = engine_program(*model);
+    json.update(engine_json(program, hw::limits_for(program.image)));
+    json["model_image"] = Path(arguments.output) / (options.name + "_model.bin");
+    arguments.say("{}", engine_text(program, hw::limits_for(program.image)));
+  }
   if (luts) {
     json["luts"] = *luts;
     arguments.say("{}", luts_text(*luts, LogicLimit::of(*model).value().fabric));
@@ -154,6 +163,10 @@ void build_command(const BuildArguments& arguments) {
   const StoredModel model = arguments.model.load();
   BuildOptions options = arguments;
   options.design.vectors = arguments.model.vectors(*model);
+  const hw::DesignOptions& design = options.design;
+  if (design.engine || design.sensor != hw::Sensor::none ||
+      (std::holds_alternative<Fpga>(board.chip) && hw::uses_engine(*model, design)))
+    return deliver_engine(*model, board, options);
   const auto make_job = [&] {
     FpgaJob job = fpga_job(*model, board, options.design);
     check_luts(*model, job.design);
@@ -178,8 +191,11 @@ void boards_command(const CommonOptions& arguments) {
     } else {
       const Fpga& fpga = std::get<Fpga>(board.chip);
       json.update({{"kind", "fpga"}, {"luts", fpga.luts}, {"block_rams", fpga.block_rams}});
+      if (fpga.engine) json["engine_memory_bytes"] = fpga.engine->limits.memory_bytes();
       room =
           fmt::format("{}, {}", counted(fpga.luts, "LUT"), counted(fpga.block_rams, "block RAM"));
+      if (fpga.engine)
+        room += fmt::format("; {} KiB for the engine", fpga.engine->limits.memory_bytes() / 1024);
     }
     list.push_back(json);
     lines.push_back({board.name, board.description, room});
@@ -210,6 +226,7 @@ void add_build(CLI::App& app) {
       add_command(app, "build", build_command, "Build firmware or a bitstream for a board",
                   "model.pcirc --board icebreaker -o out");
   arguments.add_board(flags);
+  flags.sensor(arguments.design.sensor, "The engine, with a microphone's pins and the answer's");
   flags->add_flag("--all-kinds", arguments.all_kinds,
                   "Firmware that can load a model with other kinds of stage");
   add_export_flags(flags, arguments.model, arguments, arguments.design);

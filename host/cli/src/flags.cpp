@@ -135,6 +135,20 @@ void Flags::code_limits(CodeLimits& limits) {
          "The most instructions for any row, or for any second of a stream");
 }
 
+void Flags::engine(hw::DesignOptions& options) {
+  (*this)->add_flag("--engine", options.engine,
+                    "Verilog: the engine, which takes any model as data");
+}
+
+void Flags::sensor(hw::Sensor& sensor, const std::string& help) {
+  const auto store = [&sensor](const std::string& word) {
+    if (word != "i2s" && word != "pdm")
+      throw InputError("--sensor must be i2s or pdm, not {}.", in_quotes(word));
+    sensor = word == "i2s" ? hw::Sensor::i2s : hw::Sensor::pdm;
+  };
+  parsed("--sensor", store, "i2s|pdm", help);
+}
+
 void Flags::design(hw::DesignOptions& options) {
   number("--pipeline", options.pipeline, {1, 64},
          "Verilog: register stages (default: one a layer; half that on iCE40)");

@@ -70,6 +70,8 @@ class Flags {
                 const std::string& default_epochs);
   void class_weight(std::optional<bool>& balanced, const std::string& help);
   void code_limits(CodeLimits& limits);
+  void engine(hw::DesignOptions& options);
+  void sensor(hw::Sensor& sensor, const std::string& help);
   void design(hw::DesignOptions& options);
   void target(TargetOptions& options,
               const std::string& choices = "host (default), verilator, systemc or a board");

@@ -21,6 +21,13 @@ RecordingRequest InputOptions::recording_request(const DataUse& use) const {
           .each_line = each_line};
 }
 
+Recordings InputOptions::load(const RecordingRequest& request) const {
+  Recordings recordings = load_recordings(request);
+  // An I2S microphone gives the samples as they are.
+  if (sensor == hw::Sensor::pdm) hear_through_pdm(recordings);
+  return recordings;
+}
+
 Dataset load_rows(const DataRequest& request, const DataUse& use, std::optional<ImageShape> shape) {
   return holds_pictures(request.path) ? load_pictures(request, use, shape)
                                       : load_dataset(request, use);
@@ -50,7 +57,7 @@ RecordingRequest request_for(const Model& model, const InputOptions& options, co
 bool takes_recordings(const Model& model, const InputOptions& options) {
   if (framing_of(model)) return true;
   if (options.hop || options.layout.rate_hz || !options.data.group.empty() ||
-      holds_recordings(options.recording_request())) {
+      options.sensor != hw::Sensor::none || holds_recordings(options.recording_request())) {
     throw InputError(
         "the model takes rows of features, and {} with these flags is recordings. Give it rows, or "
         "train a model on recordings.",
@@ -66,7 +73,7 @@ Input load_input(const Model& model, const InputOptions& options, LabelUse use, 
     return {code_examples(model, data, use), {}, {}, data.files};
   }
   Recordings recordings =
-      load_recordings(request_for(model, options, data_use(model.task(), use, &model)));
+      options.load(request_for(model, options, data_use(model.task(), use, &model)));
   Framing framing = framing_of(model).value();
   const std::optional<double> rate = recordings.layout.rate_hz;
   if ((options.window || options.hop) &&

@@ -3,6 +3,7 @@
 #include "data/recording_files.hpp"
 #include "model/examples.hpp"
 #include "polycirc/signal/front_end.hpp"
+#include "stages/design.hpp"
 #include "stages/stored_model.hpp"
 
 namespace polycirc::host::cli {
@@ -17,7 +18,12 @@ struct InputOptions {
   /// The labels of normal rows.
   std::vector<std::string> normal;
 
-  /// For training, which has no model to say what the data is.
+  /// For training, which has no model to say what the data is.  /// The microphone through which
+  /// sound is heard.
+  hw::Sensor sensor = hw::Sensor::none;
+
+  /// Reads them, as they are heard.
+  [[nodiscard]] Recordings load(const RecordingRequest& request) const;
   [[nodiscard]] RecordingRequest recording_request(const DataUse& use = {}) const;
 };
 

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "commands.hpp"
+#include "engine.hpp"
 #include "events.hpp"
 #include "lessons.hpp"
 #include "model/classes.hpp"
@@ -130,6 +131,13 @@ void predict_events(const Model& model, const PredictArguments& arguments) {
 void predict_command(const PredictArguments& arguments) {
   check_run(arguments);
   StoredModel model = StoredModel::load(arguments.model);
+  if (arguments.input.sensor != hw::Sensor::none && arguments.target.name != "host") {
+    if (arguments.scores || arguments.probabilities || !arguments.track_path.empty())
+      throw InputError(
+          "a board's pins show only the answer. Leave out --scores, --probabilities and --track.");
+    return predict_at_pins(*model, arguments.input, arguments.target, arguments.json,
+                           arguments.csv);
+  }
   if (model->task() == Task::detect) return predict_events(*model, arguments);
   if (!arguments.track_path.empty())
     throw InputError("--track is for a detector, and {} is not one. Leave it out.",
@@ -300,6 +308,9 @@ void add_predict(CLI::App& app) {
              "Also write a detector's events as a track of labels, for Audacity");
   flags.target(arguments.target);
   flags.design(arguments.target.design);
+  flags.engine(arguments.target.design);
+  flags.sensor(arguments.input.sensor,
+               "Hear the sound as the engine would; with --on a board, through its pins");
 }
 
 void add_eval(CLI::App& app) {
@@ -314,6 +325,8 @@ void add_eval(CLI::App& app) {
                   "Also score recordings turned, stronger, weaker, faster, slower and noisier");
   flags.target(arguments.target);
   flags.design(arguments.target.design);
+  flags.engine(arguments.target.design);
+  flags.sensor(arguments.input.sensor, "Hear the sound as the engine would");
 }
 
 void add_learn(CLI::App& app) {

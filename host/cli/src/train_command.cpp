@@ -146,6 +146,10 @@ Trained train_on_rows(const TrainArguments& arguments, const TrainOptions& optio
   const bool is_for_recordings = input.hop || input.layout.rate_hz || arguments.features ||
                                  arguments.turn_degrees || !arguments.vectors.empty() ||
                                  arguments.layers.any();
+  if (input.sensor != hw::Sensor::none || options.clocks)
+    throw InputError(
+        "--sensor and --clocks are for recordings, and {} is read as rows. Leave them out.",
+        request.path);
   // If the file is not there, the reader says so.
   if (is_for_recordings && (request.path == "-" || std::filesystem::exists(request.path))) {
     throw InputError(
@@ -177,7 +181,7 @@ Recordings read_recordings(const TrainArguments& arguments, const TrainOptions& 
                                                        : input.recording_request(use);
   request.for_events = options.task == Task::detect;
   request.windowed = input.window || request.for_events;
-  Recordings recordings = load_recordings(request);
+  Recordings recordings = input.load(request);
   note(fmt::format("Read {} of {} ({}) from {}. {}", counted(recordings.all.size(), "recording"),
                    counted(recordings.channels.size(), "channel"), some_names(recordings.channels),
                    recordings.source, roles_text(recordings.labels, recordings.groups)));
@@ -374,6 +378,11 @@ void add_train(CLI::App& app) {
                "The lead, in votes, at which `learn` leaves a row alone");
   flags.code_limits(options.code_limits);
   flags.number("--luts", options.luts, allowed_limit, "The most LUTs of the Verilog core");
+  flags.number(
+      "--clocks", options.clocks, allowed_limit,
+      "The most clocks a second on an FPGA's engine (default: 2 million, for one microphone)");
+  flags.sensor(arguments.input.sensor,
+               "Hear the sound as the engine would through such a microphone");
   flags.parsed(
       "--fit",
       [&](const std::string& name) {

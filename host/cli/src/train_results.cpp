@@ -2,6 +2,7 @@
 
 #include "deploy/board.hpp"
 #include "emit/report.hpp"
+#include "engine.hpp"
 #include "stages/costs.hpp"
 #include "support/text.hpp"
 
@@ -9,8 +10,13 @@ namespace polycirc::host::cli {
 
 std::vector<BoardCosts> costs_on_boards(const Model& model) {
   std::vector<BoardCosts> all;
+  const std::optional<EngineProgram> program =
+      implies_engine(model) ? engine_program_if_any(model) : std::nullopt;
   for (const Board& board : all_boards()) {
+    const Fpga* const fpga = std::get_if<Fpga>(&board.chip);
     const auto costs = [&](bool learner) {
+      if (program && !learner && fpga != nullptr && fpga->engine)
+        return program->costs(fpga->engine->budget(board.baud));
       return costs_on_board(Footprint(model, learner), board.budget());
     };
     all.push_back({board.name, board.description, costs(false),
@@ -53,6 +59,12 @@ Json tell_of_training(const Trained& trained, const TrainOptions& options, const
     json.update(bounds_json(*code));
     command.say("{}", bounds_text(*code, options.code_limits.processor, options.fit_learner,
                                   options.probabilities));
+  }
+  if (!model.section(engine_tag).empty()) {
+    const EngineProgram program = engine_program(model);
+    const engine::Limits& limits = options.fpga()->engine.value().limits;
+    json.update(engine_json(program, limits));
+    command.say("{}", engine_text(program, limits));
   }
   if (training.bounds.luts) {
     json["luts"] = *training.bounds.luts;

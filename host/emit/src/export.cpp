@@ -1,6 +1,7 @@
 #include "emit/export.hpp"
 
 #include "embedded/emit.hpp"
+#include "hw/engine.hpp"
 #include "polycirc/netlist/blif.hpp"
 #include "stages/costs.hpp"
 #include "stages/stored_model.hpp"
@@ -42,13 +43,15 @@ std::optional<std::uint64_t> check_luts(const Model& model, const hw::Design& de
 
 Export export_model(const Model& model, const std::string& format, const hw::DesignOptions& options,
                     const std::optional<CodeLimits>& asked) {
+  if (format == "verilog" && hw::uses_engine(model, options))
+    return {hw::generate_engine(model, options).files};
   if (format == "verilog") {
     hw::Design design = generate_verilog(model, options);
     const std::optional<std::uint64_t> luts = check_luts(model, design);
     return {std::move(design.files), {}, design.latency_clocks, design.aimed.coverage, luts};
   }
-  if (options.pipeline || options.lanes || !options.vectors.empty())
-    throw InputError("--pipeline, --lanes and --vectors are for Verilog.");
+  if (options.pipeline || options.lanes || !options.vectors.empty() || options.engine)
+    throw InputError("--engine, --pipeline, --lanes and --vectors are for Verilog.");
   if (format == "blif") {
     if (options.learner) throw InputError("BLIF holds only the classifier. Leave out --learner.");
     return {{{options.name + ".blif", netlist::to_blif(netlist_of(model, options.name))}}};

@@ -33,6 +33,13 @@ class Alarm : public Head {
         .set("FIRST_STATE", fmt::format("{:02x}", fmt::join(state.rbegin(), state.rend(), "")));
   }
 
+  void write_engine(EngineSource& source) const override {
+    const AlarmHead head =
+        origin.model != nullptr ? *head_of<AlarmHead>(*origin.model) : AlarmHead{};
+    source.answer = engine::word(source.scores);
+    source.answer = less(head.state.threshold(), source.answer);
+  }
+
   void write_c(CSource& source) const override {
     source.values.add("AMENDING", source.scope().fill("alarm.c"));
     if (!source.footprint.learns()) return;

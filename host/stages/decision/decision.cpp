@@ -50,6 +50,20 @@ class Decision : public Head {
     if (n.has_class_rule) bill.add(piece::moving_limit);
   }
 
+  void write_engine(EngineSource& source) const override {
+    using engine::Register;
+    engine::Program& p = source.p;
+    const DecisionHead head = origin.model != nullptr ? decision_of(*origin.model) : DecisionHead{};
+    Register best(p);
+    source.find_winner(best);
+    if (source.n.classes == 2) {
+      Register lead(p, engine::word(source.scores, 4));
+      lead -= Register(p, engine::word(source.scores));
+      source.answer = less(head.least_lead - 1, lead);
+    }
+    p.when(best < head.least_score, [&] { source.answer = source.n.classes; });
+  }
+
   void write_verilog(hw::Generation& g) const override {
     g.add_library_module("_decision");
     Head::write_verilog(g);

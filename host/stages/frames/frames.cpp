@@ -1,15 +1,11 @@
+#include "frames.hpp"
+
 #include "../src/processor_stage.hpp"
 #include "prices.inc"
 #include "support/text.hpp"
 
 namespace polycirc::host {
 namespace {
-
-std::uint32_t reversed(std::uint32_t number, unsigned bits) {
-  std::uint32_t result = 0;
-  for (unsigned bit = 0; bit < bits; ++bit) result = result << 1 | (number >> bit & 1);
-  return result;
-}
 
 class FramesStage : public ProcessorStage {
  public:
@@ -123,6 +119,11 @@ class FramesStage : public ProcessorStage {
     }
     bill_memory((holds_samples() ? shape_.state_bytes() : 0) + 8 + shape_.codes(),
                 std::uint64_t{4} * shape_.work_words(), bill);
+  }
+
+  void write_engine(EngineSource& source) const override {
+    write_engine_frames(source, Frames::in(origin.stage.section).value_or(Frames{shape_}),
+                        is_gated());
   }
 
   void bill_firmware(const Footprint& /*n*/, Bill& bill) const override {

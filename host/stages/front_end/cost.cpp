@@ -248,11 +248,11 @@ FrontEndStage::FrontEndStage(const Origin& from, const FrontEnd& front_end)
     : HostStage(from),
       cost_(cost_of(front_end)),
       framing_(front_end.framing),
-      measures_(front_end.measures.size()),
-      work_bytes_(4 * (front_end.work_words() + measures_)) {
+      measures_(front_end.measures.begin(), front_end.measures.end()),
+      work_bytes_(4 * (front_end.work_words() + measures_.size())) {
   const auto [totals, responses, grid] = front_end.work_sizes();
   is_spectral_ = grid > 0;
-  c_work_bytes_ = 4 * (totals + responses + measures_);
+  c_work_bytes_ = 4 * (totals + responses + measures_.size());
   if (!is_spectral_) return;
   const Spectrogram& shape = front_end.spectrogram;
   constant_bytes_ = shape.edges.size_bytes() + shape.sines.size_bytes();
@@ -276,7 +276,7 @@ void FrontEndStage::bill_verilog(const Footprint& /*n*/, const LogicForm& /*form
 
 void FrontEndStage::bill_firmware(const Footprint& /*n*/, Bill& bill) const {
   bill.constant_bytes +=
-      std::uint64_t{5} * 1024 + 64 + constant_bytes_ + measures_ * sizeof(Measure);
+      std::uint64_t{5} * 1024 + 64 + constant_bytes_ + measures_.size() * sizeof(Measure);
   bill.ram.lasting += 256 + work_bytes_;
 }
 

@@ -20,12 +20,13 @@ class FrontEndStage : public HostStage {
   void bill_c(const Footprint& n, const CodeForm& form, Bill& bill) const override;
   void write_verilog(hw::Generation& g) const override;
   void bill_verilog(const Footprint& n, const LogicForm& form, Bill& bill) const override;
+  void write_engine(EngineSource& source) const override;
   void bill_firmware(const Footprint& n, Bill& bill) const override;
 
  private:
   FrontEndCost cost_;
   Framing framing_;
-  std::size_t measures_;
+  std::vector<Measure> measures_;
   bool is_spectral_ = false;
   /// Of the spectrogram's constants, and of the arrays that the reference and the C work in.
   std::uint64_t constant_bytes_ = 0;

@@ -129,11 +129,11 @@ void FrontEndStage::name_codes(std::vector<Code>& codes) const {
 }
 
 void FrontEndStage::describe(Description& description) const {
-  description.keys.emplace_back("measures", static_cast<std::int64_t>(measures_));
-  description.lines.push_back({"measures", with_commas(measures_) + ", which --json lists"});
+  description.keys.emplace_back("measures", static_cast<std::int64_t>(measures_.size()));
+  description.lines.push_back({"measures", with_commas(measures_.size()) + ", which --json lists"});
   description.values.flag("measures")
       .flag("repeats", framing_.fitting == Fitting::repeat)
-      .set("MEASURES", measures_)
+      .set("MEASURES", measures_.size())
       .set("LENGTH", framing_.length);
 }
 

@@ -157,7 +157,7 @@ std::string_view FrontEndStage::obstacle(const Footprint& /*n*/, Language langua
     return "this model's front end has an FFT, and the Verilog has only adders. Train with "
            "--features filters, or with --fit and an FPGA board.";
   }
-  if (measures_ <= 1024) return {};
+  if (measures_.size() <= 1024) return {};
   return "this model has over 1,024 measures, and each would take logic of its own. Train a "
          "compact one, with --luts, --fit or --tables.";
 }

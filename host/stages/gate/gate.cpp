@@ -51,6 +51,23 @@ class GateStage : public ProcessorStage {
     bill_memory(gate_.state_bytes() + 2, 0, bill);
   }
 
+  void write_engine(EngineSource& source) const override {
+    using engine::Register;
+    engine::Program& p = source.p;
+    EngineSource::require_signed(gate_.hangover, "hangover");
+    source.slow_by(gate_.block);
+    const engine::Ring ring(p, 2 * gate_.block_values(), gate_.history + 1);
+    ring.find_oldest(source.samples);
+    Register at(p, source.samples);
+    source.take(at, Register(p, at + 2 * gate_.block_values()), gate_.block_values(), source.next);
+    Register rested(p);
+    measure_rest(source, rested);
+    ring.advance();
+    ring.find_oldest(source.samples);
+    source.every(gate_.history + 1, 1);
+    p.jump_if(rested >= gate_.hangover, source.next);
+  }
+
   void bill_firmware(const Footprint& /*n*/, Bill& bill) const override {
     bill.constant_bytes += 900;
     bill.ram.lasting += 16 + 2 * gate_.state_bytes();
@@ -61,6 +78,56 @@ class GateStage : public ProcessorStage {
   [[nodiscard]] bool has_round_block() const { return std::has_single_bit(gate_.block_values()); }
   /// At each channel of a block.
   [[nodiscard]] std::uint64_t looks() const { return parts_of(gate_.block, gate_.stride); }
+
+  void add_activity(EngineSource& source, engine::Register& level) const {
+    using engine::Register;
+    engine::Program& p = source.p;
+    Register last(p, p.state(std::uint64_t{2} * gate_.channels));
+    p.walk(source.samples, 2, gate_.channels, [&] {
+      Register before(p, engine::half(last));
+      Register at(p, source.samples);
+      p.walk(at, 2 * gate_.stride * gate_.channels, static_cast<std::uint32_t>(looks()), [&] {
+        Register change(p, before);
+        before = engine::half(at);
+        change -= before;
+        make_absolute(change);
+        level += change;
+      });
+      p.store(engine::half(last), before);
+      last += 2;
+    });
+  }
+
+  /// Steps the meter, as `ActivityGate::opens` does.
+  void measure_rest(EngineSource& source, engine::Register& rested) const {
+    using engine::Register;
+    using engine::word;
+    engine::Program& p = source.p;
+    const engine::Address meter = p.state(sizeof(ActivityGate::Meter));
+    Register activity(p, 0);
+    add_activity(source, activity);
+    activity = least(activity, gate_.most + 1);  // so that the level cannot reach the sign
+    Register level(p, word(meter));
+    level -= Register(p, level >> gate_.level_bits);
+    level += activity;
+    level = least(level, gate_.most + 1);
+    p.store(word(meter), level);
+
+    Register usual(p, word(meter, 4));
+    Register limit(p, usual >> gate_.usual_bits);
+    usual += level;
+    usual -= limit;
+    p.store(word(meter, 4), usual);
+    limit += limit;
+    limit = most(limit, gate_.least);
+    limit = least(limit, gate_.most);
+
+    rested = word(meter, 8);
+    rested = least(rested, gate_.hangover - 1);
+    rested += 1;
+    p.when(level > limit, [&] { rested = 0; });
+    p.store(word(meter, 8), rested);
+  }
 
   ActivityGate gate_;
 };

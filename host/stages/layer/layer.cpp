@@ -1,3 +1,5 @@
+#include "layer.hpp"
+
 #include <cstring>
 
 #include "../src/processor_stage.hpp"
@@ -106,6 +108,10 @@ class LayerStage : public ProcessorStage {
     bill.add(piece::layer_output, 0, outputs * shape_.outputs);
     bill.constant_bytes += shape_.weight_bytes() + 4 * shape_.outputs;
     bill_memory(4 + shape_.patch() + beyond(shape_.outputs, shape_.inputs), 0, bill);
+  }
+
+  void write_engine(EngineSource& source) const override {
+    write_engine_layer(source, CodeLayer::in(origin.stage.section).value_or(CodeLayer{shape_}));
   }
 
   void bill_firmware(const Footprint& /*n*/, Bill& bill) const override {

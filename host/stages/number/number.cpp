@@ -27,6 +27,10 @@ class NumberStage : public Head {
         .set("TABLE_MASK", std::bit_ceil(model.network().table_count()) - 1);
   }
 
+  void write_engine(EngineSource& source) const override {
+    source.answer = engine::word(source.scores);
+  }
+
   void write_c(CSource& source) const override {
     const auto [offset, exponent] = scale_of(source.model).value();
     if (std::abs(exponent) > 100)

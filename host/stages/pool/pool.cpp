@@ -55,6 +55,10 @@ class PoolStage : public ProcessorStage {
     if (is_whole()) bill.add(piece::cleared_byte, 0, 2 * bill.ram.lasting);
   }
 
+  void write_engine(EngineSource& source) const override {
+    is_whole() ? pool_recording(source) : pool_window(source);
+  }
+
   void bill_firmware(const Footprint& /*n*/, Bill& bill) const override {
     bill.constant_bytes += 700;
     bill.ram.lasting += 48 + 2 * pool_.state_bytes() + pool_.channels;
@@ -64,6 +68,72 @@ class PoolStage : public ProcessorStage {
   [[nodiscard]] bool is_whole() const { return pool_.window == 0; }
   [[nodiscard]] std::string_view word() const {
     return pool_.kind == TimePool::Kind::mean ? "mean" : "peak";
+  }
+
+  void join(engine::Register& total, const engine::Register& code) const {
+    total = pool_.kind == TimePool::Kind::mean ? total + code : most(total, code);
+  }
+
+  /// For each channel in turn, from the total that `find_total` gives.
+  void answer(EngineSource& source, engine::Operand count,
+              const std::function<void(engine::Register&)>& find_total) const {
+    engine::Register code(source.p, source.codes.at);
+    source.p.walk(code, 1, pool_.channels, [&] {
+      engine::Register total(source.p);
+      find_total(total);
+      total *= 1 << pool_.gain_bits;
+      if (pool_.kind == TimePool::Kind::mean) divide(total, count);
+      total = least(total, 255);
+      source.p.store(engine::byte(code), total);
+    });
+  }
+
+  void pool_recording(EngineSource& source) const {
+    using engine::Register;
+    engine::Program& p = source.p;
+    const engine::Address kept = p.state(pool_.state_bytes());
+    Register count(p, engine::word(kept));
+    count += 1;
+    p.store(engine::word(kept), count);
+    Register input(p, source.replace_codes(pool_.channels, 255).at);
+    Register at(p, kept + 4);
+    p.walk(input, 1, pool_.channels, [&] {
+      Register total(p, engine::word(at));
+      join(total, Register(p, engine::byte(input)));
+      p.store(engine::word(at), total);
+      at += 4;
+    });
+    p.jump(source.next);
+
+    source.slow_by(0);
+    source.claim_ending();
+    count = engine::word(kept);
+    p.jump_if(count == 0, source.ending);
+    at = kept;
+    answer(source, count, [&](Register& total) {
+      at += 4;
+      total = engine::word(at);
+    });
+  }
+
+  /// The order of its inputs is no matter, so they lie in a ring.
+  void pool_window(EngineSource& source) const {
+    using engine::Register;
+    engine::Program& p = source.p;
+    const std::uint32_t frame_bytes = (pool_.channels + 3) / 4 * 4;
+    const engine::Ring ring(p, frame_bytes, pool_.window);
+    Register column(p);
+    ring.find_oldest(column);
+    ring.advance();
+    copy(p, column, source.replace_codes(pool_.channels, 255).at, frame_bytes, true);
+    source.every(pool_.window, pool_.hop);
+    column = ring.first();
+    answer(source, pool_.window, [&](Register& total) {
+      Register at(p, column);
+      total = 0;
+      p.walk(at, frame_bytes, pool_.window, [&] { join(total, Register(p, engine::byte(at))); });
+      column += 1;
+    });
   }
 
   TimePool pool_;

@@ -3,6 +3,7 @@
 #include "prices.inc"
 #include "stages/answers.hpp"
 #include "stages/c_source.hpp"
+#include "stages/engine_source.hpp"
 #include "stages/verilog_source.hpp"
 #include "support/error.hpp"
 
@@ -12,6 +13,58 @@ namespace {
 class Probabilities : public HostStage {
  public:
   using HostStage::HostStage;
+
+  void write_engine(EngineSource& source) const override {
+    using engine::Register;
+    using engine::word;
+    engine::Program& p = source.p;
+    const std::uint32_t classes = source.n.classes;
+    const ProbabilityHead head =
+        origin.model != nullptr
+            ? *head_of<ProbabilityHead>(*origin.model, ProbabilityHead::stage_tag)
+            : ProbabilityHead{};
+    std::vector<std::uint32_t> powers;
+    while (powers.size() < 16)
+      powers.push_back(power_of_half(static_cast<std::uint32_t>(powers.size())));
+    const engine::Address octave = p.constants(powers);
+    const auto shares = static_cast<engine::Address>(4 * classes);
+
+    const Register answer(p, source.answer);
+    Register best(p);
+    source.find_winner(best);
+    Register total(p, 0);
+    Register at(p, source.scores);
+    p.walk(at, 4, classes, [&] {
+      Register behind(p, word(at));
+      behind = best - behind;
+      Register weight(p, 0);
+      p.when(behind < head.reach(), [&] {
+        behind *= head.sharpness;
+        behind += ProbabilityHead::certain - 1;
+        behind >>= ProbabilityHead::fraction_bits;
+        weight = behind & 15;
+        weight *= 4;
+        weight = word(weight, octave);
+        behind >>= 4;
+        weight >>= behind;
+      });
+      total += weight;
+      p.store(word(at, shares), weight);
+    });
+    Register left(p, ProbabilityHead::certain);
+    p.walk(at, 4, classes, [&] {
+      Register share(p, word(at));
+      share *= ProbabilityHead::certain - classes;
+      divide(share, total);
+      share += 1;
+      left -= share;
+      p.store(word(at), share);
+    });
+    at = source.answer * 4;
+    left += Register(p, word(at, source.scores + shares));
+    p.store(word(at, source.scores + shares), left);
+    source.answer = answer;
+  }
 
   void write_c(CSource& source) const override {
     const std::optional<Calibration> head = calibration_of(source.model);

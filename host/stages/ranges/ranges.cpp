@@ -1,6 +1,7 @@
 #include "ranges.hpp"
 
 #include "stages/answers.hpp"
+#include "stages/engine_source.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -27,6 +28,22 @@ void RangesStage::describe(Description& description) const {
         origin.model->task() == Task::anomaly ? "always raises the alarm" : "is always declined");
   }
   description.values.flag("ranges").set("WATCHES", watches.size());
+}
+
+void RangesStage::write_engine(EngineSource& source) const {
+  const auto [watches, extremes] = ranges();
+  std::vector<EngineSource::Interval> intervals(
+      source.n.watches, {.type = source.codes.are_words ? FeatureType::i32 : FeatureType::u8});
+  for (std::size_t i = 0; i < watches.size(); ++i) {
+    const Watch& watch = watches[i];
+    if (watch.may_be_missing != 0) throw InputError("the engine has no missing values. Use C.");
+    const auto [least, most] = watch.range(extremes[i]);
+    const std::int64_t zero = lowest(watch.type);
+    intervals[i] = {watch.position, watch.type, zero + least, zero + most};
+  }
+  source.check_each(intervals, [&](engine::Register& outside) {
+    source.p.when(outside != 0, [&] { source.answer = source.n.classes; });
+  });
 }
 
 void RangesStage::bill_firmware(const Footprint& n, Bill& bill) const {

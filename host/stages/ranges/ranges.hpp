@@ -18,6 +18,7 @@ class RangesStage : public HostStage {
   void tap_verilog(hw::Generation& g) const override;
   void write_verilog(hw::Generation& g) const override;
   void bill_verilog(const Footprint& n, const LogicForm& form, Bill& bill) const override;
+  void write_engine(EngineSource& source) const override;
   void bill_firmware(const Footprint& n, Bill& bill) const override;
 
  private:

@@ -5,6 +5,7 @@
 #include "../tables/tables.hpp"
 #include "polycirc/link/protocol.hpp"
 #include "prices.inc"
+#include "stages/engine.hpp"
 
 namespace polycirc::host {
 namespace {
@@ -63,6 +64,10 @@ std::vector<Cost> costs_on(const Footprint& n, const ProcessorBudget& room) {
     costs.push_back({"bytes for saving", n.counter_bytes() + n.watches * sizeof(Extremes) + 64,
                      room.saving_bytes});
   return costs;
+}
+
+std::vector<Cost> costs_on(const Footprint& n, const EngineBudget& room) {
+  return engine_program(n).costs(room);
 }
 
 /// For one answer, after the form's steps.

@@ -4,6 +4,7 @@
 #include "stages/answers.hpp"
 #include "stages/c_source.hpp"
 #include "stages/description.hpp"
+#include "stages/engine_source.hpp"
 #include "stages/verilog_source.hpp"
 
 namespace polycirc::host {

@@ -2,21 +2,22 @@
 
 #include "stages/c_source.hpp"
 #include "stages/description.hpp"
+#include "stages/engine_source.hpp"
 #include "stages/layers.hpp"
 #include "support/error.hpp"
 
 namespace polycirc::host {
 
-/// A stage that only a processor runs.
+/// A stage that has no logic of its own. A processor runs it, or the engine does.
 class ProcessorStage : public HostStage {
  public:
   using HostStage::HostStage;
 
   [[nodiscard]] std::string_view obstacle(const Footprint& /*n*/,
                                           Language language) const override {
-    return language == Language::verilog ? reason() : std::string_view();
+    return language == Language::verilog ? reason : std::string_view();
   }
-  void write_verilog(hw::Generation& /*g*/) const override { throw InputError("{}", reason()); }
+  void write_verilog(hw::Generation& /*g*/) const override { throw InputError("{}", reason); }
   void bill_verilog(const Footprint& /*n*/, const LogicForm& /*form*/,
                     Bill& /*bill*/) const override {}
 
@@ -44,14 +45,10 @@ class ProcessorStage : public HostStage {
   }
 
  private:
-  /// A gate is the first stage to be asked.
-  [[nodiscard]] std::string_view reason() const {
-    return origin.stage.may_rest
-               ? "the Verilog has no gate, frames, layers or events, so a detector is for a "
-                 "processor. Use C, or a microcontroller's board."
-               : "the Verilog has no frames, layers or pool. Export this model as C, or train with "
-                 "--features filters.";
-  }
+  static constexpr std::string_view reason =
+      "the cores that take a sample every clock have no gate, frames, layers or events. Those are "
+      "for the engine, so give --fit an FPGA board that has one, with no --luts, --tables or "
+      "--learner.";
 };
 
 }  // namespace polycirc::host

@@ -1,6 +1,7 @@
 #include "embedded/stages.hpp"
 #include "stages/host_stage.hpp"
 #include "stages/list.hpp"
+#include "support/error.hpp"
 
 namespace polycirc::host {
 
@@ -17,6 +18,12 @@ constexpr std::array makers = {POLYCIRC_STAGES(MAKER)};
 text::Templates HostStage::scope(const text::Templates& values) const {
   return values.in(embedded::stages, fmt::format("host/stages/{}/", origin.stage.name()))
       .set("PREFIX", origin.prefix);
+}
+
+void HostStage::write_engine(EngineSource& /*source*/) const {
+  throw InputError(
+      "the engine has no program for this model's stage '{}'. Use C, or leave out --engine.",
+      origin.stage.name());
 }
 
 StageList stages_of(const Model& model) {

@@ -2,6 +2,7 @@
 #include "prices.inc"
 #include "stages/c_source.hpp"
 #include "stages/description.hpp"
+#include "stages/engine_source.hpp"
 #include "stages/front_end.hpp"
 #include "support/text.hpp"
 
@@ -16,6 +17,47 @@ void add_storing(const Framing& framing, std::uint64_t samples, bool moves, Bill
   if (moves && framing.is_windowed() && framing.hop < framing.capacity)
     code.add(piece::moved_byte, 1,
              std::uint64_t{framing.capacity - framing.hop} * framing.sample_bytes());
+}
+
+/// Takes a whole recording, and stretches or repeats it.
+void fit_recording(EngineSource& source) {
+  using engine::Register;
+  engine::Program& p = source.p;
+  const Framing& framing = source.framing;
+  const std::uint32_t sample_bytes = framing.sample_bytes();
+  source.slow_by(0);
+  const Register first(p, p.state(std::uint64_t{framing.capacity} * sample_bytes));
+  Register end(p, first);
+  const engine::Label has_ended = p.label();
+  source.take(end, Register(p, first + framing.capacity * sample_bytes),
+              framing.capacity * framing.channels, has_ended);
+  p.when(source.ended >= 0, [&] {
+    p.loop(0, [&] {
+      p.take(source.ended);
+      return source.ended >= 0;
+    });
+  });
+  p.bind(has_ended);
+
+  // As `EvenSteps` does, in bytes. To repeat is to go at one sample a step, and to wrap.
+  const Register steps(p, framing.length * sample_bytes);
+  const Register distance(p, framing.fitting == Fitting::stretch ? end - first : steps + 0);
+  Register remainder(p, 0);
+  Register from(p, first);
+  source.samples = p.state(std::uint64_t{framing.length} * sample_bytes);
+  Register to(p, source.samples);
+  p.walk(to, sample_bytes, framing.length, [&] {
+    p.when(from >= end, [&] { from = first; });
+    copy(p, to, from, sample_bytes, /*is_aligned=*/true);
+    remainder += distance;
+    p.when(remainder >= steps, [&] {
+      p.loop(std::max(1.0, 1.0 * framing.capacity / framing.length), [&] {
+        from += sample_bytes;
+        remainder -= steps;
+        return remainder >= steps;
+      });
+    });
+  });
 }
 
 /// In Verilog, windows that overlap each have registers of their own.
@@ -71,6 +113,12 @@ class WindowStage : public HostStage {
   void write_verilog(hw::Generation& /*g*/) const override {}
   void bill_verilog(const Footprint& /*n*/, const LogicForm& /*form*/,
                     Bill& /*bill*/) const override {}
+
+  /// It leaves the samples at the length that the filters see.
+  void write_engine(EngineSource& source) const override {
+    const Framing& framing = source.framing;
+    framing.is_windowed() ? source.gather(framing.capacity, framing.hop) : fit_recording(source);
+  }
 
   void bill_firmware(const Footprint& n, Bill& bill) const override {
     bill.ram.lasting += n.input_bytes();

@@ -15,7 +15,11 @@ std::string EmbeddedFiles::module(std::string_view name, std::string_view suffix
   const std::string file = "/polycirc" + std::string(suffix) + ".v";
   const auto found =
       std::ranges::find_if(files, [&](const File& each) { return each.path.ends_with(file); });
-  std::string text(at(found == files.end() ? std::string_view(file) : found->path));
+  return with_prefix(std::string(at(found == files.end() ? std::string_view(file) : found->path)),
+                     name);
+}
+
+std::string with_prefix(std::string text, std::string_view name) {
   constexpr std::string_view prefix = "polycirc_";
   for (std::size_t next = 0; (next = text.find(prefix, next)) != std::string::npos;
        next += name.size() + 1)

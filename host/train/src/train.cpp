@@ -5,6 +5,7 @@
 #include "one_score/one_score.hpp"
 #include "search/trials.hpp"
 #include "stages/answers.hpp"
+#include "stages/engine.hpp"
 #include "support/error.hpp"
 #include "support/progress.hpp"
 #include "support/text.hpp"
@@ -179,6 +180,8 @@ void conclude(Training& training, const std::optional<Trial>& trial, FittedRange
   if (options.luts)
     model = with_section(*model,
                          {LogicLimit::tag, LogicLimit{options.fabric(), *options.luts}.section()});
+  if (options.engine() != nullptr)
+    model = with_section(*model, {engine_tag, head_bytes(std::uint32_t{1})});
   if (options.searches()) training.bounds = bounds_of(Footprint(*model, false), options);
 }
 

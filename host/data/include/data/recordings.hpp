@@ -77,6 +77,10 @@ struct Recordings {
   [[nodiscard]] std::string unit_of(std::size_t channel) const {
     return channel < units.size() ? units[channel] : "";
   }
+  /// Of all the channels, or zero if the rate is not known.
+  [[nodiscard]] double values_per_second() const {
+    return layout.rate_hz.value_or(0) * static_cast<double>(channels.size());
+  }
   [[nodiscard]] std::size_t length_of(std::size_t recording) const {
     return all[recording].values.size() / channels.size();
   }

@@ -60,6 +60,8 @@ struct FpgaBuild {
 /// The logic cells that nextpnr packs the folder's top.json into, which takes seconds.
 std::uint64_t packed_cells(const Board& board, const Path& folder);
 
+/// The programs that a build would run, of those that are installed.
+std::vector<std::string> tools_in_use(const Family& family);
 /// What `FpgaBuild::artifact` will be, with the tools that are installed.
 std::string artifact_name(const Board& board);
 

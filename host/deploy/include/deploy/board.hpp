@@ -46,6 +46,23 @@ struct Mcu {
   [[nodiscard]] std::uint64_t image_bytes() const { return flash_bytes - store_bytes; }
 };
 
+/// How an FPGA board has the engine.
+struct BoardEngine {
+  std::uint64_t clock_hz = 0;
+  engine::Limits limits = {};
+  /// In the board's flash.
+  std::uint32_t image_address = 0;
+  /// For a user's shell, with {image} for the file.
+  std::string flash_command;
+  /// For the packer, after the board's own.
+  Command pack_arguments;
+
+  [[nodiscard]] EngineBudget budget(unsigned baud) const;
+  /// At which no period of a microphone's clock is shorter than datasheets allow.
+  [[nodiscard]] std::uint64_t highest_sensor_rate_hz() const;
+  [[nodiscard]] std::string flash_command_for(const Path& image) const;
+};
+
 struct Fpga {
   std::string family;
   /// For nextpnr.
@@ -54,6 +71,7 @@ struct Fpga {
   std::uint64_t clock_hz = 0;
   std::uint64_t luts = 0;
   std::uint64_t block_rams = 0;
+  std::optional<BoardEngine> engine = {};
 };
 
 /// A folder with the manifest board.json: one of boards/, or a user's own.

@@ -64,11 +64,13 @@ struct Area {
   std::uint64_t flip_flops = 0;
   /// On a Xilinx part, in halves of 18 kbit.
   std::uint64_t block_rams = 0;
+  std::uint64_t multipliers = 0;
 
   Area& operator+=(const Area& more) {
     luts += more.luts;
     flip_flops += more.flip_flops;
     block_rams += more.block_rams;
+    multipliers += more.multipliers;
     return *this;
   }
 };

@@ -21,6 +21,8 @@ class Simulator {
     std::string bench_file;
     /// Macros for the bench, as NAME=VALUE.
     std::vector<std::string> definitions = {};
+    /// The top module's, in the same form.
+    std::vector<std::string> parameters = {};
     bool systemc = false;
     std::optional<Path> trace = {};
   };

@@ -37,7 +37,30 @@ Board read_own_board(const Path& folder) {
   return read_manifest(canonical(folder), std::move(files));
 }
 
+std::string with_paths(std::string command, const std::map<std::string, Path>& paths) {
+  for (const auto& [kind, path] : paths) {
+    const std::string mark = "{" + kind + "}";
+    if (const std::size_t at = command.find(mark); at != std::string::npos)
+      return command.replace(at, mark.size(), shell_word(path.string()));
+  }
+  return command;
+}
+
 }  // namespace
+
+EngineBudget BoardEngine::budget(unsigned baud) const {
+  constexpr unsigned bits_in_a_word = 30;
+  return {limits, clock_hz, static_cast<std::uint32_t>(bits_in_a_word * (clock_hz / baud + 1))};
+}
+
+std::uint64_t BoardEngine::highest_sensor_rate_hz() const {
+  constexpr std::uint64_t fastest_clock_hz = 3'200'000;
+  return clock_hz / ((clock_hz + fastest_clock_hz - 1) / fastest_clock_hz) / 64;
+}
+
+std::string BoardEngine::flash_command_for(const Path& image) const {
+  return with_paths(flash_command, {{"image", image}});
+}
 
 Budget Board::budget() const {
   if (const Mcu* const mcu = std::get_if<Mcu>(&chip)) {
@@ -46,7 +69,8 @@ Budget Board::budget() const {
   }
   const Fpga& fpga = std::get<Fpga>(chip);
   const Family& family = family_named(fpga.family);
-  return {name, LogicBudget{family.fabric, fpga.luts, fpga.block_rams, family.block_ram_bits}};
+  return {name, LogicBudget{family.fabric, fpga.luts, fpga.block_rams, family.block_ram_bits,
+                            fpga.engine ? std::optional(fpga.engine->budget(baud)) : std::nullopt}};
 }
 
 std::chrono::milliseconds Board::longest_start() const {
@@ -63,12 +87,7 @@ std::chrono::milliseconds Board::longest_start() const {
 }
 
 std::string Board::flash_command_for(const std::map<std::string, Path>& paths) const {
-  for (const auto& [kind, path] : paths) {
-    const std::string mark = "{" + kind + "}";
-    if (const std::size_t at = flash_command.find(mark); at != std::string::npos)
-      return std::string(flash_command).replace(at, mark.size(), shell_word(path.string()));
-  }
-  return flash_command;
+  return with_paths(flash_command, paths);
 }
 
 const std::vector<Board>& all_boards() {

@@ -124,21 +124,41 @@ Mcu read_mcu(const Keys& manifest) {
   return mcu;
 }
 
+BoardEngine read_engine(const Keys& keys, unsigned baud) {
+  BoardEngine own{
+      .clock_hz = keys.number("clock_hz", std::max(8 * baud, 8'000'000U), 1'000'000'000),
+      .image_address = keys.hexadecimal("image_address"),
+      .flash_command = keys.text("flash_command"),
+      .pack_arguments = keys.texts_if_any("pack_arguments")};
+  own.limits.data_bits =
+      keys.number("data_bits", own.limits.code_bits, engine::Limits::most_data_bits);
+  if (own.image_address >= 1U << 24) keys.refuse("image_address", "under 0x1000000");
+  if (own.flash_command.find("{image}") == std::string::npos)
+    keys.refuse("flash_command", "a command with {image}, for the engine");
+  return own;
+}
+
 Fpga read_fpga(const Keys& manifest, unsigned baud) {
   return {.family = manifest.one_of("family", family_names()),
           .part_arguments = manifest.texts_if_any("part_arguments"),
           .pack_arguments = manifest.texts_if_any("pack_arguments"),
           .clock_hz = manifest.number("clock_hz", baud),
           .luts = manifest.number("luts"),
-          .block_rams = manifest.number("block_rams", 0)};
+          .block_rams = manifest.number("block_rams", 0),
+          .engine = manifest.has("engine")
+                        ? std::optional(read_engine(manifest.within("engine"), baud))
+                        : std::nullopt};
 }
 
 /// The kinds of file that a build makes, and the files that it needs in the board's folder.
 std::pair<Command, Command> products_and_sources(const Board& board) {
   const Mcu* const mcu = std::get_if<Mcu>(&board.chip);
   if (mcu == nullptr) {
-    return {{"{bitstream}"},
-            {"top.v", std::string(family_named(std::get<Fpga>(board.chip).family).pins)}};
+    const Fpga& fpga = std::get<Fpga>(board.chip);
+    const std::string pins(family_named(fpga.family).pins);
+    Command sources = {"top.v", pins};
+    if (fpga.engine) sources.insert(sources.end(), {"engine_top.v", "engine_" + pins});
+    return {{"{bitstream}"}, sources};
   }
   std::pair<Command, Command> files = {{"{elf}", "{hex}", "{bin}"}, {"board.cpp"}};
   if (mcu->uf2_family) files.first.emplace_back("{uf2}");

@@ -91,7 +91,8 @@ class FpgaBuilder {
 
     std::optional<Synthesis> by_stage;
     if (!design_.stages.empty())
-      by_stage.emplace(design_, family_, core_name, folder_.path(), design_.stages);
+      by_stage.emplace(design_, family_, design_.rest_of_board.empty() ? core_name : "top",
+                       folder_.path(), design_.stages);
     note("Running the netlists beside the host.");
     const Synthesised alone = core.netlist();
     result.core = alone.area();
@@ -122,9 +123,9 @@ class FpgaBuilder {
       const Area area = netlist.area_of_all(stage.module);
       stages.push_back({stage.name, area});
       rest = {rest.luts - area.luts, rest.flip_flops - area.flip_flops,
-              rest.block_rams - area.block_rams};
+              rest.block_rams - area.block_rams, rest.multipliers - area.multipliers};
     }
-    stages.push_back({"control", rest});
+    stages.push_back({design_.rest_of_board.empty() ? "control" : design_.rest_of_board, rest});
     return stages;
   }
 
@@ -214,6 +215,14 @@ std::uint64_t packed_cells(const Board& board, const Path& folder) {
   router->emplace_back("--pack-only");
   run(nextpnr(*router, fpga, "top.json"), folder);
   return logic_cells_in(read_report(folder), family);
+}
+
+std::vector<std::string> tools_in_use(const Family& family) {
+  std::vector<std::string> tools;
+  for (const Command& command : {Command{"yosys"}, family.route, family.pack}) {
+    if (const std::optional<Command> found = installed(command)) tools.push_back(found->front());
+  }
+  return tools;
 }
 
 std::string artifact_name(const Board& board) {

@@ -47,6 +47,7 @@ Simulator::Simulator(const hw::Design& design, const Recipe& recipe) : trace_(re
   note(fmt::format("Compiling the Verilog for {}.", recipe.name));
   folder_.add(design.files);
   folder_.add(embedded::deploy.under("sim/"));
+  folder_.add(embedded::deploy.under("host/engine/include/"));
 
   Command command = {"verilator", recipe.systemc ? "--sc" : "--cc", "--exe", "--build", "-j", "0",
                      "--prefix", "Vtop", "--top-module", recipe.top_module, "-o", "simulator",
@@ -59,6 +60,7 @@ Simulator::Simulator(const hw::Design& design, const Recipe& recipe) : trace_(re
   for (const std::string& definition : recipe.definitions) {
     command.insert(command.end(), {"-CFLAGS", "-D" + definition});
   }
+  for (const std::string& parameter : recipe.parameters) command.push_back("-G" + parameter);
   if (trace_) command.emplace_back("--trace");
   command.insert(command.end(), design.sources.begin(), design.sources.end());
   if (recipe.systemc) {

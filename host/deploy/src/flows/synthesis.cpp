@@ -13,10 +13,13 @@ namespace {
 std::string script(const hw::Design& design, const Family& family, const std::string& top,
                    std::span<const hw::Part> kept_apart, const std::string& output) {
   std::string text = fmt::format("read_verilog -defer {}; ", fmt::join(design.sources, " "));
-  // A module that has parameters gets a prefix on its name.
+  for (std::string parameter : top == "top" ? std::vector<std::string>() : design.core_parameters)
+    text += fmt::format("chparam -set {} $abstract\\{}; ",
+                        parameter.replace(parameter.find('='), 1, " "), top);
+  // A module that has parameters gets a prefix on its name, and if they are few, a suffix too.
   if (!kept_apart.empty()) text += fmt::format("hierarchy -top {}; ", top);
   for (const hw::Part& stage : kept_apart)
-    text += fmt::format("setattr -mod -set keep_hierarchy 1 *{}; ", stage.module);
+    text += fmt::format("setattr -mod -set keep_hierarchy 1 *{0} *{0}[!_]*=*; ", stage.module);
   return text + fmt::format(fmt::runtime(family.synthesis_script), top) + "; write_json " + output;
 }
 
@@ -39,7 +42,8 @@ Area Synthesised::area_of(const std::string& module, const std::string& only) co
     const std::string type = cell.at("type");
     if (modules_->contains(type) &&
         modules_->at(type).at("attributes").contains("keep_hierarchy")) {
-      total += area_of(type, type.ends_with(only) ? "" : only);
+      const bool is_one = type.ends_with(only) || type.find(only + "\\") != std::string::npos;
+      total += area_of(type, is_one ? "" : only);
     } else if (only.empty()) {
       total += kind_of_cell(type).area;
     }

@@ -15,7 +15,10 @@ hw::Design generate_verilog(const Model& model, const hw::DesignOptions& options
 
 hw::Design on_board(hw::Design design, const Board& board) {
   design.files.insert(board.files.begin(), board.files.end());
-  design.files.erase("board.json");
+  std::erase_if(design.files, [&](const auto& file) {
+    return file.first == "board.json" ||
+           (board.files.contains(file.first) && file.first.starts_with("engine_"));
+  });
   design.sources.emplace_back("top.v");
   return design;
 }

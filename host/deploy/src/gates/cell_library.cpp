@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "block_rams.hpp"
+#include "hard_blocks.hpp"
 #include "support/error.hpp"
 
 namespace polycirc::host {
@@ -216,12 +217,17 @@ constexpr std::array cell_kinds = {
     CellKind{"SB_CARRY", {}, add_ice40_carry},
     CellKind{"SB_DFF", {.flip_flops = 1}, add_ice40_flip_flop},
     CellKind{"SB_RAM40_4K", {.block_rams = 1}, add_ice40_block_ram},
+    CellKind{"SB_SPRAM256KA", {}, add_ice40_single_port_ram},
+    CellKind{"SB_MAC16", {.multipliers = 1}, add_ice40_multiplier},
+    CellKind{"SB_PLL40_PAD", {}, add_pll},
 
     CellKind{"LUT", {.luts = 1}, add_lut},
     CellKind{"CCU2C", {.luts = 2}, add_ecp5_carry},
     CellKind{"TRELLIS_FF", {.flip_flops = 1}, add_ecp5_flip_flop},
     CellKind{"TRELLIS_DPR16X4", {.luts = 6}, add_ecp5_lut_ram},
     CellKind{"DP16KD", {.block_rams = 1}, add_ecp5_block_ram},
+    CellKind{"MULT18X18", {.multipliers = 1}, add_plain_multiplier},
+    CellKind{"USRMCLK", {}, add_ecp5_flash_clock},
 
     CellKind{"IBUF", {}, add_buffer},
     CellKind{"OBUF", {}, add_buffer},
@@ -244,12 +250,15 @@ constexpr std::array cell_kinds = {
     CellKind{"RAM64M", {.luts = 4}, add_xilinx_quad_ram},
     CellKind{"RAMB18E1", {.block_rams = 1}, add_xilinx_block_ram},
     CellKind{"RAMB36E1", {.block_rams = 2}, add_xilinx_block_ram},
+    CellKind{"DSP48E1", {.multipliers = 1}, add_xilinx_multiplier},
+    CellKind{"PLLE2_BASE", {}, add_pll},
 
     CellKind{"VCC", {}, [](Cell& cell) { cell.drive(cell.in("V"), Gates::high); }},
     CellKind{"GND", {}, [](Cell& cell) { cell.drive(cell.in("G"), Gates::low); }},
     CellKind{"ALU", {.luts = 1}, add_gowin_adder},
     CellKind{"DFF", {.flip_flops = 1}, add_gowin_flip_flop},
     CellKind{"RAM16SDP", {.luts = 6}, add_gowin_lut_ram},
+    CellKind{"rPLL", {}, add_pll},
     CellKind{"SDPB", {.block_rams = 1}, add_gowin_block_ram},
     CellKind{"SDPX9B", {.block_rams = 1}, add_gowin_block_ram},
 };

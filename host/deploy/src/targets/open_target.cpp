@@ -3,6 +3,7 @@
 
 #include "core_targets.hpp"
 #include "deploy/board.hpp"
+#include "deploy/engine.hpp"
 #include "deploy/firmware.hpp"
 #include "deploy/verilog.hpp"
 #include "stages/stored_model.hpp"
@@ -29,6 +30,11 @@ void check_target(const TargetOptions& options) {
         "--trace, --pipeline and --lanes are for simulated Verilog. Use --on verilator, systemc or "
         "an FPGA board, without --port.");
   }
+  if (options.design.engine && !is_core) {
+    if (board == nullptr)
+      throw InputError("--engine needs --on verilator, systemc or an FPGA board.");
+    engine_of(*board);
+  }
   if (simulates_verilog) {
     require_simulator(options.name, options.name == "systemc");
   } else if (board != nullptr && options.port.empty()) {
@@ -41,6 +47,9 @@ std::unique_ptr<Target> open_target(const Model& model, const TargetOptions& opt
   if (options.name == "host") return nullptr;
   if (options.design.learner) require_learning_state(model);
   const Board* const board = find_board(options.name);
+  if ((board == nullptr || std::holds_alternative<Fpga>(board->chip)) &&
+      hw::uses_engine(model, options.design))
+    return open_engine(model, options);
   if (board == nullptr) return open_core(model, generate_verilog(model, options.design), options);
   check_fits_protocol(model, *board);
   return open_board(

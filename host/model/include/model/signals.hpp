@@ -40,4 +40,7 @@ inline constexpr std::string_view recording_layout_tag = "reco";
 inline constexpr std::string_view clock_unit_tag = "tick";
 std::vector<std::uint8_t> recording_layout_section(const RecordingLayout& layout);
 
+/// Makes a sound what the engine would get from a PDM microphone. It refuses any other signal.
+void hear_through_pdm(Recordings& recordings);
+
 }  // namespace polycirc::host

@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "engine/image.hpp"
 #include "polycirc/image/model.hpp"
 #include "support/range.hpp"
 
@@ -41,18 +42,29 @@ struct ProcessorBudget {
   std::uint64_t saving_bytes = 0;
 };
 
+struct EngineBudget {
+  engine::Limits limits = {};
+  std::uint64_t clock_hz = 0;
+  /// That the board's serial port takes to send one number of an answer.
+  std::uint32_t clocks_per_word = 0;
+  /// The most that a model may work, if that is less than the clock allows.
+  std::optional<std::uint64_t> clocks_per_second = {};
+};
+
 struct LogicBudget {
   Fabric fabric = Fabric::xc7;
   std::uint64_t logic_cells = 0;
   std::uint64_t block_rams = 0;
   std::uint64_t block_ram_bits = 0;
+  /// If the board can have the engine in place of a model's own core.
+  std::optional<EngineBudget> engine = {};
 };
 
 /// The room that a board has for a model with our firmware or top level, in plain numbers.
 struct Budget {
   /// For messages.
   std::string name;
-  std::variant<ProcessorBudget, LogicBudget> room;
+  std::variant<ProcessorBudget, LogicBudget, EngineBudget> room;
 };
 
 /// One of the things that a chip can run out of.

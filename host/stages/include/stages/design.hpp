@@ -12,6 +12,9 @@ namespace polycirc::hw {
 
 inline constexpr unsigned max_lanes = 256;
 
+/// A microphone for the engine. These are the values of SENSOR in polycirc_board.v.
+enum class Sensor : std::uint8_t { none, i2s, pdm };
+
 struct DesignOptions {
   /// An identifier. Every module and file starts with it, so designs can share a project.
   std::string name = "classifier";
@@ -27,6 +30,9 @@ struct DesignOptions {
   RowList vectors = {};
   /// Registers are dear, so the default pipeline has about half of them.
   bool spares_registers = false;
+  /// In place of the model's own core. A sensor implies it, and so may the model.
+  bool engine = false;
+  Sensor sensor = Sensor::none;
 };
 
 /// A part of the core whose area can be counted apart.
@@ -53,6 +59,10 @@ struct Design {
   std::uint64_t quiet_clocks = 2000;
   /// In the order in which a row meets them.
   std::vector<Part> stages = {};
+  /// If it is not empty, those are parts of the board's top level, and this names the rest of that.
+  std::string rest_of_board = {};
+  /// Of the core, when it is synthesised alone, as NAME=VALUE.
+  std::vector<std::string> core_parameters = {};
   /// The width of the class and of each score in a result.
   unsigned field_bits = 0;
   /// Tables that still have two pins or more after folding, and so take logic.

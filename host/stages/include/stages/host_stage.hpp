@@ -22,13 +22,14 @@ struct Code;
 struct CodeForm;
 struct CSource;
 struct Description;
+struct EngineSource;
 struct Footprint;
 struct LogicForm;
 
 enum class Language : std::uint8_t { c, verilog };
 
-/// One stage of a model, or of one that a search is only thinking of. That can be billed, and can
-/// name an obstacle, but no more.
+/// One stage of a model, or of one that a search is only thinking of. That can be billed, name
+/// an obstacle and write a program with no constants, but no more.
 class HostStage {
  public:
   struct Origin {
@@ -61,6 +62,9 @@ class HostStage {
   virtual void tap_verilog(hw::Generation& /*g*/) const {}
   virtual void write_verilog(hw::Generation& g) const = 0;
   virtual void bill_verilog(const Footprint& n, const LogicForm& form, Bill& bill) const = 0;
+  /// Its part of the FPGA engine's program, which also gives its costs there. It refuses what the
+  /// engine cannot run, and by default that is the whole kind.
+  virtual void write_engine(EngineSource& source) const;
   /// For its section, its part of core, and the memory that that takes.
   virtual void bill_firmware(const Footprint& n, Bill& bill) const = 0;
 

@@ -26,6 +26,9 @@ struct EmbeddedFiles {
   [[nodiscard]] std::map<std::string, std::string> under(std::string_view prefix) const;
 };
 
+/// The text, with `name` for "polycirc" wherever that begins a longer name.
+std::string with_prefix(std::string text, std::string_view name);
+
 /// A folder of Mustache templates, and what to fill them in with.
 ///
 /// `{{KEY}}` stands for a value, which goes in as it is, and must have been set. `{{#flag}}` and

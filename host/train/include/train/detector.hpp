@@ -15,7 +15,7 @@ struct DetectorTraining {
 
 /// The recordings were read for events. The result depends only on the arguments.
 DetectorTraining train_detector(Recordings recordings, const SignalOptions& signal,
-                                const TrainOptions& options, Kernel kernel = Kernel::best());
+                                const TrainOptions& asked, Kernel kernel = Kernel::best());
 
 /// With no false alarm in so many hours, a rate of one an hour is ruled out at 95 %. That is the
 /// "rule of three".

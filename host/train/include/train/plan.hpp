@@ -56,6 +56,8 @@ struct TrainOptions {
   /// Limits on its C and its Verilog. With any of them, the shape is chosen on validation rows.
   CodeLimits code_limits = {};
   std::optional<std::uint32_t> luts = {};
+  /// A limit on the engine's clocks in a second.
+  std::optional<std::uint32_t> clocks = {};
 
   /// Scores the settings on this share of the rows, or on so many folds of them.
   std::optional<double> validation_share = {};
@@ -96,6 +98,12 @@ struct TrainOptions {
     return budget ? std::get_if<LogicBudget>(&budget->room) : nullptr;
   }
   [[nodiscard]] bool is_for_logic() const { return luts || fpga() != nullptr; }
+  /// Null unless `aimed_at_engine` has made the board's budget that of its engine.
+  [[nodiscard]] const EngineBudget* engine() const {
+    return budget ? std::get_if<EngineBudget>(&budget->room) : nullptr;
+  }
+  /// Neither logic nor the engine makes a front end's spectrogram.
+  [[nodiscard]] bool is_for_fpga() const { return is_for_logic() || engine() != nullptr; }
   /// The family that `luts` refers to.
   [[nodiscard]] Fabric fabric() const { return fpga() != nullptr ? fpga()->fabric : Fabric::xc7; }
 };

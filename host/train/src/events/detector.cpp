@@ -268,7 +268,8 @@ DetectorPlan choose_plan(EventJob& job, const SignalOptions& signal, const Excer
 }  // namespace
 
 DetectorTraining train_detector(Recordings recordings, const SignalOptions& signal,
-                                const TrainOptions& options, Kernel kernel) {
+                                const TrainOptions& asked, Kernel kernel) {
+  const TrainOptions options = aimed_at_engine(asked, recordings.values_per_second());
   check_detector_options(signal, options);
   check_layer_options(signal.layers);
   if (!recordings.layout.rate_hz)
@@ -317,7 +318,8 @@ DetectorTraining train_detector(Recordings recordings, const SignalOptions& sign
   Training& training = result.training;
   training.examples = std::reduce(counts.begin(), counts.end());
   conclude(training, std::nullopt, {}, options);
-  training.bounds.code = plan_code(Footprint(*training.model, false), options.code_limits).cost;
+  if (options.engine() == nullptr)
+    training.bounds.code = plan_code(Footprint(*training.model, false), options.code_limits).cost;
   std::vector<std::string> units = excerpt.recordings.units;
   units.resize(job.framing.channels + 1);
   describe_data(training, std::move(units), Strengths(excerpt.recordings, excerpt.events, {}),

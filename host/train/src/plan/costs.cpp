@@ -3,10 +3,30 @@
 #include <algorithm>
 
 #include "polycirc/link/protocol.hpp"
+#include "stages/engine.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
 namespace polycirc::host {
+
+TrainOptions aimed_at_engine(TrainOptions options, double values_per_second) {
+  const LogicBudget* const fpga = options.fpga();
+  if (fpga == nullptr || !fpga->engine || options.luts || options.tables || options.fit_learner) {
+    if (options.clocks)
+      throw InputError(
+          "--clocks is for the engine. Give --fit an FPGA board that has one, with no --luts, "
+          "--tables or --learner.");
+    return options;
+  }
+  // Power follows the clocks in which it works, and more of them gain little. A fast stream needs
+  // some for each value, whatever the model.
+  EngineBudget room = *fpga->engine;
+  room.clocks_per_second = options.clocks
+                               ? *options.clocks
+                               : static_cast<std::uint64_t>(std::max(2e6, 80 * values_per_second));
+  options.budget->room = room;
+  return options;
+}
 
 Footprint as_asked(Footprint footprint, const TrainOptions& options) {
   if (options.task == Task::detect) return footprint;
@@ -76,6 +96,17 @@ void refuse_board(const Budget& board, const Footprint& footprint) {
         board.name, counted(footprint.classes, "class"), inputs,
         counted(footprint.input_bytes(), "byte"), remedy);
   };
+  if (const auto* const room = std::get_if<EngineBudget>(&board.room)) {
+    for (const Cost& cost : engine_program(footprint).costs(*room)) {
+      if (cost.fits()) continue;
+      throw InputError(
+          "the least model of this data needs {} {}, and the engine on {} is given {}. {}.",
+          with_commas(cost.needed), cost.resource, board.name, with_commas(cost.available),
+          cost.resource == EngineProgram::clocks_resource
+              ? "Raise --clocks, or give a longer --hop or a lower --rate"
+              : "Give a shorter --window or smaller layers, or choose a larger board");
+    }
+  }
   if (!footprint.before.stages.empty() && footprint.before.stages[0]->origin.stage.may_rest)
     throw InputError("{} has no room for such a detector. Choose a larger board.", board.name);
   if (footprint.before.framing && footprint.before.framing->is_windowed())

@@ -62,11 +62,11 @@ void check_budget(const TrainOptions& options) {
         options.fit_learner ? "--learner" : "--probabilities");
   }
   if (!options.budget) return;
-  const bool is_fpga = options.fpga() != nullptr;
+  const bool is_fpga = options.fpga() != nullptr || options.engine() != nullptr;
   if (is_fpga ? options.code_limits.any() : options.luts.has_value()) {
     throw InputError("{} is {}.", options.budget->name,
                      is_fpga
-                         ? "an FPGA, so its budget is --luts"
+                         ? "an FPGA, so its budget is --luts, or for its engine --clocks"
                          : "a microcontroller, so its budget is --flash, --ram or --instructions");
   }
 }
@@ -125,8 +125,9 @@ void check_detector_options(const SignalOptions& signal, const TrainOptions& opt
          "is sized by its budget, or by --layers and --layer-width");
   refuse(options.fit_learner || options.counter_bits, "--learner and --counter-bits",
          "does not learn on a device");
-  refuse(options.is_for_logic(), "--luts, and give --fit only a microcontroller",
-         "is for a processor, since the Verilog has no gate, frames, layers or events");
+  refuse(options.is_for_logic(),
+         "--luts, and give --fit a microcontroller or an FPGA that has the engine",
+         "has no logic of its own");
   check_task(options);
   check_budget(options);
 }

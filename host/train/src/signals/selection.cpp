@@ -133,6 +133,13 @@ double share_of(const FrontEndCost& cost, const SignalJob& job) {
     return static_cast<double>(needed) / static_cast<double>(room);
   };
   const Framing& framing = job.corpus.framing;
+  if (const EngineBudget* const room = options.engine()) {
+    // The engine takes about so many clocks for each instruction of the C.
+    constexpr std::uint64_t slowness = 6;
+    const double rate =
+        framing.is_windowed() ? rate_hz(framing).value_or(framing.hop) / framing.hop : 1;
+    return rate * part(slowness * code.instructions, room->clocks_per_second.value());
+  }
   const double answers = limits.per_second && framing.is_windowed()
                              ? std::ceil(rate_hz(framing).value_or(1) / framing.hop)
                              : 1;

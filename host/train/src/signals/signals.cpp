@@ -12,6 +12,7 @@
 #include "support/error.hpp"
 #include "support/progress.hpp"
 #include "support/text.hpp"
+#include "train/costs.hpp"
 
 namespace polycirc::host {
 namespace {
@@ -41,9 +42,10 @@ std::vector<Blend> possible_blends(const Corpus& corpus, FeatureKind asked,
   const std::string_view overlap = stage_named("window")->obstacle(windows, Language::verilog);
   if (options.is_for_logic() && !overlap.empty()) throw InputError("{}", overlap);
   if (asked == spectrum || asked == speech) {
-    if (!options.is_for_logic()) return {{.in_frequency = asked}};
+    if (!options.is_for_fpga()) return {{.in_frequency = asked}};
     throw InputError(
-        "--features {} needs an FFT, which the Verilog does not have. Choose filters or raw.",
+        "--features {} needs an FFT, which on an FPGA only the engine's layers have. Choose "
+        "layers, filters or raw.",
         word_for(asked));
   }
   std::vector<Blend> blends = {{asked == raw ? raw : filters}};
@@ -52,7 +54,7 @@ std::vector<Blend> possible_blends(const Corpus& corpus, FeatureKind asked,
   const std::size_t in_time = blends.size();
   blends.push_back({raw});
   for (const FeatureKind kind : {spectrum, speech}) {
-    if (options.is_for_logic() || !obstacle_to(kind, corpus.framing).empty() ||
+    if (options.is_for_fpga() || !obstacle_to(kind, corpus.framing).empty() ||
         (kind == speech && !may_be_speech(corpus)))
       continue;
     blends.push_back({.in_frequency = kind});
@@ -138,11 +140,11 @@ Measured measure_grid(const SignalJob& job, FeatureKind kind) {
 FeatureKind kind_to_slide_over(const Corpus& corpus, FeatureKind asked,
                                const TrainOptions& options) {
   using enum FeatureKind;
-  if (asked == raw || asked == filters || options.is_for_logic()) {
+  if (asked == raw || asked == filters || options.is_for_fpga()) {
     throw InputError(
         "on recordings, tables slide along a spectrogram, which {}. Leave out --slide{}.",
-        options.is_for_logic() ? "the Verilog cannot make" : "those --features lack",
-        options.is_for_logic() ? "" : ", or choose spectrum or speech");
+        options.is_for_fpga() ? "the Verilog cannot make" : "those --features lack",
+        options.is_for_fpga() ? "" : ", or choose spectrum or speech");
   }
   if (corpus.framing.channels > most_grid_channels)
     throw InputError("--slide takes recordings of up to {} channels. Drop some with --ignore.",
@@ -314,8 +316,8 @@ void describe_sensor(Training& training, const Sensor& sensor, const RecordingLa
 
 Training train(Recordings recordings, const SignalOptions& signal, const TrainOptions& asked,
                Kernel kernel) {
-  TrainOptions options = asked;
-  options.wide = asked.wide || has_layers(signal);
+  TrainOptions options = aimed_at_engine(asked, recordings.values_per_second());
+  options.wide = asked.wide || has_layers(signal) || options.engine() != nullptr;
   if (options.shape)
     throw InputError("--shape is for images, and these are recordings. Leave it out.");
   if (options.task == Task::anomaly) keep_normal(recordings, options.normal);
