@@ -22,14 +22,6 @@ std::map<std::string, std::string> modules_in(std::string_view folder, const std
   return modules;
 }
 
-/// The samples of a row that count.
-Row samples_in(const Framing& framing, Row row) {
-  if (framing.is_windowed()) return row;
-  const auto count = read_feature(row, row.size() - 4, FeatureType::u32);
-  return row.first(framing.sample_bytes() *
-                   static_cast<std::size_t>(std::clamp<std::int64_t>(count, 1, framing.capacity)));
-}
-
 std::string as_hex_lines(const engine::Words& words) {
   std::string lines;
   for (const auto [tag, value] : words)

@@ -3,14 +3,6 @@
 namespace polycirc::detail {
 namespace {
 
-/// `angle` is in parts of a turn in `frame_size`, and the result in parts of 2^15.
-std::int32_t cosine(const Spectrogram& shape, std::uint32_t angle) {
-  const std::uint32_t size = shape.frame_size();
-  angle &= size - 1;
-  if (angle > size / 2) angle = size - angle;
-  return angle <= size / 4 ? shape.sines[size / 4 - angle] : -shape.sines[angle - size / 4];
-}
-
 /// Takes out the mean, applies a Hann window, and scales so that the transform just fits 32 bits.
 /// The samples land in the order of their numbers' reversed bits, as `transform` wants them.
 void load_frame(const Spectrogram& shape, const Samples& samples, std::uint32_t channel,
@@ -23,7 +15,7 @@ void load_frame(const Spectrogram& shape, const Samples& samples, std::uint32_t 
   for (std::uint32_t i = 0; i < size; ++i) mean += sample(i);
   mean = mean >> shape.frame_bits;
   for (std::uint32_t i = 0, reversed = 0; i < size; ++i) {
-    const std::int32_t hann = (32768 - cosine(shape, i)) >> 1;
+    const std::int32_t hann = (32768 - shape.cosine(i)) >> 1;
     frame[reversed] = (sample(i) - mean) * hann >> (shape.frame_bits + 1);
     std::uint32_t bit = size / 2;
     for (; (reversed & bit) != 0; bit /= 2) reversed ^= bit;
@@ -103,7 +95,7 @@ std::int32_t cepstrum(const Spectrogram& shape, const std::int32_t* bands,
   const std::uint32_t angle = coefficient << (shape.frame_bits - shape.band_bits - 2);
   std::int32_t sum = 0;
   for (std::uint32_t band = 0; band < shape.bands(); ++band)
-    sum += bands[band] * cosine(shape, angle * (2 * band + 1)) >> 10;
+    sum += bands[band] * shape.cosine(angle * (2 * band + 1)) >> 10;
   return sum >> (shape.band_bits + 3);
 }
 

@@ -378,9 +378,9 @@ void add_train(CLI::App& app) {
                "The lead, in votes, at which `learn` leaves a row alone");
   flags.code_limits(options.code_limits);
   flags.number("--luts", options.luts, allowed_limit, "The most LUTs of the Verilog core");
-  flags.number(
-      "--clocks", options.clocks, allowed_limit,
-      "The most clocks a second on an FPGA's engine (default: 2 million, for one microphone)");
+  flags.number("--clocks", options.clocks, allowed_limit,
+               "The most clocks a second on an FPGA's engine (default: half its clock; 2 million "
+               "for layers)");
   flags.sensor(arguments.input.sensor,
                "Hear the sound as the engine would through such a microphone");
   flags.parsed(

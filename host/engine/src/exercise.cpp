@@ -23,6 +23,7 @@ class Exercise {
     p_.bind(start);
     p_.take(any());
     try_address_lines();
+    try_comparisons();
     // No step has so many instructions.
     while (p_.image().code.size() + 40 < limits_.instructions()) {
       for (int i = 0; i < 2; ++i) step();
@@ -68,6 +69,22 @@ class Exercise {
       show(result);
       p_.dot(result, at, Register(p_, 4), 1);
       show(result);
+    });
+  }
+
+  /// Random numbers seldom differ in just one bit.
+  void try_comparisons() {
+    Register& bit = registers_[1] = 1;
+    Register& left = registers_[2] = 32;
+    p_.loop(32, [&] {
+      Register& result = registers_[0];
+      result = 0;
+      p_.when(bit == 0, [&] { result += 1; });
+      p_.when(bit > 0, [&] { result += 2; });
+      p_.give(result, false, false);
+      bit += bit;
+      left -= 1;
+      return left != 0;
     });
   }
 

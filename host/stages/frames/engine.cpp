@@ -58,29 +58,6 @@ class FrameWriter {
     code_ += 1;
   }
 
-  /// Adds 256 times the logarithm of x, which it spoils. It first brings the top bit to place 30.
-  void add_log(Register& level, Register& x) {
-    Register t(p_, x & 1);
-    x -= t;
-    x += 1;
-    level += 29 * 256;
-    for (const int places : {16, 8, 4, 2, 1}) {
-      t = x >> (31 - places);
-      p_.when(t == 0, [&] {
-        x *= 1 << places;
-        level -= 256 * places;
-      });
-    }
-    x >>= 22;
-    level += x;
-    t = 512 - x;
-    x -= 256;
-    t *= x;
-    t *= 89;
-    t >>= 16;
-    level += t;
-  }
-
   void measure_run() {
     Register at(p_, source_.samples);
     Register before(p_, half(at));
@@ -120,7 +97,7 @@ class FrameWriter {
     for (std::uint32_t k = 0; k < points(); ++k) {
       for (const std::uint32_t i : {2 * k, 2 * k + 1})
         steps.push_back(static_cast<std::int16_t>((1 << Frames::cosine_bits) - frames_.cosine(i)));
-      steps.push_back(static_cast<std::int16_t>(8 * reversed(k, shape_.size_bits - 1)));
+      steps.push_back(static_cast<std::int16_t>(8 * engine::reversed(k, shape_.size_bits - 1)));
     }
     Register step(p_, p_.constants(steps));
     Register at(p_, source_.samples);

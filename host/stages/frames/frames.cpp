@@ -50,7 +50,7 @@ class FramesStage : public ProcessorStage {
                    [&](auto i) { return frames.reciprocal(i); }) +
           c_array("COSINE", tabulate(shape_.size(), [&](auto i) { return frames.cosine(i); })) +
           array_of("REVERSED", shape_.size() / 2,
-                   [&](auto i) { return reversed(i, shape_.size_bits - 1); });
+                   [&](auto i) { return engine::reversed(i, shape_.size_bits - 1); });
     }
     std::string terms = "(int32_t)(at)[0]";
     for (std::uint32_t k = 1; k < shape_.decimation; ++k)
@@ -145,6 +145,7 @@ class FramesStage : public ProcessorStage {
 
 StagePointer frames_stage(const Frames::Shape& shape, bool is_gated) {
   const Stage stage{.section = {},
+                    .takes_samples = true,
                     .takes_blocks = is_gated,
                     .tail = static_cast<std::uint8_t>(shape.tail),
                     .hop = is_gated ? 1 : shape.hop};

@@ -255,6 +255,9 @@ FrontEndStage::FrontEndStage(const Origin& from, const FrontEnd& front_end)
   c_work_bytes_ = 4 * (totals + responses + measures_.size());
   if (!is_spectral_) return;
   const Spectrogram& shape = front_end.spectrogram;
+  spectrogram_ = shape;
+  spectrogram_.edges = edges_ = {shape.edges.begin(), shape.edges.end()};
+  spectrogram_.sines = sines_ = {shape.sines.begin(), shape.sines.end()};
   constant_bytes_ = shape.edges.size_bytes() + shape.sines.size_bytes();
   c_work_bytes_ += std::uint64_t{2} * shape.frames * shape.bands();
 }

@@ -2,16 +2,16 @@
 // longer for more of them. It works out all six pools of a measure's responses, and keeps the one
 // it wants.
 
+#include "engine_spectrogram.hpp"
 #include "front_end.hpp"
-#include "stages/engine_source.hpp"
 
 namespace polycirc::host {
 namespace {
 
 class MeasureProgram {
  public:
-  MeasureProgram(EngineSource& source, std::span<const Measure> measures)
-      : source_(source), p_(source.p), measures_(measures) {}
+  MeasureProgram(EngineSource& source, const FrontEnd& front_end)
+      : source_(source), p_(source.p), front_end_(front_end), measures_(front_end.measures) {}
 
   void write() {
     const auto count = static_cast<std::uint32_t>(measures_.size());
@@ -19,6 +19,7 @@ class MeasureProgram {
     record_ = p_.constants(records());
     Register code(p_, source_.codes.at);
     p_.walk(code, 4, count, [&] {
+      if (grids_ > 0) make_grid();
       add_up_series();
       measure(code);
     });
@@ -30,12 +31,12 @@ class MeasureProgram {
   /// The words of a record. The factors of its filter's running totals follow them.
   // clang-format off
   enum Field : std::uint8_t {
-    series_work, first_channel, second_channel, third_or_sign,
+    makes_grid, grid_channel, series_work, first_channel, second_channel, third_or_sign,
     first_total, response_count, step_bytes, width_bytes, dropped_bits, cut_at, pool_bytes, factor_bytes,
     factors
   };
   // clang-format on
-  enum SeriesWork : std::uint8_t { same_series, new_sum, new_length };
+  enum SeriesWork : std::uint8_t { same_series, new_sum, new_length, new_band, new_cepstrum };
 
   [[nodiscard]] engine::Expression field(Field which) const {
     return engine::word(record_, 4 * which);
@@ -45,22 +46,42 @@ class MeasureProgram {
     return count / static_cast<double>(measures_.size());
   }
 
+  engine::Address cosines_for(std::uint32_t coefficient) {
+    const std::uint32_t angle = coefficient << (shape_.frame_bits - shape_.band_bits - 2);
+    std::vector<std::int32_t> cosines;
+    for (std::uint32_t band = 0; band < shape_.bands(); ++band)
+      cosines.push_back(shape_.cosine(angle * (2 * band + 1)));
+    if (!cosines_.contains(coefficient)) cosines_[coefficient] = p_.constants(cosines);
+    return cosines_[coefficient];
+  }
+
+  /// How a series is made, and its three fields.
+  std::pair<SeriesWork, std::array<std::int64_t, 3>> recipe_for(const Series& series) {
+    const auto [first, second, third] = series.axes();
+    switch (series.kind) {
+      case Series::Kind::length: return {new_length, {2L * first, 2L * second, 2L * third}};
+      case Series::Kind::band: return {new_band, {2L * series.other}};
+      case Series::Kind::cepstrum: return {new_cepstrum, {cosines_for(series.other)}};
+      case Series::Kind::channel: return {new_sum, {2L * first}};
+      default:
+        return {new_sum,
+                {2L * first, 2L * series.other, series.kind == Series::Kind::sum ? 1 : -1}};
+    }
+  }
+
   std::vector<std::int32_t> records() {
     std::vector<std::int32_t> words;
     const auto add = [&](auto... numbers) { (words.push_back(static_cast<int>(numbers)), ...); };
-    for (const Series* before = nullptr; const Measure& measure : measures_) {
-      const auto& [series, filter, pool, first, count, cut] = measure;
-      const bool is_length = series.kind == Series::Kind::length;
-      const SeriesWork work = before != nullptr && *before == series ? same_series
-                              : is_length                            ? new_length
-                                                                     : new_sum;
-      before = &series;
+    std::optional<Series> added_up;
+    std::optional<std::uint16_t> in_grid;
+    for (const auto& [series, filter, pool, first, count, cut] : measures_) {
+      const bool is_new_grid =
+          series.is_spectral() && std::exchange(in_grid, series.channel) != series.channel;
+      auto [work, fields] = recipe_for(series);
+      if (std::exchange(added_up, series) == series) work = same_series;
+      grids_ += is_new_grid ? 1 : 0;
       ++series_by_work_[work];
-      const int sign = series.kind == Series::Kind::difference ? -1
-                       : series.kind == Series::Kind::sum      ? 1
-                                                               : 0;
-      if (is_length) add(work, 2 * series.channel, 2 * series.axes()[1], 2 * series.axes()[2]);
-      if (!is_length) add(work, 2 * series.channel, 2 * series.other, sign);
+      add(is_new_grid, 2 * series.channel, work, fields[0], fields[1], fields[2]);
       const std::uint32_t terms = filter.tap_count() + 1;
       add(totals_ + (4 * first << filter.step_bits), count, 4 << filter.step_bits, 4 * filter.width,
           filter.shift, cut, 4 * static_cast<int>(pool), 4 * terms);
@@ -71,7 +92,14 @@ class MeasureProgram {
     return words;
   }
 
-  /// `value_of` takes the three fields of the series, and a sample.
+  void make_grid() {
+    p_.when(Register(p_, field(makes_grid)) != 0, [&] {
+      p_.sometimes(share(grids_),
+                   [&] { write_engine_spectrogram(source_, shape_, field(grid_channel), grid_); });
+    });
+  }
+
+  /// `value_of` takes the three fields of the series, and a sample or a frame of the grid.
   void add_up(
       SeriesWork work,
       const std::function<void(Register&, const std::array<Register, 3>&, Register&)>& value_of) {
@@ -81,15 +109,16 @@ class MeasureProgram {
         const std::array<Register, 3> fields = {Register(p_, field(first_channel)),
                                                 Register(p_, field(second_channel)),
                                                 Register(p_, field(third_or_sign))};
-        Register sample(p_, source_.samples);
+        const bool is_spectral = work >= new_band;
+        Register sample(p_, is_spectral ? engine::Operand(grid_) : source_.samples);
         Register total(p_, 0);
         Register at(p_, totals_);
-        p_.walk(at, 4, source_.framing.length, [&] {
+        p_.walk(at, 4, is_spectral ? shape_.frames : source_.framing.length, [&] {
           Register value(p_);
           value_of(value, fields, sample);
           total += value;
           p_.store(engine::word(at, 4), total);
-          sample += source_.framing.sample_bytes();
+          sample += is_spectral ? 2 * shape_.bands() : source_.framing.sample_bytes();
         });
       });
     });
@@ -100,6 +129,23 @@ class MeasureProgram {
       value = sample + channel;
       value = engine::half(value);
     };
+    add_up(new_band, [&](Register& value, const std::array<Register, 3>& fields, Register& frame) {
+      get(value, frame, fields[0]);
+    });
+    add_up(new_cepstrum,
+           [&](Register& value, const std::array<Register, 3>& fields, Register& frame) {
+             Register band(p_, frame);
+             Register cosine(p_, fields[0]);
+             value = 0;
+             p_.walk(band, 2, shape_.bands(), [&] {
+               Register term(p_, engine::half(band));
+               term *= Register(p_, engine::word(cosine));
+               term >>= 10;
+               value += term;
+               cosine += 4;
+             });
+             value >>= shape_.band_bits + 3;
+           });
     add_up(new_sum, [&](Register& value, const std::array<Register, 3>& fields, Register& sample) {
       Register other(p_);
       get(value, sample, fields[0]);
@@ -191,12 +237,19 @@ class MeasureProgram {
 
   EngineSource& source_;
   engine::Program& p_;
+  const FrontEnd& front_end_;
   std::span<const Measure> measures_;
+  const Spectrogram& shape_ = front_end_.spectrogram;
   Register record_{p_};
   /// The first is never written, and so stays zero.
-  engine::Address totals_ = p_.state(std::uint64_t{4} * (source_.framing.length + 1));
+  engine::Address totals_ =
+      p_.state(std::uint64_t{4} * (std::max(source_.framing.length, shape_.frames) + 1));
+  engine::Address grid_ = p_.state(std::uint64_t{2} * shape_.frames * shape_.bands());
+  /// By coefficient: each band's cosine.
+  std::map<std::uint32_t, engine::Address> cosines_;
   /// Over all the measures, for the count of clocks.
-  std::array<double, 3> series_by_work_ = {};
+  std::array<double, 5> series_by_work_ = {};
+  double grids_ = 0;
   double responses_ = 0;
   double terms_ = 0;
 };
@@ -204,12 +257,7 @@ class MeasureProgram {
 }  // namespace
 
 void FrontEndStage::write_engine(EngineSource& source) const {
-  if (is_spectral_) {
-    throw InputError(
-        "this model's front end has a spectrogram, and the engine makes spectra only for layers. "
-        "Train with --fit and an FPGA board, or with --features layers.");
-  }
-  MeasureProgram(source, measures_).write();
+  MeasureProgram(source, {framing_, spectrogram_, measures_}).write();
 }
 
 }  // namespace polycirc::host

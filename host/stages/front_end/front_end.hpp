@@ -27,6 +27,10 @@ class FrontEndStage : public HostStage {
   FrontEndCost cost_;
   Framing framing_;
   std::vector<Measure> measures_;
+  /// It refers to the two arrays after it.
+  Spectrogram spectrogram_;
+  std::vector<std::uint16_t> edges_;
+  std::vector<std::uint16_t> sines_;
   bool is_spectral_ = false;
   /// Of the spectrogram's constants, and of the arrays that the reference and the C work in.
   std::uint64_t constant_bytes_ = 0;

@@ -154,8 +154,8 @@ namespace polycirc::host {
 std::string_view FrontEndStage::obstacle(const Footprint& /*n*/, Language language) const {
   if (language != Language::verilog) return {};
   if (is_spectral_) {
-    return "this model's front end has an FFT, and the Verilog has only adders. Train with "
-           "--features filters, or with --fit and an FPGA board.";
+    return "this model's front end has an FFT, and a model's own core has only adders. Train with "
+           "--features filters, or for the engine with --fit and an FPGA board.";
   }
   if (measures_.size() <= 1024) return {};
   return "this model has over 1,024 measures, and each would take logic of its own. Train a "

@@ -136,7 +136,9 @@ class GateStage : public ProcessorStage {
 
 StagePointer gate_stage(const ActivityGate& gate) {
   return std::make_shared<GateStage>(
-      HostStage::Origin{{.section = {}, .may_rest = true, .hop = gate.block}}, gate);
+      HostStage::Origin{
+          {.section = {}, .takes_samples = true, .may_rest = true, .hop = gate.block}},
+      gate);
 }
 
 POLYCIRC_HOST_STAGE(gate, GateStage)

@@ -39,7 +39,9 @@ void RangesStage::write_engine(EngineSource& source) const {
     if (watch.may_be_missing != 0) throw InputError("the engine has no missing values. Use C.");
     const auto [least, most] = watch.range(extremes[i]);
     const std::int64_t zero = lowest(watch.type);
-    intervals[i] = {watch.position, watch.type, zero + least, zero + most};
+    // A strength is never negative, so it is the same number with a sign or without.
+    intervals[i] = {watch.position, watch.type == FeatureType::u32 ? FeatureType::i32 : watch.type,
+                    zero + least, zero + most};
   }
   source.check_each(intervals, [&](engine::Register& outside) {
     source.p.when(outside != 0, [&] { source.answer = source.n.classes; });

@@ -66,7 +66,9 @@ std::vector<Cost> costs_on(const Footprint& n, const ProcessorBudget& room) {
   return costs;
 }
 
-std::vector<Cost> costs_on(const Footprint& n, const EngineBudget& room) {
+std::vector<Cost> costs_on(const Footprint& n, EngineBudget room) {
+  if (n.before.stages.at(0)->origin.stage.takes_samples)
+    room.clocks_per_second = room.clocks_for_layers;
   return engine_program(n).costs(room);
 }
 

@@ -90,7 +90,7 @@ void EngineSource::gather(std::uint32_t window, std::uint32_t hop) {
   }
   const Register end(p, last(0));
   take(at, end, hop * framing.channels, next);
-  samples = last(window);
+  samples = recording.at = last(window);
 }
 
 void EngineSource::claim_ending() {

@@ -168,4 +168,11 @@ std::vector<std::uint8_t> sloping_row(const Model& model, int slope) {
   return row;
 }
 
+Row samples_in(const Framing& framing, Row row) {
+  if (framing.is_windowed()) return row;
+  const auto count = read_feature(row, row.size() - 4, FeatureType::u32);
+  return row.first(framing.sample_bytes() *
+                   static_cast<std::size_t>(std::clamp<std::int64_t>(count, 1, framing.capacity)));
+}
+
 }  // namespace polycirc::hw

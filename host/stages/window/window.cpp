@@ -26,7 +26,9 @@ void fit_recording(EngineSource& source) {
   const Framing& framing = source.framing;
   const std::uint32_t sample_bytes = framing.sample_bytes();
   source.slow_by(0);
-  const Register first(p, p.state(std::uint64_t{framing.capacity} * sample_bytes));
+  source.recording = {p.state(std::uint64_t{framing.capacity} * sample_bytes),
+                      engine::word(p.state(4))};
+  const Register first(p, source.recording.at);
   Register end(p, first);
   const engine::Label has_ended = p.label();
   source.take(end, Register(p, first + framing.capacity * sample_bytes),
@@ -38,6 +40,9 @@ void fit_recording(EngineSource& source) {
     });
   });
   p.bind(has_ended);
+  Register count(p, end - first);
+  divide(count, sample_bytes);
+  p.store(*source.recording.samples, count);
 
   // As `EvenSteps` does, in bytes. To repeat is to go at one sample a step, and to wrap.
   const Register steps(p, framing.length * sample_bytes);

@@ -63,6 +63,13 @@ struct Spectrogram {
 
   [[nodiscard]] constexpr std::uint32_t frame_size() const { return 1U << frame_bits; }
   [[nodiscard]] constexpr std::uint32_t bands() const { return 1U << band_bits; }
+  /// `angle` is in parts of a turn in `frame_size`, and the result in parts of 2^15.
+  [[nodiscard]] constexpr std::int32_t cosine(std::uint32_t angle) const {
+    const std::uint32_t size = frame_size();
+    angle &= size - 1;
+    if (angle > size / 2) angle = size - angle;
+    return angle <= size / 4 ? sines[size / 4 - angle] : -sines[angle - size / 4];
+  }
 };
 
 /// Values in time: one for each sample, or for each frame of the spectrogram.

@@ -129,6 +129,9 @@ std::size_t check_engine(const Exchange& exchange, const engine::Limits& limits)
   // More values than the queue holds take it through every address.
   std::size_t count =
       check_program(exchange, engine::echo({}), random_values(limits.queued_values() + 9), limits);
+  std::vector<std::uint8_t> damaged = engine::echo({}).bytes();
+  damaged.back() ^= 1;
+  require_status(exchange, engine::image_words(damaged), engine::refused, "a damaged image");
   engine::Image large = engine::echo({});
   large.state_bytes = limits.memory_bytes();
   require_status(exchange, engine::image_words(large.bytes()), engine::refused,

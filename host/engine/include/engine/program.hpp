@@ -172,32 +172,4 @@ class Program {
   double clocks_ = 0;
 };
 
-// ---- Routines that several kinds of stage need ----
-
-/// Upward, so the two may overlap if `to` is lower. They are even, or if `bytes` is a multiple of 4
-/// and they are said to be aligned, multiples of 4.
-void copy(Program& p, Operand to, Operand from, std::uint32_t bytes, bool is_aligned);
-/// Slots of state, which are written in turn.
-class Ring {
- public:
-  Ring(Program& p, std::uint32_t slot_bytes, std::uint32_t slots);
-
-  [[nodiscard]] Address first() const { return first_; }
-  /// The slot that is to be written next.
-  void find_oldest(Register& slot) const;
-  void advance() const;
-
- private:
-  Program& p_;
-  std::uint32_t slot_bytes_;
-  std::uint32_t slots_;
-  Address offset_;
-  Address first_;
-};
-
-/// `x` becomes its absolute value.
-void make_absolute(Register& x);
-/// `x` is taken to have no sign, and the divisor is under 2^30.
-void divide(Register& x, Operand divisor);
-
 }  // namespace polycirc::engine

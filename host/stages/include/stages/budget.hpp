@@ -49,6 +49,8 @@ struct EngineBudget {
   std::uint32_t clocks_per_word = 0;
   /// The most that a model may work, if that is less than the clock allows.
   std::optional<std::uint64_t> clocks_per_second = {};
+  /// The same for layers, which would fill any budget.
+  std::optional<std::uint64_t> clocks_for_layers = {};
 };
 
 struct LogicBudget {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/program.hpp"
+#include "engine/routines.hpp"
 #include "stages/engine.hpp"
 #include "support/error.hpp"
 
@@ -76,6 +76,11 @@ struct EngineSource {
   engine::Label ending = p.label();
   /// In samples, as in `EngineWork`.
   std::uint64_t tail = 0;
+  /// Where the samples lie as they came, and for a whole recording, where their number does.
+  struct {
+    engine::Address at = 0;
+    std::optional<engine::Expression> samples;
+  } recording;
   Codes codes;
   /// A byte for each, and a word for each class and then for each probability.
   engine::Address bits = 0;

@@ -50,6 +50,9 @@ std::uint32_t random_label(const Model& model, Random& random);
 /// windows follow on from the one before, and whole recordings have all sorts of length.
 std::vector<std::uint8_t> signal_rows(const Framing& framing, std::size_t count, Random& random);
 
+/// The samples of a row that count.
+Row samples_in(const Framing& framing, Row row);
+
 /// Alters some of a row's samples at random: their strength, level, roughness or tones.
 void change_signal(const Framing& framing, std::span<std::uint8_t> row, Random& random);
 

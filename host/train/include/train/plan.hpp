@@ -102,7 +102,6 @@ struct TrainOptions {
   [[nodiscard]] const EngineBudget* engine() const {
     return budget ? std::get_if<EngineBudget>(&budget->room) : nullptr;
   }
-  /// Neither logic nor the engine makes a front end's spectrogram.
   [[nodiscard]] bool is_for_fpga() const { return is_for_logic() || engine() != nullptr; }
   /// The family that `luts` refers to.
   [[nodiscard]] Fabric fabric() const { return fpga() != nullptr ? fpga()->fabric : Fabric::xc7; }

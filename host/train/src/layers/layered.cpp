@@ -176,10 +176,7 @@ StackChoice choose_stack(const SignalJob& job, const Contest& contest, const Lay
 std::optional<StackChoice> try_layers(const SignalJob& job, const Contest& contest) {
   const TrainOptions& options = job.options;
   // Their alterations make a few sounds go a long way.
-  std::size_t fewest = may_be_speech(job.corpus) ? 200 : 2000;
-  // On the engine, they are the only way to a spectrum.
-  if (options.engine() != nullptr && frame_kinds_for(job.corpus).back() == FrameKind::bands)
-    fewest = 0;
+  const std::size_t fewest = may_be_speech(job.corpus) ? 200 : 2000;
   if (options.task != Task::classify || options.is_for_logic() || options.slide || options.tables ||
       options.fan_in || options.bits || job.labels.size() < fewest)
     return std::nullopt;

@@ -18,12 +18,12 @@ TrainOptions aimed_at_engine(TrainOptions options, double values_per_second) {
           "--tables or --learner.");
     return options;
   }
-  // Power follows the clocks in which it works, and more of them gain little. A fast stream needs
-  // some for each value, whatever the model.
+  // Power follows the clocks in which it works, and layers gain little from more than these. A fast
+  // stream needs some for each value, whatever the model.
   EngineBudget room = *fpga->engine;
-  room.clocks_per_second = options.clocks
-                               ? *options.clocks
-                               : static_cast<std::uint64_t>(std::max(2e6, 80 * values_per_second));
+  room.clocks_per_second = room.clock_hz / 2;
+  room.clocks_for_layers = static_cast<std::uint64_t>(std::max(2e6, 80 * values_per_second));
+  if (options.clocks) room.clocks_per_second = room.clocks_for_layers = options.clocks;
   options.budget->room = room;
   return options;
 }
@@ -96,8 +96,8 @@ void refuse_board(const Budget& board, const Footprint& footprint) {
         board.name, counted(footprint.classes, "class"), inputs,
         counted(footprint.input_bytes(), "byte"), remedy);
   };
-  if (const auto* const room = std::get_if<EngineBudget>(&board.room)) {
-    for (const Cost& cost : engine_program(footprint).costs(*room)) {
+  if (std::holds_alternative<EngineBudget>(board.room)) {
+    for (const Cost& cost : costs_on_board(footprint, board)) {
       if (cost.fits()) continue;
       throw InputError(
           "the least model of this data needs {} {}, and the engine on {} is given {}. {}.",

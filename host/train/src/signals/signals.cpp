@@ -42,10 +42,10 @@ std::vector<Blend> possible_blends(const Corpus& corpus, FeatureKind asked,
   const std::string_view overlap = stage_named("window")->obstacle(windows, Language::verilog);
   if (options.is_for_logic() && !overlap.empty()) throw InputError("{}", overlap);
   if (asked == spectrum || asked == speech) {
-    if (!options.is_for_fpga()) return {{.in_frequency = asked}};
+    if (!options.is_for_logic()) return {{.in_frequency = asked}};
     throw InputError(
-        "--features {} needs an FFT, which on an FPGA only the engine's layers have. Choose "
-        "layers, filters or raw.",
+        "--features {} needs an FFT, which a model's own core does not have. Choose filters or "
+        "raw, or aim at the engine with --fit alone.",
         word_for(asked));
   }
   std::vector<Blend> blends = {{asked == raw ? raw : filters}};
@@ -54,7 +54,7 @@ std::vector<Blend> possible_blends(const Corpus& corpus, FeatureKind asked,
   const std::size_t in_time = blends.size();
   blends.push_back({raw});
   for (const FeatureKind kind : {spectrum, speech}) {
-    if (options.is_for_fpga() || !obstacle_to(kind, corpus.framing).empty() ||
+    if (options.is_for_logic() || !obstacle_to(kind, corpus.framing).empty() ||
         (kind == speech && !may_be_speech(corpus)))
       continue;
     blends.push_back({.in_frequency = kind});
@@ -143,7 +143,7 @@ FeatureKind kind_to_slide_over(const Corpus& corpus, FeatureKind asked,
   if (asked == raw || asked == filters || options.is_for_fpga()) {
     throw InputError(
         "on recordings, tables slide along a spectrogram, which {}. Leave out --slide{}.",
-        options.is_for_fpga() ? "the Verilog cannot make" : "those --features lack",
+        options.is_for_fpga() ? "no FPGA can do" : "those --features lack",
         options.is_for_fpga() ? "" : ", or choose spectrum or speech");
   }
   if (corpus.framing.channels > most_grid_channels)
