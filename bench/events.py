@@ -16,7 +16,7 @@ from pathlib import Path
 from words import SEEDS, run
 
 WORDS = ("alexa", "computer", "jarvis")
-FLAGS = "--task detect --flash 32K --ram 8K"
+BUDGET = "--flash 32K --ram 8K"
 
 
 def linked(folder: Path, links: dict[str, Path]) -> Path:
@@ -26,13 +26,15 @@ def linked(folder: Path, links: dict[str, Path]) -> Path:
     return folder
 
 
-def wake_word(program: str, wake: Path, word: str, seed: int, work: Path) -> dict[str, float]:
+def wake_word(
+    program: str, wake: Path, word: str, seed: int, work: Path, budget: str
+) -> dict[str, float]:
     others = [path for path in (wake / "train").iterdir() if path.name != word]
     background = [*others, wake / "speech-train", wake / "noise"]
     links = {f"background/{path.name}": path for path in background}
     train = linked(work / "train", links | {word: wake / "train" / word})
     model = work / "model.pcirc"
-    flags = f"{FLAGS} --false-alarms 1/h --instructions 2000000/s --seed {seed}".split()
+    flags = f"--task detect {budget} --false-alarms 1/h --seed {seed}".split()
     figures = {"seconds": run(program, "train", train, *flags, "-o", model)["train_seconds"]}
     for part in ("test", "noisy"):
         clips = linked(work / part, {word: wake / part / word})
@@ -43,13 +45,16 @@ def wake_word(program: str, wake: Path, word: str, seed: int, work: Path) -> dic
 
 def falls(program: str, folder: Path, seed: int, work: Path) -> dict[str, float]:
     model = work / "model.pcirc"
-    flags = f"{FLAGS} --rate 40 --group user --false-alarms 5/h --seed {seed}".split()
+    flags = (
+        f"--task detect {BUDGET} --rate 40 --group user --false-alarms 5/h --seed {seed}".split()
+    )
     seconds = run(program, "train", folder / "train.csv.gz", *flags, "-o", model)["train_seconds"]
     test = run(program, "eval", model, folder / "test.csv.gz", "--within", "2s")
     return {"seconds": seconds, "found": test["found"], "false alarms": test["false_alarms"]}
 
 
 def main(program: str, wake: str, falls_folder: str, *chosen: str) -> None:
+    budget = f"{BUDGET} --instructions 2000000/s"
     for name in chosen or (*WORDS, "falls"):
         results = []
         for seed in SEEDS:
@@ -57,7 +62,7 @@ def main(program: str, wake: str, falls_folder: str, *chosen: str) -> None:
                 results.append(
                     falls(program, Path(falls_folder), seed, Path(work))
                     if name == "falls"
-                    else wake_word(program, Path(wake), name, seed, Path(work))
+                    else wake_word(program, Path(wake), name, seed, Path(work), budget)
                 )
         for key in results[0]:
             each = [round(result[key], 2) for result in results]

@@ -45,7 +45,7 @@ def jobs(folder: Path) -> dict[str, tuple[Path, Path, str]]:
     return found | {
         "hapt": (*walks, WALKS),
         "hapt-small": (*walks, f"{WALKS} {SMALL_CHIP}"),
-        "hapt-icebreaker": (*walks, f"{WALKS} --fit icebreaker"),
+        "hapt-icebreaker": (*walks, f"{WALKS} --fit icebreaker --luts 2500"),
         "cwru": (folder / "cwru/train", folder / "cwru/test", "--window 2048"),
         "fsdd": (folder / "fsdd/train", folder / "fsdd/test", ""),
         "fsdd-sliding": (folder / "fsdd/train", folder / "fsdd/test", "--slide 8"),

@@ -37,6 +37,9 @@ for format in verilog c; do
   build/dev/bin/polycirc circuit emit $format "$work/table.blif" --parameters p --learner \
     --name classifier -o "$work/circuit" >/dev/null
 done
+build/dev/bin/polycirc train examples/data/watch-train.csv --window 8 --rows 40 --epochs 0 --tables 6 \
+  --features raw -o "$work/m" >/dev/null 2>&1
+build/dev/bin/polycirc emit verilog "$work/m" --engine -o "$work/engine" >/dev/null
 verilator_include=$(verilator --getenv VERILATOR_ROOT)/include
 flags=(-std=c++20 -Wall -Wextra -Wconversion -Werror -I"$root" -I"$root/core/include")
 # Clang finds a deprecated call inside GCC 12's std::stable_sort. The dev build checks for ours.
@@ -50,10 +53,11 @@ job() {
 
 bench_job() {
   local source=$1 mode=$2 top=$3 design=${4:-$work}
-  (cd "$design" && verilator "$mode" --trace --prefix Vtop --Mdir "$top" --top-module "$top" \
+  (cd "$design" && verilator "$mode" --trace --prefix Vtop --Mdir "$top$mode" --top-module "$top" \
     -f classifier.f "$root/boards/icebreaker/top.v")
-  job "$source" -isystem "$design" -isystem "$design/$top" -isystem "$verilator_include" \
+  job "$source" -isystem "$design" -isystem "$design/$top$mode" -isystem "$verilator_include" \
     -isystem "$verilator_include/vltstd" -DVM_TRACE=1 -DFIELD_BITS=16 -DCLOCKS_PER_BIT=12 \
+    -DCLOCK_HZ=12000000 -DBAUD=1000000 -DIMAGE_ADDRESS=0 \
     -DQUIET_CLOCKS=1000 -DSC_CPLUSPLUS=201703L -DINPUT_BYTES=1 -DOUTPUT_BYTES=1 -DPARAMETER_BYTES=1
 }
 
@@ -96,6 +100,9 @@ echo "clang-tidy"
   bench_job sim/uart_bench.cpp --cc top
   bench_job sim/circuit_bench.cpp --cc classifier "$work/circuit"
   bench_job sim/systemc_bench.cpp --sc classifier_axil
+  bench_job sim/engine_bench.cpp --cc classifier_engine "$work/engine"
+  bench_job sim/engine_systemc_bench.cpp --sc classifier_engine "$work/engine"
+  bench_job sim/engine_board_bench.cpp --cc classifier_board "$work/engine"
   bench_job examples/virtual_platform/main.cpp --sc classifier_axil
   for source in $(files '*.cpp' | grep -E '^(bench|boards|examples|firmware|tests/released/programs)/' | grep -v virtual_platform); do
     job "$source" -isystem "$work/circuit" -Isim -DSC_CPLUSPLUS=201703L -DPOLYCIRC_LEARNER=1

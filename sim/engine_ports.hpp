@@ -65,6 +65,8 @@ class EnginePorts {
   Outputs clock(Inputs in) {
     in.answer_ready = random_() % 4 != 0;
     const Outputs out = tick_(in);
+    if (out.answer_valid && (out.status & engine::loaded) == 0)
+      throw std::runtime_error("the engine answers with no model.");
     if (out.answer_valid && in.answer_ready) replies_->push_back(out.answer);
     if (!out.idle && (in.answer_ready || !out.answer_valid)) ++worked_;
     return out;

@@ -145,7 +145,7 @@ module polycirc_processor #(
 
   assign starved_o = takes && !begun_q && empty_i;
   assign pop_o     = takes && !begun_q && !empty_i;
-  assign give_o    = gives;
+  assign give_o    = gives && run_i;
   assign given_o   = {constant[1:0], a[15:0]};
 
   // ---- The result ----

@@ -79,3 +79,14 @@ def test_fusesoc_runs_the_test_bench_with_the_learners_memories():
 
     Path("rtl/own_vectors.hex").write_text("00")
     assert subprocess.run(simulate, env=private, capture_output=True).returncode != 0
+
+
+def test_fusesoc_runs_the_engines_test_bench():
+    program = os.environ["POLYCIRC_PROGRAM"]
+    run(program, "example", "-o", ".")
+    flags = ["--window", "8", "--rows", "40", "--tables", "8", "--features", "raw"]
+    run(program, "train", "watch-train.csv", *flags, "-o", "model")
+    run(program, "emit", "verilog", "model", "--engine", "--name", "ear", "-o", "rtl")
+    private = os.environ | {"XDG_CACHE_HOME": str(Path.cwd()), "XDG_DATA_HOME": str(Path.cwd())}
+    simulate = ["fusesoc", "--cores-root", "rtl", "run", "--target", "sim", "::ear"]
+    assert "PASS" in run(*simulate, env=private)

@@ -123,7 +123,8 @@ TEST_CASE("the commands that the manual shows work in order, and print what it s
         }
         line = replaced(line, port, terminal->path());
       }
-      const Outcome outcome = sandbox.run({"env", programs, "sh", "-c", line});
+      const Outcome outcome = sandbox.run(
+          {"env", programs, "POLYCIRC_CACHE=" + sandbox.file("cache"), "sh", "-c", line});
       ++commands;
       if (line.starts_with("yosys ")) continue;  // the command after it reads what it wrote
       CAPTURE(path, line, outcome.output);
@@ -149,7 +150,9 @@ TEST_CASE("a tutorial works as typed, from an installation, in an empty folder",
   const std::vector<ShownCommand> commands = shown_commands(page, /*every_line=*/true);
   CHECK(commands.size() >= 5);
   for (const auto& [line, output] : commands) {
-    const Outcome outcome = sandbox.run({"env", programs, "bash", "-o", "pipefail", "-c", line});
+    const Outcome outcome =
+        sandbox.run({"env", programs, "POLYCIRC_CACHE=" + installed.file("cache"), "bash", "-o",
+                     "pipefail", "-c", line});
     CAPTURE(line, outcome.output);
     CHECK(prints_in_order(outcome.output, output));
     CHECK_THAT(outcome.errors, !Contains("warning"));

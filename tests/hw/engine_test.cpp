@@ -101,6 +101,14 @@ TEST_CASE("the engine loads only a whole and sound image, and never hides a lost
   CHECK(simulated.status_after({{Tag::reset, sim::EnginePorts::hasty}}) == 0);
   CHECK((status_with(padded) == engine::refused && !answers_one()));
 
+  // No number outlives a reset, whenever that comes.
+  for (std::uint16_t count = 1; count < 16; ++count) {
+    REQUIRE(status_with(sound) == engine::loaded);
+    engine::Words words = numbered(count);
+    words.push_back({Tag::reset, sim::EnginePorts::hasty});
+    CHECK(simulated.status_after(words) == 0);
+  }
+
   // At each limit, and a word past it.
   for (const std::size_t past : {0U, 1U}) {
     engine::Image code = engine::echo({});

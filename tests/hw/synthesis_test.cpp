@@ -280,7 +280,7 @@ TEST_CASE("cells are counted as LUTs, flip-flops and block RAMs, with shift regi
 
 TEST_CASE("a netlist that the simulator could misread is refused") {
   const auto [cells, message] = GENERATE(table<std::string, std::string>({
-      {cell("SB_MAC16"), "no model of the cell SB_MAC16"},
+      {cell("SB_RGBA_DRV"), "no model of the cell SB_RGBA_DRV"},
       {cell("SB_DFFN", R"("C": [2])"), "falling edge"},
       {cell("SB_DFF", R"("C": [3])"), "does not clock"},
       {cell("SB_LUT4", R"("I0": [3], "O": [3])"), "combinational loop"},

@@ -135,9 +135,9 @@ TEST_CASE("a detector's stages that do not fit together are refused") {
   CHECK_THROWS(random_detector(recipe));
 }
 
-TEST_CASE("the Verilog refuses a detector, and says why") {
+TEST_CASE("a model's own core refuses a detector, and says why") {
   CHECK_THROWS_WITH(host::generate_verilog(*random_detector(detectors_to_test().back()), {}),
-                    Contains("a detector is for a processor"));
+                    Contains("are for the engine"));
 }
 
 TEST_CASE("each point of the curve is what a model with that threshold reports") {

@@ -116,9 +116,9 @@ TEST_CASE("layers that do not fit together are refused") {
   CHECK_THROWS(layered_model(stack));
 }
 
-TEST_CASE("the Verilog refuses layers, and says why") {
+TEST_CASE("a model's own core refuses layers, and says why") {
   CHECK_THROWS_WITH(host::generate_verilog(*layered_model(stacks_to_test().front()), {}),
-                    Contains("the Verilog has no frames"));
+                    Contains("are for the engine"));
 }
 
 TEST_CASE("every kernel gives the plain products") {

@@ -124,14 +124,15 @@ Mcu read_mcu(const Keys& manifest) {
   return mcu;
 }
 
-BoardEngine read_engine(const Keys& keys, unsigned baud) {
+BoardEngine read_engine(const Keys& keys, unsigned baud, bool is_ice40) {
+  // An UltraPlus has 128 KiB of SPRAM.
+  const unsigned most_bits = is_ice40 ? 15 : engine::Limits::most_data_bits;
   BoardEngine own{
       .clock_hz = keys.number("clock_hz", std::max(8 * baud, 8'000'000U), 1'000'000'000),
       .image_address = keys.hexadecimal("image_address"),
       .flash_command = keys.text("flash_command"),
       .pack_arguments = keys.texts_if_any("pack_arguments")};
-  own.limits.data_bits =
-      keys.number("data_bits", own.limits.code_bits, engine::Limits::most_data_bits);
+  own.limits.data_bits = keys.number("data_bits", own.limits.code_bits, most_bits);
   if (own.image_address >= 1U << 24) keys.refuse("image_address", "under 0x1000000");
   if (own.flash_command.find("{image}") == std::string::npos)
     keys.refuse("flash_command", "a command with {image}, for the engine");
@@ -146,7 +147,8 @@ Fpga read_fpga(const Keys& manifest, unsigned baud) {
           .luts = manifest.number("luts"),
           .block_rams = manifest.number("block_rams", 0),
           .engine = manifest.has("engine")
-                        ? std::optional(read_engine(manifest.within("engine"), baud))
+                        ? std::optional(read_engine(manifest.within("engine"), baud,
+                                                    manifest.text("family") == "ice40"))
                         : std::nullopt};
 }
 

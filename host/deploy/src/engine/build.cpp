@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "deploy/engine.hpp"
+#include "embedded/deploy.hpp"
 #include "polycirc/bits/crc32.hpp"
 #include "support/progress.hpp"
 #include "support/text.hpp"
@@ -45,7 +46,9 @@ std::string identity_of(const hw::Design& design, const Board& board,
     text += fmt::format("{} {} {}\n", path.string(), file_size(path),
                         last_write_time(path).time_since_epoch().count());
   }
-  for (const auto& [name, contents] : design.files) text += name + '\n' + contents;
+  for (const FileSet& files : {design.files, embedded::deploy.under("toolchains/yosys/")}) {
+    for (const auto& [name, contents] : files) text += fmt::format("{}\n{}", name, contents);
+  }
   return text;
 }
 
@@ -56,7 +59,9 @@ class CachedBuild {
   explicit CachedBuild(std::string identity) : identity_(std::move(identity)) {
     const char* const cache = std::getenv("XDG_CACHE_HOME");
     const char* const home = std::getenv("HOME");
-    if (cache != nullptr && Path(cache).is_absolute()) {
+    if (const char* const own = std::getenv("POLYCIRC_CACHE"); own != nullptr) {
+      folder_ = own;
+    } else if (cache != nullptr && Path(cache).is_absolute()) {
       folder_ = Path(cache) / "polycirc";
     } else if (home != nullptr && Path(home).is_absolute()) {
       folder_ = Path(home) / ".cache" / "polycirc";

@@ -5,7 +5,7 @@
 #include "engine/machine.hpp"
 #include "engine/microphone.hpp"
 #include "support/error.hpp"
-#include "support/text.hpp"
+#include "support/progress.hpp"
 
 namespace polycirc::host {
 namespace {
@@ -96,8 +96,10 @@ std::vector<Strobe> listen_at_pins(const Exchange& board, const engine::Image& i
   std::vector<Strobe> strobes;
   // Silence follows until the last answer has come, which at the latest is a few queues later.
   constexpr std::size_t samples_at_once = 16;
+  Progress progress("playing to the microphone", played.size());
   for (std::size_t at = 0;
        at < played.size() || (given.size() < expected.size() && at < played.size() + 8192);) {
+    progress.update(std::min(at, played.size()));
     if (at + button_samples / 2 == played.size()) words.push_back({Tag::button, 0});
     for (const std::size_t end = at + samples_at_once; at < end; ++at)
       words.push_back(

@@ -26,10 +26,11 @@ Nets operand(const Cell& cell, const std::string& port, std::size_t width) {
 }
 
 /// `enable` is that of the product's register, if it has one.
-void add_product(Cell& cell, const std::string& port, std::size_t width,
-                 std::optional<Net> enable) {
+void add_product(Cell& cell, const std::string& port, std::size_t width, std::optional<Net> enable,
+                 Net is_misused = Gates::low) {
   Nets product = product_of(cell, operand(cell, "A", 30), operand(cell, "B", 18));
   product.resize(width, Gates::low);
+  product[0] = cell.either(is_misused, product[0]);
   const Nets outputs = cell.bus(port, width);
   for (std::size_t i = 0; i < width; ++i)
     cell.drive(outputs[i], enable ? cell.flip_flop(product[i], *enable) : product[i]);
@@ -81,12 +82,16 @@ void add_ice40_multiplier(Cell& cell) {
 }
 
 void add_plain_multiplier(Cell& cell) {
-  require_low(cell, {"SIGNEDA", "SIGNEDB", "SOURCEA", "SOURCEB", "ASIGN", "BSIGN", "ASEL", "BSEL"});
+  // A Gowin's zeros come from a cell, so any other mode can only show as a wrong product.
+  Net is_misused = Gates::low;
+  for (const char* const port :
+       {"SIGNEDA", "SIGNEDB", "SOURCEA", "SOURCEB", "ASIGN", "BSIGN", "ASEL", "BSEL"})
+    is_misused = cell.either(cell.in(port), is_misused);
   require_numbers(cell, {"AREG", "BREG", "OUT_REG", "PIPE_REG"}, 0);
   for (const char* const parameter :
        {"REG_INPUTA_CLK", "REG_INPUTB_CLK", "REG_PIPELINE_CLK", "REG_OUTPUT_CLK"})
     cell.require(parameter, "NONE");
-  add_product(cell, cell.type() == "MULT18X18D" ? "P" : "DOUT", 36, std::nullopt);
+  add_product(cell, cell.type() == "MULT18X18D" ? "P" : "DOUT", 36, std::nullopt, is_misused);
 }
 
 void add_xilinx_multiplier(Cell& cell) {
