@@ -82,11 +82,8 @@ def test_fusesoc_runs_the_test_bench_with_the_learners_memories():
 
 
 def test_fusesoc_runs_the_engines_test_bench():
-    program = os.environ["POLYCIRC_PROGRAM"]
-    run(program, "example", "-o", ".")
-    flags = ["--window", "8", "--rows", "40", "--tables", "8", "--features", "raw"]
-    run(program, "train", "watch-train.csv", *flags, "-o", "model")
-    run(program, "emit", "verilog", "model", "--engine", "--name", "ear", "-o", "rtl")
+    cli("train", *MODELS["windows"][0], "--epochs", 1, "-o", "m")
+    cli("emit", "verilog", "m", "--engine", "--name", "ear", "-o", "rtl")
     private = os.environ | {"XDG_CACHE_HOME": str(Path.cwd()), "XDG_DATA_HOME": str(Path.cwd())}
     simulate = ["fusesoc", "--cores-root", "rtl", "run", "--target", "sim", "::ear"]
     assert "PASS" in run(*simulate, env=private)

@@ -31,7 +31,8 @@ struct WithEngineModels : Sandbox {
 };
 
 TEST_CASE_METHOD(WithEngineModels,
-                 "--fit aims recordings at the engine, unless a core is asked for", "[slow]") {
+                 "a board's budget aims recordings at the engine, unless a core is asked for",
+                 "[slow]") {
   const Outcome trained = run(train_watch({"--fit", "tang-nano-9k", "--clocks", "40000"}));
   CHECK(trained.number("clocks_per_second") <= 40'000);
   CHECK(trained.number("memory_bytes") <= 32'768);

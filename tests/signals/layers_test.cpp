@@ -255,7 +255,7 @@ TEST_CASE_METHOD(WithChirps, "what layers cannot do is refused with a remedy", "
   };
   CHECK_THAT(attempt(cli({"train", "nowhere", "--layers", "2", "-o", "m"})).errors,
              !Contains("--window"));
-  CHECK_THAT(refusal({"--luts", "9000"}), Contains("the Verilog has no frames"));
+  CHECK_THAT(refusal({"--luts", "9000"}), Contains("Those are for the engine"));
   CHECK_THAT(refusal({"--layer-width", "12"}), Contains("a multiple of 8"));
   CHECK_THAT(refusal({"--layer-bits", "3"}), Contains("1, 2 or 4"));
   CHECK_THAT(refusal({"--window", "16", "--layers", "9"}), Contains("or lower --layers"));

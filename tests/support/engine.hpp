@@ -22,7 +22,7 @@ struct SimulatedEngine {
   }
 
   host::Simulator simulator;
-  host::Exchange exchange = host::exchange_over(simulator.channel());
+  host::Exchange exchange = host::exchange_over(simulator);
 };
 
 }  // namespace polycirc::test

@@ -146,7 +146,7 @@ void predict_at_pins(const Model& model, const InputOptions& input, const Target
   Simulator::Recipe recipe = board_recipe(*board, input.sensor);
   recipe.trace = target.trace;
   Simulator simulator(hw::engine_rtl("classifier"), recipe);
-  const Exchange exchange = exchange_over(simulator.channel());
+  const Exchange exchange = exchange_over(simulator);
   const std::vector<std::string> names = answer_names(model);
   Json json = {{"target", target.name}, {"mismatches", 0}, {"strobes", Json::array()}};
   for (const Recording& recording : recordings.all) {

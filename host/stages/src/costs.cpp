@@ -69,7 +69,10 @@ std::vector<Cost> costs_on(const Footprint& n, const ProcessorBudget& room) {
 std::vector<Cost> costs_on(const Footprint& n, EngineBudget room) {
   if (n.before.stages.at(0)->origin.stage.takes_samples)
     room.clocks_per_second = room.clocks_for_layers;
-  return engine_program(n).costs(room);
+  std::vector<Cost> costs = engine_program(n).costs(room);
+  // Some of the trained model's constants will take an instruction or two more than zeros do.
+  for (Cost& cost : costs) cost.needed += cost.needed / 100;
+  return costs;
 }
 
 /// For one answer, after the form's steps.

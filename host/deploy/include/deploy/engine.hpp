@@ -14,8 +14,9 @@ namespace polycirc::host {
 /// Sends words of which only the last is a request, and returns all that comes up to its reply.
 using Exchange = std::function<engine::Words(const engine::Words&)>;
 
-/// The channel must outlive it.
-Exchange exchange_over(Channel& channel);
+/// What it is given must outlive it.
+Exchange exchange_over(Channel& serial_port);
+Exchange exchange_over(Simulator& simulator);
 /// A netlist of the engine alone, and one of a board's top level.
 Exchange engine_gates(Gates gates);
 Exchange board_gates(Gates gates, const Board& board);

@@ -10,9 +10,9 @@ namespace {
 // Without -abc9 -nowidelut, Xilinx counts swing by a quarter between equivalent sources. Yosys 0.23
 // leaves out some ports of a RAMB36E1 and connects others too widely, and -abc9 then crashes on its
 // timing. So `hierarchy` trims the ports, and the cell's description is dropped. So is a DSP48E1's,
-// on which it crashes too. The first step of synth_xilinx is replaced, since it spends seconds on
-// hard blocks that the gate simulator would refuse. toolchains/yosys says why Gowin needs maps of
-// our own.
+// on which it crashes too, and -nodsp keeps those as we set them. The first step of synth_xilinx is
+// replaced, since it spends seconds on hard blocks that the gate simulator would refuse.
+// toolchains/yosys says why Gowin needs maps of our own.
 const std::array families = {
     Family{.name = "ice40",
            .synthesis_script = "synth_ice40 -top {0}",
@@ -45,7 +45,7 @@ const std::array families = {
            .synthesis_script =
                "read_verilog -lib -specify +/xilinx/cells_sim.v xilinx_cells.v; "
                "hierarchy -check -top {0}; "
-               "synth_xilinx -family xc7 -flatten -abc9 -nowidelut -run prepare:map_luts; "
+               "synth_xilinx -family xc7 -flatten -abc9 -nowidelut -nodsp -run prepare:map_luts; "
                "hierarchy; delete =RAMB36E1 =DSP48E1; "
                "synth_xilinx -family xc7 -flatten -abc9 -nowidelut -run map_luts:check; "
                "blackbox =A:whitebox",

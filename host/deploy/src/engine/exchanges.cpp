@@ -17,6 +17,25 @@ Exchange exchange_with(std::shared_ptr<Bench> bench) {
   };
 }
 
+Exchange exchange_within(Duration patience, Channel& channel) {
+  return [&channel, patience, reader = engine::WordReader()](const engine::Words& words) mutable {
+    std::vector<std::uint8_t> bytes;
+    for (const engine::Word word : words) word.append_to(bytes);
+    channel.send(bytes, patience);
+    engine::Words replies;
+    for (const auto deadline = std::chrono::steady_clock::now() + patience;
+         std::chrono::steady_clock::now() < deadline;) {
+      for (const std::uint8_t byte : channel.receive(patience)) {
+        const std::optional<engine::Word> word = reader.take(byte);
+        if (word && replies.emplace_back(*word).tag == words.back().tag) return replies;
+      }
+    }
+    throw Failure(
+        "{} does not reply as an engine. Flash it with what `polycirc build --engine` makes.",
+        channel.name());
+  };
+}
+
 std::vector<std::string> parameters_of(const engine::Limits& limits) {
   return {fmt::format("CODE_BITS={}", limits.code_bits),
           fmt::format("DATA_BITS={}", limits.data_bits),
@@ -64,26 +83,12 @@ class NamedPins {
 
 }  // namespace
 
-Exchange exchange_over(Channel& channel) {
-  return [&channel, reader = engine::WordReader()](const engine::Words& words) mutable {
-    // A simulator may take minutes over a queue of samples, and a board a second or two.
-    const bool is_simulated = dynamic_cast<ProcessChannel*>(&channel) != nullptr;
-    const Duration patience = std::chrono::seconds(is_simulated ? 600 : 10);
-    std::vector<std::uint8_t> bytes;
-    for (const engine::Word word : words) word.append_to(bytes);
-    channel.send(bytes, patience);
-    engine::Words replies;
-    for (const auto deadline = std::chrono::steady_clock::now() + patience;
-         std::chrono::steady_clock::now() < deadline;) {
-      for (const std::uint8_t byte : channel.receive(patience)) {
-        const std::optional<engine::Word> word = reader.take(byte);
-        if (word && replies.emplace_back(*word).tag == words.back().tag) return replies;
-      }
-    }
-    throw Failure(
-        "{} does not reply as an engine. Flash it with what `polycirc build --engine` makes.",
-        channel.name());
-  };
+Exchange exchange_over(Channel& serial_port) {
+  return exchange_within(std::chrono::seconds(10), serial_port);
+}
+
+Exchange exchange_over(Simulator& simulator) {
+  return exchange_within(std::chrono::minutes(10), simulator.channel());
 }
 
 Exchange engine_gates(Gates gates) {

@@ -21,7 +21,7 @@ class EngineTarget : public Target {
       Simulator::Recipe recipe = board != nullptr ? board_recipe(*board, hw::Sensor::none)
                                                   : engine_recipe(options.name, limits_);
       recipe.trace = options.trace;
-      exchange_ = exchange_over(simulator_.emplace(hw::engine_rtl("classifier"), recipe).channel());
+      exchange_ = exchange_over(simulator_.emplace(hw::engine_rtl("classifier"), recipe));
     } else {
       port_ = open_serial_port(options.port, board->baud);
       exchange_ = exchange_over(*port_);
