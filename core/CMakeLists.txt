@@ -35,7 +35,8 @@ if(NOT POLYCIRC_FIRMWARE)
     src/models/sliding_optimiser.cpp
     src/models/table_circuits.cpp
     src/models/table_lens.cpp
-    src/models/wiring_optimiser.cpp)
+    src/models/wiring_optimiser.cpp
+    src/signal/camera.cpp)
 endif()
 add_library(polycirc::core ALIAS polycirc_core)
 

@@ -184,6 +184,7 @@ host::TrainOptions to_options(const py::dict& settings) {
       .weight_bits = get("weight_bits", host::allowed::weight_bits),
       .bits = get("bits", host::allowed::bits),
       .shift = get("shift", host::allowed::shift).value_or(0),
+      .mirror = given("mirror").cast<bool>(),
       .balanced = !given("class_weight").is_none(),
       .threads = get("n_jobs", host::allowed::threads),
       .counter_bits = get("counter_bits", host::allowed::counter_bits),
@@ -237,10 +238,18 @@ py::tuple to_result(host::Training training) {
   return py::make_tuple(std::move(training.model), found);
 }
 
+host::LayerOptions to_layer_options(const py::dict& settings) {
+  return {setting<unsigned>(settings["layers"], "layers", host::allowed::layers),
+          setting<unsigned>(settings["layer_width"], "layer_width", host::allowed::layer_width),
+          setting<unsigned>(settings["layer_bits"], "layer_bits", host::allowed::layer_bits)};
+}
+
 /// `kept` has the places of the columns that --keep would name.
 py::tuple train(const py::list& columns, const Names& names, bool is_frame, const Indices& kept,
                 const GivenLabels& labels, const GivenLabels& groups, const py::dict& settings) {
-  const host::TrainOptions options = to_options(settings);
+  host::TrainOptions options = to_options(settings);
+  options.image_features = host::parse_feature_kind(settings["features"].cast<std::string>());
+  options.image_layers = to_layer_options(settings);
   Dataset data = to_dataset(columns, names);
   data.labels = to_labels(data.rows, labels);
   data.groups = to_labels(data.rows, groups);
@@ -265,10 +274,7 @@ host::SignalOptions to_signal_options(const host::Recordings& recordings,
   host::SignalOptions signal{
       .features = host::parse_feature_kind(settings["features"].cast<std::string>())};
   signal.turn_degrees = setting<unsigned>(settings["turn"], "turn", host::allowed::turn);
-  signal.layers = {
-      setting<unsigned>(settings["layers"], "layers", host::allowed::layers),
-      setting<unsigned>(settings["layer_width"], "layer_width", host::allowed::layer_width),
-      setting<unsigned>(settings["layer_bits"], "layer_bits", host::allowed::layer_bits)};
+  signal.layers = to_layer_options(settings);
   if (!settings["vectors"].is_none()) {
     Names& axes = signal.vectors.emplace();
     for (const py::handle& vector : settings["vectors"]) {

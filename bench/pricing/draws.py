@@ -190,6 +190,19 @@ def layers_model(draw: Draw) -> str:
     return recordings_of(draw, lengths, channels)
 
 
+def picture_layers_model(draw: Draw) -> str:
+    if draw.for_logic:
+        return pictures_model(draw)
+    draw.task, draw.classes = "classify", draw.size(2, 12)
+    width, height = draw.size(4, 48), draw.size(4, 48)
+    channels = draw.random.choice([1, 1, 3, 3, 2])
+    draw.flags += ["--shape", f"{width}x{height}x{channels}", "--layers", draw.size(1, 7)]
+    draw.flags += ["--layer-bits", draw.random.choice([1, 2, 4, 4]), "--validate", 0.3]
+    draw.flags += ["--layer-width", 8 * draw.size(1, 4), "--tables", draw.size(2, 128)]
+    columns = [whole_numbers(0, 256)] * (width * height * channels)
+    return table_of(draw, columns, 6 * draw.classes)
+
+
 def detector_model(draw: Draw) -> str:
     if draw.for_logic:
         return recordings_model(draw)
@@ -251,6 +264,7 @@ KINDS = [
     long_codes_model,
     layers_model,
     detector_model,
+    picture_layers_model,
 ]
 
 

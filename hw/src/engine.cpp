@@ -132,12 +132,20 @@ engine::Words trial_values(const Model& model, const host::EngineProgram& progra
   const Framing& framing = program.framing;
   engine::Words values;
   const auto add = [&](Row samples) {
-    const engine::Words more = host::engine_values(samples, /*ends=*/true);
+    const engine::Words more = host::engine_values(samples, /*ends=*/true, model.takes_lines());
     values.insert(values.end(), more.begin(), more.end());
   };
-  for (const std::vector<std::uint8_t>& row : vectors) add(samples_in(framing, row));
+  for (const std::vector<std::uint8_t>& row : vectors)
+    add(model.takes_lines() ? Row(row) : samples_in(framing, row));
 
   Random random(model.structure_id());
+  if (model.takes_lines()) {
+    // The first picture is cut short.
+    add(Row(random_row(model, random)).first(model.row_bytes() / 8 + 1));
+    for (std::uint64_t left = clocks / program.clocks_per_answer() + 1; left > 0; --left)
+      add(random_row(model, random));
+    return values;
+  }
   const double each_sample = program.clocks_per_sample();
   const auto affordable = [&] {
     return static_cast<std::size_t>(static_cast<double>(clocks) / each_sample) + 1;

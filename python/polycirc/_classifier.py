@@ -35,8 +35,9 @@ class PolycircClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
     limit may be text, as in `flash="8K"`. After `fit`, `budget_` has the bounds and the validation
     accuracy that limits led to.
 
-    X is rows of features, or recordings with the shape (cases, channels, time). `features`, `rate`
-    and `hop` are for recordings. With a `hop`, each case is one window of a stream.
+    X is rows of features, or recordings with the shape (cases, channels, time). `rate` and `hop`
+    are for recordings. With a `hop`, each case is one window of a stream. `features` and `layers`
+    are for recordings, or for rows that have a `shape`.
 
     A data frame loses its ids, counters and other leaks, as a text file does, unless `keep` names
     them. After `fit`, `left_out_` lists the columns that the model does not read.
@@ -49,6 +50,7 @@ class PolycircClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
 
     shape: tuple[int, int] | tuple[int, int, int] | None = None
     shift: int | None = None
+    mirror: bool = False
     class_weight: Literal["balanced"] | None = None
     margin: int | None = None
     wide: bool = False

@@ -137,12 +137,14 @@ class TableEstimator(_Parameters, BaseEstimator):  # type: ignore[misc]
                 raise ValueError("keep is for columns, and X is recordings. Leave it out.")
             cases = as_recordings(X)
             return cases, np.zeros(len(cases)) if unlabelled else column_or_1d(y, warn=True)
-        for_cases = (self.rate, self.hop, self.vectors, self.turn)
+        if any(given is not None for given in (self.rate, self.hop, self.vectors, self.turn)):
+            raise ValueError("rate, hop, vectors and turn are for an X of (cases, channels, time).")
         for_layers = (self.layers, self.layer_width, self.layer_bits)
-        if self.features != "auto" or any(given is not None for given in for_cases + for_layers):
+        has_features = self.features != "auto" or any(given is not None for given in for_layers)
+        if has_features and getattr(self, "shape", None) is None:
             raise ValueError(
-                "features, layers, rate, hop, vectors and turn are for an X of "
-                "(cases, channels, time)."
+                "features and layers are for an X of (cases, channels, time), or with a shape, "
+                "for rows that are images."
             )
         if unlabelled:
             cells = validate_data(self, without_dates(X), ensure_min_samples=2, **_ANY_CELLS)

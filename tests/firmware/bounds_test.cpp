@@ -118,6 +118,9 @@ TEST_CASE("the compiled C is right, and within its bounds, on M0, M4 and RV32", 
     check_bounds(*layered_model(stack),
                  {.learner = stack.frames.channels == 3, .limits = {processor}});
   }
+  const auto seed = static_cast<std::uint64_t>(processor);
+  check_bounds(*layered_model(random_picture_stack(seed)),
+               {.learner = seed == 0, .limits = {processor}});
 }
 
 TEST_CASE("the assembly in wide tables compiles with no warning", "[slow]") {

@@ -105,6 +105,7 @@ Seeds model_seeds() {
   Seeds seeds = {std::string(host::text_of(tiny_model()->bytes())),
                  std::string(host::text_of(random_model({.counter_bits = 7})->bytes())),
                  std::string(host::text_of(signal_model({.frames = 3, .measures = 4})->bytes()))};
+  seeds.emplace_back(host::text_of(layered_model(random_picture_stack(4))->bytes()));
   for (const std::size_t stack : {0U, 1U})
     seeds.emplace_back(host::text_of(layered_model(stacks_to_test()[stack])->bytes()));
   for (ModelRecipe recipe : heads_to_test()) {

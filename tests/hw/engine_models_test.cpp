@@ -97,6 +97,8 @@ std::vector<StoredModel> engine_models(std::uint64_t random_stacks) {
   for (const host::StackShape& stack : stacks_to_test()) models.push_back(layered_model(stack));
   for (std::uint64_t seed = 1; seed <= random_stacks; ++seed)
     models.push_back(layered_model(random_stack(seed), seed));
+  for (std::uint64_t seed = 0; seed <= random_stacks / 2; ++seed)
+    models.push_back(layered_model(random_picture_stack(seed), seed));
   for (const DetectorRecipe& recipe : detectors_to_test()) {
     for (const std::uint32_t threshold : {30U, 90U, 200U})
       models.push_back(host::with_event_threshold(*random_detector(recipe), threshold));
@@ -206,7 +208,8 @@ TEST_CASE("an image keeps to its bound on clocks, which a plan has without the w
     const auto loud = [&](std::size_t samples) {
       Words values(samples * framing.channels);
       for (engine::Word& word : values)
-        word = {engine::Tag::value, static_cast<std::uint16_t>(random.next())};
+        word = {engine::Tag::value,
+                static_cast<std::uint16_t>(random.below(model->takes_lines() ? 256 : 65'536))};
       if (!framing.is_windowed()) values.back().tag = engine::Tag::last_value;
       return values;
     };

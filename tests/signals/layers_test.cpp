@@ -7,7 +7,6 @@
 #include <numbers>
 
 #include "deploy/verilog.hpp"
-#include "host/train/src/layers/stack.hpp"
 #include "polycirc/stages/runner.hpp"
 #include "support/memory.hpp"
 #include "tests/support/layer_models.hpp"
@@ -154,11 +153,7 @@ TEST_CASE("every kernel gives the plain products") {
 TEST_CASE("the trainer's quick way through finished layers gives the stages' codes") {
   const host::StackShape stack = GENERATE(from_range(stacks_to_test()));
   const StoredModel model = layered_model(stack);
-  std::vector<host::TrainedLayer> layers;
-  for (std::uint32_t s = 1; model->stage(s).name() == "layer"; ++s) {
-    const auto [shape, cuts, weights] = CodeLayer::in(model->stage(s).section).value();
-    layers.push_back({shape, {cuts.begin(), cuts.end()}, {weights.begin(), weights.end()}});
-  }
+  const std::vector layers = layers_of(*model);
   const Frames frames = Frames::in(model->stage(0).section).value();
   const Frames::Shape& shape = frames.shape;
   std::vector<std::int16_t> samples(model->row_bytes() / 2);

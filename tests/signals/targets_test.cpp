@@ -71,6 +71,12 @@ TEST_CASE("an emulated microcontroller streams samples through layers, and learn
                          10);
 }
 
+TEST_CASE("an emulated microcontroller takes pictures through layers, and learns above them",
+          "[slow]") {
+  check_agrees_with_host(*layered_model(random_picture_stack(2)),
+                         {.name = "microbit", .design = {.learner = true}}, 10);
+}
+
 TEST_CASE("an emulated microcontroller streams samples, and learns from them", "[slow]") {
   const bool windowed = GENERATE(true, false);
   SignalRecipe recipe = framings_to_test().at(windowed ? 0 : 3);

@@ -6,9 +6,7 @@
 
 #include "polycirc/stages/heads.hpp"
 #include "polycirc/stages/runner.hpp"
-#include "stages/test_rows.hpp"
-#include "support/error.hpp"
-#include "support/memory.hpp"
+#include "tests/support/checks.hpp"
 
 namespace polycirc::test {
 namespace {
@@ -47,29 +45,30 @@ std::vector<std::uint8_t> random_layer(CodeLayer::Shape shape, std::uint32_t top
 
 host::StoredModel layered_model(const host::StackShape& stack, std::uint64_t seed) {
   Random random(seed);
-  std::vector<std::vector<std::uint8_t>> sections = {even_frames(stack.frames)};
+  std::vector<std::vector<std::uint8_t>> sections = {
+      stack.lines ? to_vector(head_bytes(*stack.lines)) : even_frames(stack.frames)};
   for (std::uint32_t top = 255; const CodeLayer::Shape& shape : stack.layers)
     sections.push_back(random_layer(shape, std::exchange(top, shape.top_code()), random));
   std::vector<ModelSection> stages;
   stages.reserve(sections.size() + 1);
   for (const std::vector<std::uint8_t>& section : sections)
-    stages.push_back({stages.empty() ? Frames::tag : CodeLayer::tag, section});
+    stages.push_back({CodeLayer::tag, section});
+  stages.front().tag = stack.lines ? PictureLines::tag : Frames::tag;
   stages.push_back({TimePool::tag, head_bytes(stack.pool)});
 
-  const SignalRecipe recipe{
+  SignalRecipe recipe{
       .framing = {.channels = stack.frames.channels}, .weight_bits = 3, .seed = seed};
+  if (stack.lines)
+    recipe.picture = {stack.lines->width, stack.lines->height, stack.lines->channels};
   const host::StoredModel blank =
       model_reading(std::array<EncodedBit, 2>{}, stack.pool.channels, recipe, {}, stages);
   host::HeapArena memory(Runner::bytes_needed(*blank));
   Runner runner = host::expect(Runner::create(*blank, memory));
   constexpr std::uint32_t probed = 4;
-  Random signals(0);
-  const std::vector<std::uint8_t> rows =
-      hw::signal_rows(framing_of(*blank).value(), probed, signals);
+  const host::Rows rows = probing_rows(*blank, probed);
   std::vector<EncodedBit> bits;
   for (std::size_t r = 0; r < probed; ++r) {
-    const Row codes = host::expect(
-        runner.codes_of(std::span(rows).subspan(r * blank->row_bytes(), blank->row_bytes())));
+    const Row codes = host::expect(runner.codes_of(rows.view()[r]));
     for (std::uint32_t c = 0; c < codes.size(); ++c)
       bits.push_back(
           {c, FeatureType::u8, r == 0 ? Comparison::greater : Comparison::equal, codes[c]});
@@ -133,6 +132,42 @@ std::vector<host::StackShape> stacks_to_test() {
             .tail = 1},
            {{24, 8, 4, 1, 1, 2, 4}},
            {.channels = 8, .kind = TimePool::Kind::peak, .gain_bits = 7}}};
+}
+
+host::StackShape random_picture_stack(std::uint64_t seed) {
+  Random random(seed);
+  const PictureLines lines{4 + random.below(9), 4 + random.below(9),
+                           static_cast<std::uint32_t>(seed % 4 + 1)};
+  host::StackShape stack{{},
+                         {},
+                         {.channels = lines.channels,
+                          .gain_bits = random.below(5),
+                          .width = lines.width,
+                          .height = lines.height},
+                         lines};
+  TimePool& last = stack.pool;
+  for (std::uint32_t left = 1 + random.below(3); left > 0; --left) {
+    const std::uint32_t span = last.channels % 4 == 0 ? 1 + 2 * random.below(3) : 4;
+    const std::uint32_t margin = (span - 1) / 2;
+    const CodeLayer::Shape& layer = stack.layers.emplace_back(
+        CodeLayer::Shape{last.channels, 8 + 8 * random.below(2), span, span - margin,
+                         1 + random.below(span > 1 ? 2 : 1), 1U << random.below(3),
+                         2 + random.below(3), 0, last.width, last.height, margin});
+    last.channels = layer.outputs;
+    last.width = layer.output_width();
+    last.height = layer.output_height();
+  }
+  last.kind = random.below(4) == 0 ? TimePool::Kind::peak : TimePool::Kind::mean;
+  return stack;
+}
+
+std::vector<host::TrainedLayer> layers_of(const Model& model) {
+  std::vector<host::TrainedLayer> layers;
+  for (std::uint32_t s = 1; model.stage(s).name() == "layer"; ++s) {
+    const auto [shape, cuts, weights] = CodeLayer::in(model.stage(s).section).value();
+    layers.push_back({shape, to_vector(cuts), to_vector(weights)});
+  }
+  return layers;
 }
 
 }  // namespace polycirc::test

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "host/train/src/layers/stack.hpp"
 #include "stages/events.hpp"
 #include "tests/support/signal_models.hpp"
 
@@ -12,6 +13,9 @@ host::StoredModel layered_model(const host::StackShape& stack, std::uint64_t see
 
 /// Bands and runs, in windows and in whole recordings, with weights of every width.
 std::vector<host::StackShape> stacks_to_test();
+/// Over a small picture, which has `seed % 4 + 1` channels.
+host::StackShape random_picture_stack(std::uint64_t seed);
+std::vector<host::TrainedLayer> layers_of(const Model& model);
 
 struct DetectorRecipe {
   ActivityGate gate;

@@ -181,11 +181,11 @@ host::StoredModel random_model(const ModelRecipe& recipe) {
 }
 
 host::Rows probing_rows(const Model& model, std::size_t count) {
-  Random random(count);
+  // Models of samples and of lines count on the same first rows for any count.
+  Random random(model.state_bytes() > 0 ? 0 : count);
   host::Rows rows{.bytes = {}, .row_bytes = model.row_bytes()};
-  if (const std::optional<FrontEnd> front_end = FrontEnd::of(model)) {
-    Random signals(0);  // the same first rows for any count, which `signal_model` counts on
-    rows.bytes = hw::signal_rows(front_end->framing, count, signals);
+  if (const std::optional<Framing> framing = framing_of(model)) {
+    rows.bytes = hw::signal_rows(*framing, count, random);
     return rows;
   }
   for (std::size_t i = 0; i < count; ++i) {

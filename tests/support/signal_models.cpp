@@ -60,10 +60,13 @@ host::StoredModel model_reading(std::span<const EncodedBit> bits, std::uint32_t 
   for (std::uint32_t pin = 0; pin < pins.size(); ++pin) pins[pin] = pin % count;
   parts.pins = std::span<const std::uint32_t>(pins);
 
-  const std::vector<Feature> channels(recipe.framing.channels,
-                                      {.type = FeatureType::i16, .exponent = 3});
+  const auto [width, height, depth] = recipe.picture;
+  const std::vector<Feature> channels =
+      width > 0
+          ? std::vector(std::size_t{width} * height * depth, Feature{.type = FeatureType::u8})
+          : std::vector(recipe.framing.channels, Feature{.type = FeatureType::i16, .exponent = 3});
   std::vector<std::string_view> names(awkward_names.rbegin(), awkward_names.rend());
-  names.resize(channels.size());
+  names.resize(width > 0 ? 0 : channels.size());
   const std::vector<std::string_view> classes = {"c0", "c1", "c2"};
   return host::StoredModel({.row_bytes = row_bytes,
                             .bits = bits,
@@ -72,6 +75,7 @@ host::StoredModel model_reading(std::span<const EncodedBit> bits, std::uint32_t 
                                                   ? std::nullopt
                                                   : plain->learning_state(),
                             .features = channels,
+                            .image_shape = recipe.picture,
                             .column_names = names,
                             .label_name = "label",
                             .class_names = classes,

@@ -17,6 +17,8 @@ struct SignalRecipe {
   std::uint64_t seed = 1;
   /// Its last channel has its guards, and no other measure of its own.
   bool has_lone_guards = false;
+  /// For `model_reading`, in place of samples.
+  ImageShape picture = {};
 };
 
 /// Each measure is compared for equality with its codes in the first `probing_rows`, so a target

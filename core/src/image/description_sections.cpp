@@ -1,6 +1,7 @@
 #include "image/sections.hpp"
 #include "polycirc/limits.hpp"
 #include "polycirc/require.hpp"
+#include "polycirc/stages/layer.hpp"
 
 namespace polycirc::detail {
 namespace {
@@ -117,7 +118,7 @@ Result<std::uint64_t> FeaturesSection::check(const Pipeline& model) const {
   }
 
   // Those of a model that takes samples are the channels of one.
-  const bool takes_samples = model.state_bytes() > 0;
+  const bool takes_samples = model.state_bytes() > 0 && !model.takes_lines();
   std::uint32_t row_bytes = 0;
   std::uint64_t names = size();
   for (std::uint32_t i = 0; i < size(); ++i) {
@@ -135,6 +136,12 @@ Result<std::uint64_t> FeaturesSection::check(const Pipeline& model) const {
   }
   if (takes_samples) {
     const bool matches = row_bytes == model.step_bytes() && shape == ImageShape{};
+    return matches ? Result(names) : Status::malformed;
+  }
+  if (model.takes_lines()) {
+    const auto lines = load<PictureLines>(model.section(PictureLines::tag).data());
+    const bool matches =
+        row_bytes == size() && shape == ImageShape{lines.width, lines.height, lines.channels};
     return matches ? Result(names) : Status::malformed;
   }
   const Encoder& encoder = model.encoder();

@@ -69,7 +69,7 @@ std::optional<FrontEnd> FrontEnd::of(const Pipeline& model) {
 }
 
 std::optional<Framing> framing_of(const Pipeline& model) {
-  if (model.state_bytes() == 0) return std::nullopt;
+  if (model.state_bytes() == 0 || model.takes_lines()) return std::nullopt;
   Framing framing = FrontEnd::of(model).value_or(FrontEnd{}).framing;
   if constexpr (detail::built_in("frames")) {
     if (const std::optional<Frames> frames = Frames::in(model.section(Frames::tag))) {

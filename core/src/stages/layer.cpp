@@ -7,16 +7,55 @@
 namespace polycirc {
 namespace {
 
-static_assert(sizeof(CodeLayer::Shape) == 32 && sizeof(CodeLayer::Cut) == 4);
+static_assert(sizeof(CodeLayer::Shape) == 44 && sizeof(CodeLayer::Cut) == 4);
+
+bool within(std::uint32_t value, std::uint32_t most) {
+  return value - 1 < most;
+}
+
+/// The last line has to reach an output, or the answer would come before the picture's end.
+bool has_sound_sides(const CodeLayer::Shape& shape) {
+  if (!shape.is_picture()) return shape.height == 0 && shape.margin == 0;
+  return detail::built_in("lines") && within(shape.width, PictureLines::max_side) &&
+         within(shape.height, PictureLines::max_side) && shape.margin <= (shape.span - 1) / 2 &&
+         shape.window == shape.span - shape.margin && shape.patch() <= CodeLayer::max_patch &&
+         std::min(shape.width, shape.height) + 2 * shape.margin >= shape.span &&
+         (shape.height + shape.margin - shape.window) % shape.stride <= shape.margin;
+}
 
 bool is_sound(const CodeLayer::Shape& shape) {
-  const auto within = [](std::uint32_t value, std::uint32_t most) { return value - 1 < most; };
   return within(shape.inputs, CodeLayer::max_channels) &&
          within(shape.outputs, CodeLayer::max_channels) && shape.outputs % CodeLayer::group == 0 &&
-         within(shape.span, CodeLayer::max_span) && shape.patch() % 4 == 0 &&
+         within(shape.span, CodeLayer::max_span) && shape.column_codes() % 4 == 0 &&
          within(shape.window, 0xFFFF) && within(shape.stride, 0xFF) &&
          within(shape.weight_bits, 4) && shape.weight_bits != 3 && within(shape.code_bits, 4) &&
-         shape.fraction_bits < 31;
+         shape.fraction_bits < 31 && has_sound_sides(shape);
+}
+
+/// The state is a u32 count of lines, and then the columns. Once a picture's own lines are in, each
+/// step brings a line of its margin, and after those it is for the next stage's margin.
+bool step_over_picture(const CodeLayer& layer, detail::Signals& signals, std::uint8_t* output) {
+  const CodeLayer::Shape& shape = layer.shape;
+  std::uint32_t& taken = *reinterpret_cast<std::uint32_t*>(signals.state);
+  if (taken == shape.height + shape.margin) return true;
+  const std::size_t size = shape.column_codes();
+  const std::span columns(signals.state + 4, shape.columns() * size);
+  for (std::size_t x = 0; x < shape.width; ++x) {
+    const std::span column = columns.subspan((shape.margin + x) * size, size);
+    const auto newest = std::ranges::copy(column.subspan(shape.inputs), column.begin()).out;
+    if (taken < shape.height) {
+      std::ranges::copy(signals.codes.subspan(x * shape.inputs, shape.inputs), newest);
+    } else {
+      std::fill_n(newest, shape.inputs, 0);
+    }
+  }
+  if (++taken < shape.window || (taken - shape.window) % shape.stride != 0) return false;
+  for (std::size_t x = 0; x < shape.output_width(); ++x) {
+    layer.apply(columns.subspan(x * shape.stride * size, shape.patch()),
+                {output + x * shape.outputs, shape.outputs});
+  }
+  signals.codes = {output, std::size_t{shape.output_width()} * shape.outputs};
+  return true;
 }
 
 struct OpenLayer {
@@ -74,19 +113,23 @@ Status open_layer(Opening& opening) {
   const std::optional<CodeLayer> layer = CodeLayer::in(stage.section);
   if (!layer) return Status::malformed;
   const CodeLayer::Shape& shape = layer->shape;
-  stage.input_bytes = shape.inputs;
-  stage.output_bytes = shape.outputs;
-  stage.state_bytes = 4 + shape.patch();
-  stage.window = shape.window;
-  stage.hop = shape.stride;
+  stage.input_bytes = shape.input_width() * shape.inputs;
+  stage.output_bytes = shape.output_width() * shape.outputs;
+  stage.state_bytes = shape.state_bytes();
+  stage.window = shape.is_picture() ? 1 : shape.window;
+  stage.hop = shape.is_picture() ? 1 : shape.stride;
+  stage.input_lines = static_cast<std::uint16_t>(shape.height);
+  stage.output_lines = static_cast<std::uint16_t>(shape.output_height());
   stage.needs_frames = true;
-  opening.keep(
-      OpenLayer{*layer, opening.scratch.take_for_overwrite<std::uint8_t>(shape.outputs).data()});
+  opening.keep(OpenLayer{
+      *layer, opening.scratch.take_for_overwrite<std::uint8_t>(stage.output_bytes).data()});
   return Status::ok;
 }
 
 bool step_layer(Signals& signals) {
   const auto& [layer, output] = *static_cast<const OpenLayer*>(signals.opened);
+  if (built_in("lines") && layer.shape.is_picture())
+    return step_over_picture(layer, signals, output);
   const Row patch = keep_recent(signals, layer.shape.span, layer.shape.window, layer.shape.stride);
   if (patch.empty()) return false;
   const std::span codes(output, layer.shape.outputs);

@@ -10,6 +10,7 @@
   STAGE(front_end, "FRNT", features)    \
   STAGE(gate, "GATE", features)         \
   STAGE(frames, "FRAM", features)       \
+  STAGE(lines, "LINE", features)        \
   STAGE(layer, "LAYR", features)        \
   STAGE(pool, "POOL", features)         \
   STAGE(encoder, "ENCO", encoding)      \

@@ -92,6 +92,8 @@ bool Pipeline::may_follow(const Stage& stage, std::optional<std::uint32_t> capac
   if (stage.takes_samples) return stage_count_ == (stage.takes_blocks ? 1 : 0);
   if (stage.place != Place::features) return !capacity || (*capacity > 0) == (hop_ == 0);
   if (!capacity) return !stage.needs_frames;
+  // A picture meets one layer at least, and ends at its pool.
+  if (takes_lines()) return stage.input_lines > 0 && (stage_count_ > 1 || stage.output_lines > 0);
   // However short a recording is, its tail then reaches the pool.
   return stage.needs_frames && (*capacity == 0 || stage.window == 1);
 }
@@ -101,13 +103,17 @@ Status Pipeline::join_stages() {
   detail::Opening opening{*this, none, none};
   const Stage& stage = opening.stage;
   std::uint32_t flowing = 0;
+  std::uint32_t lines = 0;
   unsigned encoders_and_tables = 0;
   std::optional<std::uint32_t> capacity;
   for (Status status{}; (status = open_stage(stage_count_, opening)) != Status::not_yet;
        ++stage_count_) {
     if (stage_count_ == 0) row_bytes_ = step_bytes_ = flowing = stage.input_bytes;
-    if (detail::built_in("frames") && status == Status::ok) {
-      if (!may_follow(stage, capacity)) return Status::malformed;
+    if ((detail::built_in("frames") || detail::built_in("lines")) && status == Status::ok) {
+      if (!may_follow(stage, capacity) ||
+          stage.input_lines != std::exchange(lines, stage.output_lines))
+        return Status::malformed;
+      takes_lines_ = takes_lines_ || lines > 0;
       if (stage.takes_samples) capacity = stage.capacity;
       tail_ |= stage.tail;
     }

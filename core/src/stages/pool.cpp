@@ -1,5 +1,5 @@
-// Over a whole recording, a pool's state is a u32 count and a u32 total for each channel. Otherwise
-// it keeps its recent inputs.
+// Over a whole recording or picture, a pool's state is a u32 count and a u32 total for each
+// channel. Otherwise it keeps its recent inputs.
 
 #include "polycirc/stages/layer.hpp"
 #include "stages/recent.hpp"
@@ -7,23 +7,21 @@
 namespace polycirc {
 namespace {
 
-static_assert(sizeof(TimePool) == 20);
+static_assert(sizeof(TimePool) == 28);
 
 struct OpenPool {
   TimePool pool;
   std::uint8_t* codes;
 };
 
-bool pool_recording(const TimePool& pool, detail::Signals& signals, std::uint8_t* codes) {
+bool pool_whole(const TimePool& pool, detail::Signals& signals, std::uint8_t* codes) {
   std::uint32_t& count = *reinterpret_cast<std::uint32_t*>(signals.state);
   const std::span totals(reinterpret_cast<std::uint32_t*>(signals.state + 4), pool.channels);
-  if (!signals.codes.empty()) {
-    ++count;
-    for (std::size_t c = 0; c < totals.size(); ++c)
-      totals[c] = pool.joined(totals[c], signals.codes[c]);
-    return false;
+  const bool is_end = signals.codes.empty();
+  for (Row rest = signals.codes; !rest.empty(); rest = rest.subspan(totals.size()), ++count) {
+    for (std::size_t c = 0; c < totals.size(); ++c) totals[c] = pool.joined(totals[c], rest[c]);
   }
-  if (count == 0) return false;
+  if (pool.is_picture() ? count < pool.width * pool.height : !is_end || count == 0) return false;
   for (std::size_t c = 0; c < totals.size(); ++c) codes[c] = pool.answer(totals[c], count);
   return true;
 }
@@ -57,10 +55,16 @@ Status open_pool(Opening& opening) {
   if (pool.channels == 0 || pool.channels > CodeLayer::max_channels || pool.gain_bits > 7 ||
       pool.window > 0xFFFF || (pool.window == 0) != (pool.hop == 0))
     return Status::malformed;
-  stage.input_bytes = stage.output_bytes = pool.channels;
+  if (pool.is_picture() != (pool.height > 0) || (pool.is_picture() && pool.window > 0) ||
+      std::max(pool.width, pool.height) > PictureLines::max_side ||
+      pool.width * pool.height > TimePool::max_pixels)
+    return Status::malformed;
+  stage.input_bytes = std::max<std::uint32_t>(pool.width, 1) * pool.channels;
+  stage.output_bytes = pool.channels;
   stage.state_bytes = pool.state_bytes();
   stage.window = std::max<std::uint32_t>(pool.window, 1);
-  stage.hop = pool.hop;
+  stage.hop = pool.is_picture() ? 1 : pool.hop;
+  stage.input_lines = static_cast<std::uint16_t>(pool.height);
   stage.needs_frames = true;
   opening.keep(
       OpenPool{pool, opening.scratch.take_for_overwrite<std::uint8_t>(pool.channels).data()});
@@ -69,8 +73,7 @@ Status open_pool(Opening& opening) {
 
 bool step_pool(Signals& signals) {
   const auto& [pool, codes] = *static_cast<const OpenPool*>(signals.opened);
-  if (!(pool.window == 0 ? pool_recording(pool, signals, codes)
-                         : pool_window(pool, signals, codes)))
+  if (!(pool.window == 0 ? pool_whole(pool, signals, codes) : pool_window(pool, signals, codes)))
     return false;
   signals.codes = {codes, pool.channels};
   return true;

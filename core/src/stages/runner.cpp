@@ -57,6 +57,18 @@ bool Runner::end_frames(std::uint8_t* state, std::uint32_t end, detail::Signals&
   return answers;
 }
 
+bool Runner::step_picture(std::uint8_t* state, Row lines, std::uint32_t end,
+                          detail::Signals& signals) const {
+  const std::uint32_t& taken = *reinterpret_cast<std::uint32_t*>(state);
+  do {
+    if (lines.empty() && taken < model_->hop()) return false;
+    signals.codes = lines.first(lines.empty() ? 0 : model_->step_bytes());
+    lines = lines.subspan(signals.codes.size());
+  } while (!step_stages({stages_, end}, state, signals));
+  std::fill_n(state, model_->state_bytes(), 0);
+  return true;
+}
+
 [[gnu::always_inline]] inline bool Runner::step_through(const State* stream, Row inputs,
                                                         std::uint32_t end,
                                                         detail::Signals& signals) const {
@@ -68,6 +80,7 @@ bool Runner::end_frames(std::uint8_t* state, std::uint32_t end, detail::Signals&
   const std::size_t size = skips_first || inputs.empty() ? inputs.size() : model_->step_bytes();
   if (stream == nullptr && !skips_first) std::fill_n(row_state_, model_->state_bytes(), 0);
   std::uint8_t* const state = stream != nullptr ? stream->data() : row_state_;
+  if (model_->takes_lines()) return step_picture(state, inputs, end, signals);
   const bool has_tail = detail::built_in("frames") && model_->tail_ > 0;
   if (has_tail && inputs.empty()) return end_frames(state, end, signals);
   if (has_tail && stream == nullptr) {

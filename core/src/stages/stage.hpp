@@ -45,7 +45,8 @@ struct Signals {
   const LearningRunner* learner;
 
   /// The input, and then the output of each stage before the encoder. It is empty only at the end
-  /// of a recording, for a stage whose `hop` is zero or that has a `tail`.
+  /// of a recording, for a stage whose `hop` is zero or that has a `tail`, and after a picture's
+  /// last line.
   Row codes;
   /// The encoder's output, from a multiple of 4.
   std::uint8_t* bits;

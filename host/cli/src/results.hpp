@@ -36,8 +36,11 @@ struct Trained {
 Json tell_of_training(const Trained& trained, const TrainOptions& options, const std::string& file,
                       const CommonOptions& command);
 std::vector<BoardCosts> costs_on_boards(const Model& model);
+/// Some of the examples that it gets wrong, if they are grey or RGB pictures. `files` may be empty.
+std::vector<WrongPicture> wrong_pictures(const Model& model, const Examples& examples,
+                                         std::span<const std::string> files);
 /// The page of --report. With no `test`, it scores the validation rows, or else the spare ones.
 std::string report_of(Trained trained, const std::optional<Scorecard>& test,
-                      std::span<const Stressed> stressed);
+                      std::span<const Stressed> stressed, std::vector<WrongPicture> mistakes);
 
 }  // namespace polycirc::host::cli

@@ -219,8 +219,8 @@ void eval_command(const EvalArguments& arguments) {
   if (arguments.within_seconds)
     throw InputError("--within is for a detector, and {} is not one. Leave it out.",
                      arguments.model);
-  if (arguments.stresses && !framing_of(*model))
-    throw InputError("--stress changes recordings, and {} takes rows. Leave it out.",
+  if (arguments.stresses && !can_be_stressed(*model))
+    throw InputError("--stress changes recordings or images, and {} takes rows. Leave it out.",
                      arguments.model);
   const Input examples = load_input(*model, arguments.input, LabelUse::score, arguments.stresses);
 

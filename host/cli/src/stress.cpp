@@ -1,6 +1,7 @@
 #include "stress.hpp"
 
 #include "changes.hpp"
+#include "model/picture_change.hpp"
 #include "model/signals.hpp"
 #include "results.hpp"
 #include "stages/answers.hpp"
@@ -42,9 +43,42 @@ std::vector<Result> score_changes(const Model& model, const Recordings& recordin
   return results;
 }
 
+std::vector<Stressed> stress_pictures(const Model& model, const Examples& examples) {
+  const ImageShape shape = model.image_shape();
+  const int step = static_cast<int>(std::max(std::min(shape.width, shape.height) / 16, 1U));
+  const std::vector<std::pair<std::string, std::vector<PictureChange>>> changes = {
+      {"moved by " + counted(static_cast<std::size_t>(step), "pixel"),
+       {{.right = step}, {.right = -step}, {.down = step}, {.down = -step}}},
+      {"mirrored", {{.is_mirrored = true}}},
+      {"30 % darker", {{.gain_percent = 70}}},
+      {"30 % brighter", {{.gain_percent = 130}}},
+      {"30 % less contrast", {{.contrast_percent = 70}}},
+      {"30 % more contrast", {{.contrast_percent = 130}}}};
+  std::vector<Stressed> results;
+  Examples changed = examples;
+  const RowSpan rows = examples.rows.view();
+  Progress progress("stressing", changes.size());
+  for (const auto& [name, variants] : changes) {
+    progress.update(results.size());
+    // The pictures take the variants in turn.
+    for (std::size_t r = 0; r < rows.size(); ++r) {
+      variants[r % variants.size()].apply(
+          shape, rows[r],
+          std::span(changed.rows.bytes).subspan(r * rows.row_bytes, rows.row_bytes));
+    }
+    results.push_back({name, score_on_host(model, changed)});
+  }
+  return results;
+}
+
 }  // namespace
 
+bool can_be_stressed(const Model& model) {
+  return framing_of(model) || takes_byte_pictures(model);
+}
+
 std::vector<Stressed> stress(const Model& model, const Input& input) {
+  if (!framing_of(model)) return stress_pictures(model, input);
   const Framing& framing = input.framing;
   return score_changes<Stressed>(
       model, input.recordings, Scorecard(model), [&](Recordings changed) {
@@ -82,7 +116,7 @@ void print_stress(std::span<const Stressed> results) {
     std::vector<std::string>& line = lines.emplace_back(1, change);
     for (const Figure& figure : card.main_figures()) line.push_back(percent(figure.share));
   }
-  print_line("\nThe same recordings, changed:\n");
+  print_line("\nThe same data, changed:\n");
   print_columns(lines, 1);
 }
 

@@ -7,7 +7,9 @@
 
 namespace polycirc::host::cli {
 
-/// Scores them on the host under each change. `input` still has its recordings' values.
+/// Whether it takes recordings or pictures.
+bool can_be_stressed(const Model& model);
+/// Scores them on the host under each change. `input` still has any recordings' values.
 std::vector<Stressed> stress(const Model& model, const Input& input);
 /// The same for a detector.
 std::vector<StressedEvents> stress_events(const Model& model, const Recordings& recordings,

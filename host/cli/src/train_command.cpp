@@ -139,28 +139,37 @@ std::string roles_text(const std::optional<Labels>& labels, const std::optional<
                      groups ? "the group is " + origin(*groups) : "there is no group");
 }
 
-Trained train_on_rows(const TrainArguments& arguments, const TrainOptions& options) {
+Trained train_on_rows(const TrainArguments& arguments, TrainOptions options) {
+  options.image_features = arguments.features.value_or(FeatureKind::automatic);
+  options.image_layers = arguments.layers;
   const InputOptions& input = arguments.input;
   DataRequest request = input.data;
   for (const std::string& text : arguments.types) request.types.push_back(parse_type(text));
-  const bool is_for_recordings = input.hop || input.layout.rate_hz || arguments.features ||
-                                 arguments.turn_degrees || !arguments.vectors.empty() ||
-                                 arguments.layers.any();
-  if (input.sensor != hw::Sensor::none || options.clocks)
-    throw InputError(
-        "--sensor and --clocks are for recordings, and {} is read as rows. Leave them out.",
-        request.path);
+  const bool is_for_recordings =
+      input.hop || input.layout.rate_hz || arguments.turn_degrees || !arguments.vectors.empty();
+  if (input.sensor != hw::Sensor::none)
+    throw InputError("--sensor is for recordings, and {} is read as rows. Leave it out.",
+                     request.path);
   // If the file is not there, the reader says so.
   if (is_for_recordings && (request.path == "-" || std::filesystem::exists(request.path))) {
     throw InputError(
-        "--hop, --rate, --features, --layers, --vector and --turn are for recordings. If {} is a "
-        "log of samples, add --window.",
+        "--hop, --rate, --vector and --turn are for recordings. If {} is a log of samples, add "
+        "--window.",
         request.path);
   }
   Dataset data = load_rows(request, use_in_training(options), options.shape);
   note(fmt::format("Read {} of {} from {}. {}", counted(data.rows, "row"),
                    counted(data.features.size(), "feature"), data.source,
                    roles_text(data.labels, data.groups)));
+  if ((arguments.features || arguments.layers.any()) && data.image_shape == ImageShape{} &&
+      !options.shape &&
+      (options.layout == nullptr || options.layout->image_shape() == ImageShape{})) {
+    throw InputError(
+        "--features and --layers are for recordings and images. If {} is a log of samples, add "
+        "--window, and "
+        "if it is images, --shape.",
+        request.path);
+  }
   if (data.labels) warn_if_log(data);
   std::string source = data.source;
   // Training uses up its data, and standard input cannot be read twice.
@@ -280,21 +289,24 @@ void train_command(const TrainArguments& arguments) {
     if (arguments.json) print_json(json);
     return;
   }
-  Trained trained = (of_samples ? train_on_recordings : train_on_rows)(arguments, options);
+  Trained trained =
+      of_samples ? train_on_recordings(arguments, options) : train_on_rows(arguments, options);
   Json json = save_and_tell(trained, arguments, options);
   const StoredModel& model = trained.training.model;
   std::optional<Scorecard> test;
   std::vector<Stressed> stressed;
+  std::vector<WrongPicture> mistakes;
   if (!arguments.test_path.empty()) {
-    const bool stresses = of_samples && !arguments.report_path.empty();
+    const bool stresses = can_be_stressed(*model) && !arguments.report_path.empty();
     const Input examples = load_input(*model, test_input(arguments), LabelUse::score, stresses);
     test = score_on_host(*model, examples);
     if (stresses) stressed = stress(*model, examples);
+    if (!arguments.report_path.empty()) mistakes = wrong_pictures(*model, examples, examples.files);
     json.update(headline_json(*test, "test_"));
     arguments.say("Test {}.", headline_text(*test));
   }
   if (!arguments.report_path.empty())
-    write_report(report_of(std::move(trained), test, stressed), arguments, json);
+    write_report(report_of(std::move(trained), test, stressed, mistakes), arguments, json);
   if (arguments.json) print_json(json);
 }
 
@@ -325,8 +337,8 @@ void add_train(CLI::App& app) {
   TrainOptions& options = arguments.training;
   flags.input(arguments.input);
   flags.parsed("--features", arguments.features, parse_feature_kind, "KIND",
-               "Of recordings: raw, filters, spectrum, speech, layers, or auto (default) to let "
-               "validation choose");
+               "raw, layers, or auto (default) to let validation choose; for recordings also "
+               "filters, spectrum or speech");
   flags.number("--layers", arguments.layers.count, allowed::layers,
                "Learn features through so many layers (default: by the budget)");
   flags.number("--layer-width", arguments.layers.width, allowed::layer_width,
@@ -369,6 +381,7 @@ void add_train(CLI::App& app) {
       .number("--shift", options.shift, allowed::shift,
               "Also learn from images moved by up to this")
       ->type_name("PIXELS");
+  flags->add_flag("--mirror", options.mirror, "An image's mirror image has the same label");
   flags.class_weight(options.balanced, "balanced: every class counts alike, however few its rows");
   flags.number("--threads", options.threads, allowed::threads,
                "The file is the same with any number (default: all that are of use)");

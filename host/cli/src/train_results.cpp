@@ -1,10 +1,14 @@
 #include "results.hpp"
 
+#include "data/recording_files.hpp"
 #include "deploy/board.hpp"
 #include "emit/report.hpp"
 #include "engine.hpp"
+#include "model/picture_change.hpp"
+#include "stages/answers.hpp"
 #include "stages/costs.hpp"
 #include "support/text.hpp"
+#include "train/splits.hpp"
 
 namespace polycirc::host::cli {
 
@@ -77,14 +81,41 @@ Json tell_of_training(const Trained& trained, const TrainOptions& options, const
   return json;
 }
 
+std::vector<WrongPicture> wrong_pictures(const Model& model, const Examples& examples,
+                                         std::span<const std::string> files) {
+  const ImageShape shape = model.image_shape();
+  std::vector<WrongPicture> wrong;
+  if (!takes_byte_pictures(model) || model.task() != Task::classify ||
+      (shape.channels != 1 && shape.channels != 3))
+    return wrong;
+  // A file often has one class after another, so they are met in a shuffled order.
+  std::vector<std::uint32_t> order = numbers_below(examples.labels.size());
+  Random(1).shuffle(std::span(order));
+  const std::size_t most = std::clamp<std::size_t>(400'000 / model.row_bytes(), 2, 48);
+  const std::unique_ptr<Target> host = open_host(model, /*learner=*/false);
+  const std::vector<std::string> names = answer_names(model);
+  for (const std::uint32_t r : order) {
+    const RowSpan row = examples.rows.view().slice(r, 1);
+    const std::uint32_t label = examples.labels[r];
+    const std::uint32_t answer = host->run(row, {}).classes.at(0);
+    if (answer == label || label == unknown_class) continue;
+    wrong.push_back({png_of(shape, row[0]), names.at(label), names.at(answer),
+                     files.empty() ? fmt::format("row {}", r + 1) : files[r]});
+    if (wrong.size() == most) break;
+  }
+  return wrong;
+}
+
 std::string report_of(Trained trained, const std::optional<Scorecard>& test,
-                      std::span<const Stressed> stressed) {
+                      std::span<const Stressed> stressed, std::vector<WrongPicture> mistakes) {
   const Training& training = trained.training;
   const Model& model = *training.model;
   std::optional<Scorecard> card = test ? test : training.validation;
-  if (!card && trained.spare) {
+  if (trained.spare && (!card || takes_byte_pictures(model))) {
     keep_feature_columns(model, *trained.spare);
-    card = score_on_host(model, code_examples(model, *trained.spare, LabelUse::score));
+    const Examples examples = code_examples(model, *trained.spare, LabelUse::score);
+    if (!card) card = score_on_host(model, examples);
+    mistakes = wrong_pictures(model, examples, trained.spare->files);
   }
   return report_page({.model = model,
                       .source = trained.source,
@@ -97,7 +128,8 @@ std::string report_of(Trained trained, const std::optional<Scorecard>& test,
                       .costs = costs_on_boards(model),
                       .trade_offs = training.trade_offs,
                       .specimens = training.specimens,
-                      .stressed = stressed});
+                      .stressed = stressed,
+                      .wrong_pictures = mistakes});
 }
 
 }  // namespace polycirc::host::cli

@@ -23,7 +23,7 @@ class FramesStage : public ProcessorStage {
          fmt::format("of {}, one every {}, with {} for each channel",
                      counted(shape_.span(), "sample"), shape_.hop,
                      shape_.bands > 0 ? counted(shape_.bands, "band") : "a mean and a slope")});
-    description.values.flag("frames");
+    description.values.flag("holds_codes");
   }
 
   void name_codes(std::vector<Code>& codes) const override {
@@ -67,7 +67,6 @@ class FramesStage : public ProcessorStage {
                                     .flag("radix_2", shape_.size_bits % 2 == 0)
                                     .flag("keeps_samples", shape_.hop < shape_.window)
                                     .flag("holds_samples", holds_samples())
-                                    .flag("slides", followers > (shape_.capacity > 0 ? 1U : 0U))
                                     .flag("several_channels", shape_.channels > 1)
                                     .set("FRAME_ARRAYS", arrays)
                                     .set("PASSES", passes.text())
@@ -85,7 +84,10 @@ class FramesStage : public ProcessorStage {
                                     .set("CODE_WORDS", (widest + 3) / 4);
     source.values.flag("steps");
     source.values.add("STREAM_MEMBERS", own.fill("members.h"));
+    source.add_helper("opaque.c");
     source.values.add("STAGES", own.fill("frames.c"));
+    if (followers > (shape_.capacity > 0 ? 1U : 0U)) source.add_helper("slide.c");
+    if (!is_gated()) source.add_helper("clear.c");
     source.values.add("FEEDING", own.fill(is_gated() ? "blocks.c" : "feeding.c"));
   }
 

@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "../lines/prices.inc"
 #include "../src/processor_stage.hpp"
 #include "prices.inc"
 #include "support/text.hpp"
@@ -38,11 +39,17 @@ class LayerStage : public ProcessorStage {
         std::ranges::find(description.keys, "layers", &Description::Keys::value_type::first);
     if (count == description.keys.end())
       count = description.keys.emplace(count, "layers", std::int64_t{0});
+    const std::string patch = shape_.is_picture() ? fmt::format("{0}x{0} pixels", shape_.span)
+                                                  : counted(shape_.span, "frame");
+    const std::string picture =
+        shape_.is_picture()
+            ? fmt::format(", giving {}x{}", shape_.output_width(), shape_.output_height())
+            : "";
     description.lines.push_back(
         {fmt::format("layer {}", ++std::get<std::int64_t>(count->second)),
-         fmt::format("{} {}-bit codes from {} of {}, by {}-bit weights, at a stride of {}",
-                     shape_.outputs, shape_.code_bits, counted(shape_.span, "frame"), shape_.inputs,
-                     shape_.weight_bits, shape_.stride)});
+         fmt::format("{} {}-bit codes from {} of {}, by {}-bit weights, at a stride of {}{}",
+                     shape_.outputs, shape_.code_bits, patch, shape_.inputs, shape_.weight_bits,
+                     shape_.stride, picture)});
   }
 
   void name_codes(std::vector<Code>& codes) const override {
@@ -71,6 +78,11 @@ class LayerStage : public ProcessorStage {
     }
     const std::string bits = std::to_string(shape_.weight_bits);
     own.flag("narrow", shape_.weight_bits < 4)
+        .flag("picture", shape_.is_picture())
+        .set("WIDTH", shape_.width)
+        .set("HEIGHT", shape_.height)
+        .set("MARGIN", shape_.margin)
+        .set("OUTPUT_WIDTH", shape_.output_width())
         .set("BITS", bits)
         .set("TOP_WEIGHT", shape_.top_weight())
         .set("WORD_TYPE", c_type(words))
@@ -92,22 +104,40 @@ class LayerStage : public ProcessorStage {
     }
     source.values.add("STAGES", own.fill("layer.c"));
     source.add_step(
-        fmt::format("    int32_t count;\n    uint32_t patch[{}];\n", shape_.patch() / 4));
+        shape_.is_picture()
+            ? fmt::format("    int16_t counts[2];\n    uint32_t columns[{}];\n",
+                          shape_.state_bytes() / 4 - 1)
+            : fmt::format("    int32_t count;\n    uint32_t patch[{}];\n", shape_.patch() / 4));
   }
 
   void bill_c(const Footprint& /*n*/, const CodeForm& form, Bill& bill) const override {
-    const std::uint64_t outputs = parts_of(form.steps, shape_.stride);
+    const bool is_picture = shape_.is_picture();
+    const std::uint64_t steps = is_picture ? shape_.height + shape_.margin : form.steps;
+    const std::uint64_t outputs =
+        is_picture ? std::uint64_t{shape_.output_width()} * shape_.output_height()
+                   : parts_of(steps, shape_.stride);
     const std::uint64_t groups = outputs * shape_.outputs / CodeLayer::group;
-    if (!before_ || before_->weight_bits != shape_.weight_bits) bill.add(piece::layer_kernel, 1, 0);
-    bill.add(piece::layer_step, 1, form.steps);
+    const std::uint64_t columns = steps * shape_.input_width();
+    if (!before_ || before_->weight_bits != shape_.weight_bits) {
+      bill.add(piece::layer_kernel, 1, 0);
+      if (is_picture) bill.add(piece::picture_kernel, 1, 0);
+    }
+    bill.add(is_picture ? piece::picture_step : piece::layer_step, 1, steps);
+    if (is_picture) {
+      bill.add(piece::picture_column, 0, columns);
+      bill.add(piece::picture_patch, 0, outputs);
+    }
     bill.add(piece::layer_input, 0, outputs * shape_.patch() / 4);
-    bill.add(piece::layer_slide, 0, form.steps * shape_.patch() / (shape_.inputs % 4 == 0 ? 4 : 1));
+    bill.add(piece::layer_slide, 0,
+             columns * shape_.column_codes() / (shape_.inputs % 4 == 0 ? 4 : 1));
     bill.add(piece::weight_word, 0, groups * shape_.patch());
     if (shape_.weight_bits < 4) bill.add(piece::narrow_word, 0, groups * shape_.patch());
     bill.add(piece::lane_flush, 0, groups * parts_of(shape_.patch(), run()));
     bill.add(piece::layer_output, 0, outputs * shape_.outputs);
     bill.constant_bytes += shape_.weight_bytes() + 4 * shape_.outputs;
-    bill_memory(4 + shape_.patch() + beyond(shape_.outputs, shape_.inputs), 0, bill);
+    // The codes that pass between a picture's stages are billed with its lines.
+    bill_memory(shape_.state_bytes() + (is_picture ? 0 : beyond(shape_.outputs, shape_.inputs)), 0,
+                bill);
   }
 
   void write_engine(EngineSource& source) const override {
@@ -115,8 +145,8 @@ class LayerStage : public ProcessorStage {
   }
 
   void bill_firmware(const Footprint& /*n*/, Bill& bill) const override {
-    bill.constant_bytes += (before_ ? 40 : 1200) + shape_.weight_bytes() + 4 * shape_.outputs;
-    bill.ram.lasting += 80 + 2 * shape_.patch() + shape_.outputs;
+    bill.constant_bytes += (before_ ? 52 : 1400) + shape_.weight_bytes() + 4 * shape_.outputs;
+    bill.ram.lasting += 88 + 2 * shape_.state_bytes() + shape_.output_width() * shape_.outputs;
   }
 
  private:
@@ -133,8 +163,11 @@ class LayerStage : public ProcessorStage {
 }  // namespace
 
 StagePointer layer_stage(const CodeLayer::Shape& shape, const CodeLayer::Shape* before) {
-  return std::make_shared<LayerStage>(HostStage::Origin{{.section = {}, .hop = shape.stride}},
-                                      shape, before);
+  const Stage stage{.section = {},
+                    .output_bytes = shape.output_width() * shape.outputs,
+                    .state_bytes = shape.state_bytes(),
+                    .hop = shape.is_picture() ? 1 : shape.stride};
+  return std::make_shared<LayerStage>(HostStage::Origin{stage}, shape, before);
 }
 
 std::vector<std::uint8_t> section_of(const CodeLayer& layer) {

@@ -15,9 +15,10 @@ class PoolStage : public ProcessorStage {
 
   void describe(Description& description) const override {
     description.lines.push_back(
-        {"pool",
-         fmt::format("the {} of each over {}", word(),
-                     is_whole() ? "the recording" : fmt::format("the last {}", pool_.window))});
+        {"pool", fmt::format("the {} of each over {}", word(),
+                             pool_.is_picture() ? "the picture"
+                             : is_whole()       ? "the recording"
+                                                : fmt::format("the last {}", pool_.window))});
   }
 
   void name_codes(std::vector<Code>& codes) const override {
@@ -31,6 +32,9 @@ class PoolStage : public ProcessorStage {
     const text::Templates own = source.scope()
                                     .flag("whole", is_whole())
                                     .flag("mean", pool_.kind == TimePool::Kind::mean)
+                                    .flag("picture", pool_.is_picture())
+                                    .set("WIDTH", pool_.width)
+                                    .set("PIXELS", pixels())
                                     .set("WORD", word())
                                     .set("CODES", pool_.channels)
                                     .set("WINDOW", pool_.window)
@@ -44,19 +48,21 @@ class PoolStage : public ProcessorStage {
 
   void bill_c(const Footprint& /*n*/, const CodeForm& form, Bill& bill) const override {
     const std::uint64_t answers = is_whole() ? 1 : parts_of(form.steps, pool_.hop);
-    bill.add(piece::pool_step, 1, form.steps);
-    bill.add(piece::pooled_code, 0, pool_.channels * (form.steps + answers * pool_.window));
+    const bool is_picture = pool_.is_picture();
+    bill.add(piece::pool_step, 1, is_picture ? pool_.height : form.steps);
+    bill.add(piece::pooled_code, 0,
+             pool_.channels * (is_picture ? pixels() : form.steps + answers * pool_.window));
     if (!is_whole())
       bill.add(piece::kept_word, 1,
                form.steps * pool_.channels * pool_.window / (pool_.channels % 4 == 0 ? 4 : 1));
     bill.add(piece::pool_answer, 0, answers * pool_.channels);
     bill_memory(pool_.state_bytes() + 3, 0, bill);
     // A recording's state is cleared before it and after it.
-    if (is_whole()) bill.add(piece::cleared_byte, 0, 2 * bill.ram.lasting);
+    if (is_whole() && !is_picture) bill.add(piece::cleared_byte, 0, 2 * bill.ram.lasting);
   }
 
   void write_engine(EngineSource& source) const override {
-    is_whole() ? pool_recording(source) : pool_window(source);
+    is_whole() ? pool_whole(source) : pool_window(source);
   }
 
   void bill_firmware(const Footprint& /*n*/, Bill& bill) const override {
@@ -66,6 +72,7 @@ class PoolStage : public ProcessorStage {
 
  private:
   [[nodiscard]] bool is_whole() const { return pool_.window == 0; }
+  [[nodiscard]] std::uint64_t pixels() const { return std::uint64_t{pool_.width} * pool_.height; }
   [[nodiscard]] std::string_view word() const {
     return pool_.kind == TimePool::Kind::mean ? "mean" : "peak";
   }
@@ -88,27 +95,35 @@ class PoolStage : public ProcessorStage {
     });
   }
 
-  void pool_recording(EngineSource& source) const {
+  void pool_whole(EngineSource& source) const {
     using engine::Register;
     engine::Program& p = source.p;
     const engine::Address kept = p.state(pool_.state_bytes());
-    Register count(p, engine::word(kept));
-    count += 1;
-    p.store(engine::word(kept), count);
-    Register input(p, source.replace_codes(pool_.channels, 255).at);
-    Register at(p, kept + 4);
-    p.walk(input, 1, pool_.channels, [&] {
-      Register total(p, engine::word(at));
-      join(total, Register(p, engine::byte(input)));
-      p.store(engine::word(at), total);
-      at += 4;
+    const std::uint32_t width = std::max(pool_.width, 1U);
+    Register count(p);
+    Register at(p);
+    p.sometimes(std::max(pool_.height, 1U), [&] {
+      count = engine::word(kept);
+      count += width;
+      p.store(engine::word(kept), count);
+      Register input(p, source.replace_codes(pool_.channels, 255).at);
+      p.repeat(width, [&] {
+        at = kept + 4;
+        p.walk(input, 1, pool_.channels, [&] {
+          Register total(p, engine::word(at));
+          join(total, Register(p, engine::byte(input)));
+          p.store(engine::word(at), total);
+          at += 4;
+        });
+      });
+      pool_.is_picture() ? p.jump_if(count < pixels(), source.next) : p.jump(source.next);
     });
-    p.jump(source.next);
-
-    source.slow_by(0);
-    source.claim_ending();
-    count = engine::word(kept);
-    p.jump_if(count == 0, source.ending);
+    if (!pool_.is_picture()) {
+      source.slow_by(0);
+      source.claim_ending();
+      count = engine::word(kept);
+      p.jump_if(count == 0, source.ending);
+    }
     at = kept;
     answer(source, count, [&](Register& total) {
       at += 4;
@@ -142,7 +157,11 @@ class PoolStage : public ProcessorStage {
 }  // namespace
 
 StagePointer pool_stage(const TimePool& pool) {
-  return std::make_shared<PoolStage>(HostStage::Origin{{.section = {}, .hop = pool.hop}}, pool);
+  const Stage stage{.section = {},
+                    .output_bytes = pool.channels,
+                    .state_bytes = pool.state_bytes(),
+                    .hop = pool.hop};
+  return std::make_shared<PoolStage>(HostStage::Origin{stage}, pool);
 }
 
 POLYCIRC_HOST_STAGE(pool, PoolStage)

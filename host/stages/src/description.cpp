@@ -152,6 +152,9 @@ std::string framing_text(const Framing& framing) {
 }
 
 std::string input_text(const Model& model) {
+  if (const ImageShape shape = model.image_shape(); model.takes_lines())
+    return fmt::format("pictures of {}x{}x{}, a line at a time", shape.width, shape.height,
+                       shape.channels);
   const Framing framing = framing_of(model).value();
   if (model.task() != Task::detect) return framing_text(framing);
   return fmt::format("{}, with a score every {}", samples_text(framing), framing.hop);

@@ -132,13 +132,14 @@ bool implies_engine(const Model& model) {
   return program && program->image.memory_bytes() <= engine::Limits{}.memory_bytes();
 }
 
-engine::Words engine_values(Row samples, bool ends) {
+engine::Words engine_values(Row samples, bool ends, bool are_pixels) {
   engine::Words values;
-  for (std::size_t at = 0; at < samples.size(); at += 2) {
+  for (std::size_t at = 0; at < samples.size(); at += are_pixels ? 1 : 2) {
     values.push_back(
-        {ends && at + 2 == samples.size() ? engine::Tag::last_value : engine::Tag::value,
-         static_cast<std::uint16_t>(samples[at] | samples[at + 1] << 8)});
+        {engine::Tag::value,
+         static_cast<std::uint16_t>(samples[at] | (are_pixels ? 0 : samples[at + 1] << 8))});
   }
+  if (ends && !values.empty()) values.back().tag = engine::Tag::last_value;
   return values;
 }
 
@@ -158,10 +159,12 @@ engine::Words host_answers(const Model& model, const engine::Words& values) {
   };
   std::vector<std::uint8_t> sample;
   for (const auto& [tag, value] : values) {
-    sample.insert(sample.end(),
-                  {static_cast<std::uint8_t>(value), static_cast<std::uint8_t>(value >> 8)});
+    sample.push_back(static_cast<std::uint8_t>(value));
+    if (!model.takes_lines()) sample.push_back(static_cast<std::uint8_t>(value >> 8));
     if (sample.size() == model.step_bytes()) add(runner.step(state, std::exchange(sample, {})));
-    if (tag == engine::Tag::last_value) add(runner.finish(state));
+    if (tag != engine::Tag::last_value) continue;
+    add(runner.finish(state));
+    sample.clear();
   }
   return words;
 }

@@ -10,9 +10,12 @@ namespace {
 
 Framing framing_for_engine(const Footprint& n) {
   if (n.before.framing) return *n.before.framing;
+  // A picture is like a whole recording, of pixels.
+  if (const std::optional<PictureLines>& lines = n.before.lines)
+    return {.channels = lines->channels, .capacity = lines->width * lines->height};
   throw InputError(
-      "the engine takes samples, and this model takes rows or pictures. Leave out --engine and "
-      "--sensor.");
+      "the engine takes samples, or pictures through layers, and this model takes rows. Leave out "
+      "--engine and --sensor.");
 }
 
 }  // namespace
@@ -43,17 +46,15 @@ void EngineSource::slow_by(std::uint64_t factor) {
   period_ *= factor;
 }
 
-void EngineSource::every(std::uint32_t window, std::uint32_t hop) {
-  if (window > 1 || hop > 1) {
-    const Address kept = p.state(4);
-    Register count(p, engine::word(kept));
-    count += 1;
-    p.store(engine::word(kept), count);
-    p.jump_if(count < window, next);
-    count -= hop;
-    p.store(engine::word(kept), count);
-  }
-  slow_by(hop);
+void EngineSource::wait_for(std::uint32_t window, std::uint32_t hop) {
+  if (window == 1 && hop == 1) return;
+  const Address kept = p.state(4);
+  Register count(p, engine::word(kept));
+  count += 1;
+  p.store(engine::word(kept), count);
+  p.jump_if(count < window, next);
+  count -= hop;
+  p.store(engine::word(kept), count);
 }
 
 void EngineSource::take(Register& at, const Register& end, std::uint32_t values, Label cut_short) {

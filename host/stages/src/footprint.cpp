@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "stages/layers.hpp"
 #include "support/progress.hpp"
 #include "text/description.hpp"
 
@@ -99,6 +100,7 @@ Footprint::Footprint(const Model& model, bool learner) : Footprint(footprint_of_
   const TableNetwork& network = model.network();
   static_cast<NetworkShape&>(*this) = NetworkShape::of(network);
   before.framing = framing_of(model);
+  before.lines = lines_of(model);
   for (const StagePointer& stage : stages_of(model)) {
     if (stage->origin.stage.place == Place::features) before.stages.push_back(stage);
     if (stage->origin.stage.place == Place::head || stage->origin.stage.place == Place::check)
@@ -186,6 +188,14 @@ unsigned Footprint::feature_bytes() const {
 std::uint64_t Footprint::entry_bytes() const {
   return tables() *
          (is_wide() ? layout().entry_bytes() << fan_in : TableNetwork::table_bytes(fan_in));
+}
+
+Intake intake_of(const StackShape& stack, const std::optional<Framing>& framing) {
+  StageList stages = {stack.lines ? lines_stage(*stack.lines) : frames_stage(stack.frames)};
+  for (std::size_t l = 0; l < stack.layers.size(); ++l)
+    stages.push_back(layer_stage(stack.layers[l], l > 0 ? &stack.layers[l - 1] : nullptr));
+  stages.push_back(pool_stage(stack.pool));
+  return {std::move(stages), framing, stack.lines};
 }
 
 std::string with_extras(const Footprint& footprint) {

@@ -33,7 +33,12 @@ class ProcessorStage : public HostStage {
   /// Its outputs are bytes that come from every channel.
   static void name_bytes(std::string_view noun, std::uint32_t count, std::vector<Code>& codes) {
     std::set<std::uint32_t> sources;
-    for (const Code& code : codes) sources.insert(code.features.begin(), code.features.end());
+    for (const std::vector<std::uint32_t>* last = nullptr; const Code& code : codes) {
+      // A picture has thousands of features, and a layer's codes all have the same.
+      if (last == nullptr || *last != code.features)
+        sources.insert(code.features.begin(), code.features.end());
+      last = &code.features;
+    }
     codes.clear();
     for (std::uint32_t c = 0; c < count; ++c) {
       codes.push_back({fmt::format("{} {}", noun, c + 1),

@@ -141,6 +141,14 @@ std::vector<std::uint8_t> signal_rows(const Framing& framing, std::size_t count,
 std::vector<std::uint8_t> random_row(const Model& model, Random& random) {
   const std::optional<Framing> framing = framing_of(model);
   if (framing) return signal_rows(*framing, 1, random);
+  if (model.takes_lines()) {
+    // A slope with noise on it, from faint to overwhelming.
+    std::vector<std::uint8_t> picture = sloping_row(model, static_cast<int>(random.below(3)) - 1);
+    const std::uint32_t reach = 2U << random.below(8);
+    for (std::uint8_t& value : picture)
+      value = static_cast<std::uint8_t>(value + random.below(reach));
+    return picture;
+  }
   std::vector<std::uint8_t> row = probing_row(model.encoder(), random);
   probe_ranges(Ranges::of(model), row, random);
   return row;

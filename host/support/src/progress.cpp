@@ -22,6 +22,13 @@ void show(std::string_view text) {
   (void)std::fwrite(text.data(), 1, text.size(), stderr);
 }
 
+/// Nothing if it is too little to wait for.
+std::string time_left_text(double seconds) {
+  if (seconds < 10) return {};
+  return seconds < 100 ? fmt::format("  {:.0f} s left", seconds)
+                       : fmt::format("  {:.0f} min left", seconds / 60);
+}
+
 }  // namespace
 
 Listener::Listener() : outer_(std::exchange(listener, this)) {}
@@ -53,17 +60,21 @@ Progress::~Progress() {
 void Progress::update(std::uint64_t done, std::string_view detail) {
   throw_if_interrupted();
   const double now = stopwatch_.seconds();
-  if (now - shown_at_seconds_ < (on_terminal_ || listener != nullptr ? 0.1 : 2.0)) return;
+  // A log of a long job gets its lines ever more slowly.
+  const double gap = on_terminal_ || listener != nullptr ? 0.1 : std::clamp(now / 8, 2.0, 60.0);
+  if (now - shown_at_seconds_ < gap) return;
   shown_at_seconds_ = now;
   if (listener != nullptr) return listener->on_progress();
 
   const std::uint64_t percent = std::min(done, total_) * 100 / total_;
-  const std::string_view gap = detail.empty() ? "" : "  ";
+  std::string rest = detail.empty() ? "" : fmt::format("  {}", detail);
+  if (done > 0 && done < total_ && now >= 2)
+    rest += time_left_text(now * static_cast<double>(total_ - done) / static_cast<double>(done));
   if (on_terminal_) {
-    show(fmt::format("{}{} [{:<20}] {:3} %{}{}", erase_line, title_, std::string(percent / 5, '#'),
-                     percent, gap, detail));
+    show(fmt::format("{}{} [{:<20}] {:3} %{}", erase_line, title_, std::string(percent / 5, '#'),
+                     percent, rest));
   } else {
-    note(fmt::format("{} {:3} %{}{}", title_, percent, gap, detail));
+    note(fmt::format("{} {:3} %{}", title_, percent, rest));
   }
 }
 

@@ -13,6 +13,8 @@ bool can_slide_over(ImageShape image);
 /// Refuses options that cannot go together, or with data of this shape.
 void check_options(const DataShape& shape, const TrainOptions& options);
 void check_detector_options(const SignalOptions& signal, const TrainOptions& options);
+/// Whether the flags insist on them.
+bool asks_for_layers(FeatureKind features, const LayerOptions& layers);
 /// Labels for so many normal rows, in place of any that they had.
 Labels all_normal(const std::optional<Labels>& labels, std::size_t rows);
 /// Those of `data`. Those of a layout, and then of the options, keep their numbers. A model that

@@ -1,6 +1,7 @@
 #include "train/train.hpp"
 
 #include "choice.hpp"
+#include "layers/picture_layers.hpp"
 #include "model/strengths.hpp"
 #include "one_score/one_score.hpp"
 #include "search/trials.hpp"
@@ -127,6 +128,30 @@ std::optional<Trial> validate(const Job& job, const Dataset& data, const Candida
   return Rounds(again, data, others).run({&chosen, 1}, 2, 3000).trials.front();
 }
 
+/// The pixels of an image have none, since they share one scale, which is their range.
+FittedRanges fit_feature_ranges(Job& job, const Dataset& data, std::span<const Split> splits) {
+  if (!job.options.checks_ranges() || job.shape.has_images()) return {};
+  const Rows rows = quantise(data, job.encoder.features);
+  job.encoder.watches = watches_of_features(job.encoder.features, rows.view());
+  FittedRanges ranges = fit_ranges(job.encoder.watches, rows.view(), splits, job.options);
+  job.shape.share_out_of_range = ranges.share_outside;
+  return ranges;
+}
+
+Training train_tables(const Job& job, Dataset data, const Choice& choice,
+                      std::span<const Split> splits, FittedRanges ranges) {
+  const TrainOptions& options = job.options;
+  const std::optional<Trial> validation = validate(job, data, choice.candidate, splits);
+  const bool calibrates =
+      options.task == Task::classify && (!validation || (options.unknown_rate && !options.folds));
+  const std::optional<Trial> trial =
+      calibrates ? run_calibration_trial(job, data, choice.candidate) : validation;
+  Training training = train_as_chosen(job, std::move(data), choice, splits);
+  if (validation) training.validation = validation->card;
+  conclude(training, trial, std::move(ranges), options);
+  return training;
+}
+
 }  // namespace
 
 Labels all_normal(const std::optional<Labels>& labels, std::size_t rows) {
@@ -204,32 +229,34 @@ void describe_data(Training& training, std::vector<std::string> units, const Str
   training.model = with_section(*training.model, {Strengths::tag, strengths.section()});
 }
 
-Training train(Dataset data, const TrainOptions& options, Kernel kernel) {
+Training train(Dataset data, const TrainOptions& asked, Kernel kernel) {
+  const bool needs_layers = asks_for_layers(asked.image_features, asked.image_layers);
+  if (!needs_layers && asked.image_features > FeatureKind::raw)
+    throw InputError(
+        "rows and images have only --features auto, raw or layers. For a log of samples, add "
+        "--window.");
+  if (!needs_layers && asked.clocks)
+    throw InputError(
+        "--clocks is for the engine, which takes recordings, or images with --features layers.");
+  const TrainOptions options = needs_layers ? aimed_at_engine(asked, 0) : asked;
   Job job = prepare(data, options, kernel);
-  const std::vector<Split> splits = plan_splits(data, options);
-  FittedRanges ranges;
-  // The pixels of an image share one scale, which is their range.
-  if (options.checks_ranges() && !job.shape.has_images()) {
-    const Rows rows = quantise(data, job.encoder.features);
-    job.encoder.watches = watches_of_features(job.encoder.features, rows.view());
-    ranges = fit_ranges(job.encoder.watches, rows.view(), splits, options);
-    job.shape.share_out_of_range = ranges.share_outside;
-  }
-  const Choice choice = choose_shape(job, data, splits);
-  const std::optional<Trial> validation = validate(job, data, choice.candidate, splits);
-  const bool calibrates =
-      options.task == Task::classify && (!validation || (options.unknown_rate && !options.folds));
-  const std::optional<Trial> trial =
-      calibrates ? run_calibration_trial(job, data, choice.candidate) : validation;
   std::vector<std::string> units;
   units.reserve(data.features.size() + 1);
   for (const Column& column : data.features) units.push_back(column.unit());
   units.push_back(data.labels.value().unit);
   const Strengths strengths(data, job.shape.has_images(),
                             classes_of_rows(data, job.classes, options));
-  Training training = train_as_chosen(job, std::move(data), choice, splits);
-  if (validation) training.validation = validation->card;
-  conclude(training, trial, std::move(ranges), options);
+
+  Training training = [&] {
+    std::unique_ptr<PictureLayers> layers = PictureLayers::validated(job, data);
+    if (needs_layers) return layers->finish();
+    const std::vector<Split> splits = plan_splits(data, options);
+    FittedRanges ranges = fit_feature_ranges(job, data, splits);
+    const Choice choice = choose_shape(job, data, splits);
+    if (layers && layers->beat(choice.candidate)) return layers->finish();
+    layers.reset();
+    return train_tables(job, std::move(data), choice, splits, std::move(ranges));
+  }();
   training.model = with_names(*training.model, text::dropped_names_tag, job.encoder.dropped_names);
   describe_data(training, std::move(units), strengths, options);
   return training;

@@ -8,18 +8,38 @@
 
 #include "polycirc/status.hpp"
 
-// The stages that learn features of frames, and that pool those over time. docs/layer-stages.md
-// defines them. Each is a view of a model's section, or of a trainer's arrays.
+// The stages that learn features of frames or of a picture's lines, and that pool those.
+// docs/layer-stages.md defines them. Each is a view of a model's section, or of a trainer's arrays.
 
 namespace polycirc {
 
-/// Sums byte codes times small weights over a few frames, and cuts each sum back to a small code.
+/// Takes a picture a line at a time, and gives codes for layers. It is the whole of its section.
+struct PictureLines {
+  static constexpr std::string_view tag = "LINE";
+  static constexpr std::uint32_t max_side = 1024;
+  static constexpr std::uint32_t max_channels = 16;
+
+  std::uint32_t width = 0;
+  std::uint32_t height = 0;
+  std::uint32_t channels = 0;
+
+  [[nodiscard]] constexpr std::uint32_t line_bytes() const { return width * channels; }
+  /// Red, green and blue rise and fall together, and small weights could not tell them apart. So
+  /// three channels become a brightness and two differences. Any others stay as they are.
+  [[nodiscard]] constexpr bool is_colour() const { return channels == 3; }
+  /// For any number of pixels. The two may be the same bytes.
+  void code(std::span<const std::uint8_t> pixels, std::span<std::uint8_t> codes) const;
+};
+
+/// Sums byte codes times small weights over a few frames, or a square of a picture, and cuts each
+/// sum back to a small code.
 struct CodeLayer {
   static constexpr std::string_view tag = "LAYR";
   /// Outputs come in groups of this many, whose weights for one input lie together.
   static constexpr std::uint32_t group = 8;
   static constexpr std::uint32_t max_channels = 1024;
   static constexpr std::uint32_t max_span = 16;
+  static constexpr std::uint32_t max_patch = max_span * max_channels;
 
   /// The section starts with this.
   struct Shape {
@@ -36,9 +56,33 @@ struct CodeLayer {
     std::uint32_t code_bits = 0;
     /// Of a cut's scale.
     std::uint32_t fraction_bits = 0;
+    /// Over a picture, a frame is a line of `width` pixels with `inputs` codes each. An output sums
+    /// a square of side `span`, which moves by `stride` both ways, and `margin` pixels of zeros lie
+    /// all round. Otherwise these three are zero.
+    std::uint32_t width = 0;
+    std::uint32_t height = 0;
+    std::uint32_t margin = 0;
 
-    /// The codes that an output sums, with the oldest frame's first. It is a multiple of 4.
-    [[nodiscard]] constexpr std::uint32_t patch() const { return span * inputs; }
+    [[nodiscard]] constexpr bool is_picture() const { return width > 0; }
+    /// A column is one pixel's codes in the last `span` frames, with the oldest first. They are a
+    /// multiple of 4. A recording has one column.
+    [[nodiscard]] constexpr std::uint32_t column_codes() const { return span * inputs; }
+    [[nodiscard]] constexpr std::uint32_t columns() const {
+      return is_picture() ? width + 2 * margin : 1;
+    }
+    [[nodiscard]] constexpr std::uint32_t patch_columns() const { return is_picture() ? span : 1; }
+    /// The codes that an output sums: neighbouring columns, from the left.
+    [[nodiscard]] constexpr std::uint32_t patch() const { return patch_columns() * column_codes(); }
+    [[nodiscard]] constexpr std::uint32_t input_width() const { return is_picture() ? width : 1; }
+    [[nodiscard]] constexpr std::uint32_t output_width() const {
+      return (columns() - patch_columns()) / stride + 1;
+    }
+    [[nodiscard]] constexpr std::uint32_t output_height() const {
+      return is_picture() ? outputs_for(height + margin) : 0;
+    }
+    [[nodiscard]] constexpr std::uint32_t state_bytes() const {
+      return 4 + columns() * column_codes();
+    }
     [[nodiscard]] constexpr std::uint32_t weight_bytes() const {
       return patch() * (outputs / group) * weight_bits;
     }
@@ -86,19 +130,27 @@ struct CodeLayer {
   void apply(std::span<const std::uint8_t> patch, std::span<std::uint8_t> codes) const;
 };
 
-/// The mean or the peak of each channel over time. It is also the whole of its section.
+/// The mean or the peak of each channel over time, or over a picture. It is the whole of its
+/// section.
 struct TimePool {
   static constexpr std::string_view tag = "POOL";
   enum class Kind : std::uint32_t { mean, peak };
+  /// With more, a total and its gain could pass 32 bits.
+  static constexpr std::uint32_t max_pixels = 1U << 16;
 
   std::uint32_t channels = 0;
   Kind kind = Kind::mean;
   /// It answers for its last `window` inputs, after every `hop`. Both are zero if it answers for a
-  /// whole recording.
+  /// whole recording or picture.
   std::uint32_t window = 0;
   std::uint32_t hop = 0;
   /// Its answers are 2^this times as large, so that a mean keeps some of its fraction.
   std::uint32_t gain_bits = 0;
+  /// Of a picture, which it takes a line at a time. Otherwise both are zero.
+  std::uint32_t width = 0;
+  std::uint32_t height = 0;
+
+  [[nodiscard]] constexpr bool is_picture() const { return width > 0; }
 
   /// A running total, after one more code.
   [[nodiscard]] constexpr std::uint32_t joined(std::uint32_t total, std::uint32_t code) const {

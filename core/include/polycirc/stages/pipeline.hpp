@@ -66,13 +66,17 @@ struct Stage {
   bool takes_blocks = false;
   /// The steps with no input that it takes at the end of a recording.
   std::uint8_t tail = 0;
+  /// Of a picture that it takes or gives a line at a time, and otherwise zero.
+  std::uint16_t input_lines = 0;
+  std::uint16_t output_lines = 0;
   /// Of one step. A bit takes a byte, and a score four.
   std::uint32_t input_bytes = 0;
   std::uint32_t output_bytes = 0;
   /// What it remembers from step to step.
   std::uint32_t state_bytes = 0;
   /// With state, it gives an output after `window` inputs, and then after every `hop`. If that is
-  /// zero, it gives one at the end of a recording.
+  /// zero, it gives one at the end of a recording. A picture's first stage has its lines in both,
+  /// and the later ones have 1.
   std::uint32_t window = 1;
   std::uint32_t hop = 1;
   /// Of frames: the samples of a whole recording that count, or zero if the stream has no end.
@@ -108,12 +112,15 @@ class Pipeline {
 
   /// Of the inputs that give one answer from a fresh start.
   [[nodiscard]] std::uint32_t row_bytes() const { return row_bytes_; }
-  /// Of one input: a sample, or for a model with no state, a row.
+  /// Of one input: a sample, a line of a picture, or for a model with no state, a row.
   [[nodiscard]] std::uint32_t step_bytes() const { return step_bytes_; }
   /// The steps from one answer to the next, or zero if it answers at the end of a recording.
   [[nodiscard]] std::uint32_t hop() const { return hop_; }
   /// What its stages remember from step to step.
   [[nodiscard]] std::uint32_t state_bytes() const { return state_bytes_; }
+
+  /// Its rows are pictures, and its steps are their lines.
+  [[nodiscard]] bool takes_lines() const { return detail::built_in("lines") && takes_lines_; }
 
   [[nodiscard]] std::uint32_t class_count() const { return network_.class_count(); }
   [[nodiscard]] std::uint32_t highest_score() const { return network_.highest_score(); }
@@ -175,6 +182,7 @@ class Pipeline {
   Task task_ = Task::classify;
   /// A row is what the first stage would have gathered, and no other has state.
   bool row_skips_first_ = false;
+  bool takes_lines_ = false;
   /// Of frames of whole recordings, and otherwise zero. Their pool is just before the encoder.
   std::uint8_t tail_ = 0;
 };

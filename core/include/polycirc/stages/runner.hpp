@@ -74,6 +74,10 @@ class Runner {
   /// Ends a whole recording's frames: their tail goes through the layers, and the pool answers.
   bool end_frames(std::uint8_t* state, std::uint32_t end, detail::Signals& signals) const;
 
+  /// Steps through some of a picture's lines, and after its last through the layers' margins.
+  bool step_picture(std::uint8_t* state, Row lines, std::uint32_t end,
+                    detail::Signals& signals) const;
+
   const Pipeline* model_;
   std::uint32_t* scores_;
   std::uint8_t* bits_ = nullptr;

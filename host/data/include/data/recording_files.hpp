@@ -63,5 +63,7 @@ bool holds_pictures(const std::string& path);
 /// `shape`. With neither, small ones that are all alike keep their size.
 Dataset load_pictures(const DataRequest& request, const DataUse& use,
                       std::optional<ImageShape> shape = {});
+/// The bytes of a file, for a picture of one channel or three.
+std::string png_of(ImageShape shape, std::span<const std::uint8_t> pixels);
 
 }  // namespace polycirc::host

@@ -3,11 +3,14 @@
 #include <libexif/exif-data.h>
 #include <stb/stb_image.h>
 #include <stb/stb_image_resize.h>
+#include <stb/stb_image_write.h>
 
 #include <limits>
 #include <memory>
 #include <span>
 
+#include "data/recording_files.hpp"
+#include "polycirc/signal/camera.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -50,6 +53,16 @@ void lay_on_white(Value* pixels, std::size_t count, std::size_t channels) {
       pixels[i * channels + c] = static_cast<Value>(
           (pixels[i * (channels + 1) + c] * alpha + white * (white - alpha) + white / 2) / white);
     }
+  }
+}
+
+/// As a device scales its camera's frames.
+void average_down(const CameraFrame& frame, const std::uint8_t* pixels, ImageShape shape,
+                  std::span<std::uint8_t> scaled) {
+  std::vector<std::uint64_t> sums(std::size_t{shape.width} * shape.channels);
+  for (FrameScaler scaler(frame, shape, sums); !scaled.empty(); pixels += frame.line_bytes()) {
+    if (scaler.take({pixels, frame.line_bytes()}, scaled.first(sums.size())))
+      scaled = scaled.subspan(sums.size());
   }
 }
 
@@ -118,11 +131,17 @@ std::vector<Value> Picture::pixels(ImageShape wanted) const {
   lay_on_white(decoded.get(), static_cast<std::size_t>(width) * static_cast<std::size_t>(height),
                wanted.channels);
 
-  const auto across = static_cast<int>(lies_on_its_side() ? wanted.height : wanted.width);
-  const auto down = static_cast<int>(lies_on_its_side() ? wanted.width : wanted.height);
+  const ImageShape lying =
+      lies_on_its_side() ? ImageShape{wanted.height, wanted.width, wanted.channels} : wanted;
+  const auto across = static_cast<int>(lying.width);
+  const auto down = static_cast<int>(lying.height);
   std::vector<Value> scaled(std::size_t{wanted.width} * wanted.height * wanted.channels);
+  const CameraFrame frame{channels == 1 ? PixelFormat::grey : PixelFormat::rgb888,
+                          static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height)};
   if (across == width && down == height) {
     std::copy_n(decoded.get(), scaled.size(), scaled.begin());
+  } else if (!is_deep && frame.covers(lying)) {
+    if constexpr (!is_deep) average_down(frame, decoded.get(), lying, scaled);
   } else if (stbir_resize(decoded.get(), width, height, 0, scaled.data(), across, down, 0,
                           is_deep ? STBIR_TYPE_UINT16 : STBIR_TYPE_UINT8, channels,
                           STBIR_ALPHA_CHANNEL_NONE, 0, STBIR_EDGE_CLAMP, STBIR_EDGE_CLAMP,
@@ -135,6 +154,19 @@ std::vector<Value> Picture::pixels(ImageShape wanted) const {
 
 template std::vector<std::uint8_t> Picture::pixels(ImageShape) const;
 template std::vector<std::uint16_t> Picture::pixels(ImageShape) const;
+
+std::string png_of(ImageShape shape, std::span<const std::uint8_t> pixels) {
+  std::string file;
+  const auto append = [](void* text, void* bytes, int count) {
+    static_cast<std::string*>(text)->append(static_cast<char*>(bytes),
+                                            static_cast<std::size_t>(count));
+  };
+  if (stbi_write_png_to_func(append, &file, static_cast<int>(shape.width),
+                             static_cast<int>(shape.height), static_cast<int>(shape.channels),
+                             pixels.data(), 0) == 0)
+    throw std::bad_alloc();
+  return file;
+}
 
 void Picture::refuse() const {
   throw InputError("{} is damaged or cut short. Save it again, or move it away.", place_);

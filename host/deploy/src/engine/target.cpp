@@ -12,7 +12,8 @@ using engine::Tag;
 class EngineTarget : public Target {
  public:
   EngineTarget(const Model& model, const TargetOptions& options)
-      : model_(model), shape_(stream_shape(model)) {
+      : model_(model),
+        shape_(model.takes_lines() ? sim::StreamShape{model.row_bytes()} : stream_shape(model)) {
     const EngineProgram program = hw::program_for(model, options.design);
     const Board* const board = find_board(options.name);
     if (board != nullptr) check_fits_engine(program, *board, hw::Sensor::none);
@@ -95,7 +96,8 @@ class EngineTarget : public Target {
   }
 
   engine::Words give(Row samples, bool ends) {
-    engine::Words given = feed(exchange_, engine_values(samples, ends), limits_);
+    engine::Words given =
+        feed(exchange_, engine_values(samples, ends, model_.takes_lines()), limits_);
     if (counts_clocks_ && !given.empty()) cost_.add(clocks_since());
     return given;
   }

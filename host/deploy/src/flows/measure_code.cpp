@@ -104,7 +104,7 @@ MeasuredCode measure_code(const Model& model, CExportOptions options) {
                     "FRAMES {:d}\n#define ROW_BYTES {}u\n",
                     rows.view().size(), lead_bytes, bound.ram_bytes / 2 + 1024, options.learner,
                     footprint.gives_probabilities, model.stage(0).only_gathers ? "gather" : "push",
-                    model.stage(0).takes_samples, model.row_bytes())}});
+                    model.stage(0).takes_samples && !model.takes_lines(), model.row_bytes())}});
   Command compile = {compiler, "-Os", "-ffunction-sections", "-fdata-sections", "-nostdlib"};
   compile.insert(compile.end(), rig.compiler_flags.begin(), rig.compiler_flags.end());
   if (footprint.gives_probabilities) compile.emplace_back("m_head.c");

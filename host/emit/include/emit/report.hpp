@@ -19,6 +19,15 @@ struct BoardCosts {
   std::vector<Cost> to_learn;
 };
 
+struct WrongPicture {
+  /// The bytes of a file.
+  std::string png;
+  std::string label;
+  std::string answer;
+  /// Its file, or its row.
+  std::string place;
+};
+
 struct ReportFacts {
   const Model& model;
   /// The training data, and its rows.
@@ -33,8 +42,10 @@ struct ReportFacts {
   std::span<const TradeOff> trade_offs = {};
   /// For a model that takes samples, a row of each class, or nothing in its place.
   std::span<const std::vector<std::uint8_t>> specimens = {};
-  /// The recordings of `card`, changed.
+  /// The recordings or pictures of `card`, changed.
   std::span<const Stressed> stressed = {};
+  /// Of the test, or else of training.
+  std::span<const WrongPicture> wrong_pictures = {};
 };
 
 /// One page of HTML that has no script, and loads nothing.

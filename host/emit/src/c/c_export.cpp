@@ -7,6 +7,7 @@
 #include "stages/answers.hpp"
 #include "stages/c_source.hpp"
 #include "stages/description.hpp"
+#include "stages/layers.hpp"
 #include "support/error.hpp"
 
 namespace polycirc::host {
@@ -97,6 +98,7 @@ FileSet c_files(const Model& model, const text::Templates& values, const std::st
                    {folder + name + "_fields.c", values.fill("fields.c")},
                    {name + ".md", values.fill(page)}};
   if (!detects) files[folder + name + "_reals.c"] = values.fill("reals.c");
+  if (takes_camera(model)) files[folder + name + "_camera.c"] = values.fill("camera.c");
   if (calibration_of(model) || model.task() == Task::regress)
     files[folder + name + "_head.c"] = values.fill("head.c");
   return files;

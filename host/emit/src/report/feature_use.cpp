@@ -9,6 +9,11 @@
 namespace polycirc::host {
 namespace {
 
+/// Zeros unless the tables themselves read pixels.
+ImageShape image_read_by(const Model& model) {
+  return makes_features(model) ? ImageShape{} : model.image_shape();
+}
+
 struct FeatureUse {
   std::uint32_t feature = 0;
   std::uint32_t pins = 0;
@@ -25,7 +30,7 @@ std::vector<FeatureUse> feature_use(const Model& model, std::uint32_t first, std
       for (unsigned position = 0; position < network.slide().positions(); ++position) {
         const EncodedBit bit =
             model.encoder().bit(network.pin(table, k) + network.slide().offset(position));
-        ++by_feature[code_read_by(bit, codes) / model.image_shape().channels];
+        ++by_feature[code_read_by(bit, codes) / image_read_by(model).channels];
       }
     }
   }
@@ -88,12 +93,12 @@ std::string feature_bars(const Model& model, std::span<const FeatureUse> uses) {
 
 std::string feature_section(const Model& model) {
   const std::vector<FeatureUse> uses = feature_use(model, 0, model.class_count());
-  const bool images = model.image_shape() != ImageShape{};
+  const bool images = image_read_by(model) != ImageShape{};
   return fmt::format(
       "<p>The tables read {} of {}. {} <code>polycirc explain</code> shows what decides one "
       "row.</p>\n{}",
       with_commas(uses.size()),
-      counted(codes_of(model).size() / model.image_shape().channels, images ? "pixel" : "feature"),
+      counted(codes_of(model).size() / image_read_by(model).channels, images ? "pixel" : "feature"),
       images ? "A stronger colour is more pins." : "Each bar is a share of their pins.",
       images ? pixel_pictures(model, uses) : feature_bars(model, uses));
 }

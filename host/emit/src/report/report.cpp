@@ -64,6 +64,11 @@ std::string report_page(const ReportFacts& facts) {
       .set("USE", feature_section(model))
       .set("COSTS", cost_section(facts.costs));
   if (facts.card) set_results(facts, *facts.card, page);
+  if (!facts.wrong_pictures.empty()) {
+    page.flag("wrong_pictures")
+        .set("WRONG_PART", facts.scored_on == "test" ? "test" : "training")
+        .set("WRONG_PICTURES", wrong_picture_section(facts.wrong_pictures));
+  }
   if (framing_of(model)) {
     page.set("ROWS", counted(facts.rows, "example"))
         .set("FEATURES", counted(model.feature_count(), "channel"))

@@ -24,6 +24,7 @@ std::string ranking_section(const Model& model, const Ranking& ranking);
 std::string stress_section(const Scorecard& unchanged, std::span<const Stressed> stressed);
 std::string feature_section(const Model& model);
 std::string specimen_section(const Model& model, std::span<const std::vector<std::uint8_t>> rows);
+std::string wrong_picture_section(std::span<const WrongPicture> pictures);
 std::string cost_section(std::span<const BoardCosts> boards);
 
 }  // namespace polycirc::host

@@ -1,3 +1,5 @@
+#include <fmt/ranges.h>
+
 #include "sections.hpp"
 #include "support/text.hpp"
 #include "text/source_text.hpp"
@@ -85,6 +87,17 @@ std::string specimen_section(const Model& model, std::span<const std::vector<std
     }
     html.add("</svg><figcaption>{} ({})</figcaption></figure>", name,
              counted(specimen.samples, "sample"));
+  }
+  return html.text() + "</div>";
+}
+
+std::string wrong_picture_section(std::span<const WrongPicture> pictures) {
+  text::Lines html;
+  html.add(R"(<div class="pictures">)");
+  for (const auto& [png, label, answer, place] : pictures) {
+    html.add(
+        R"(<figure><img src="data:image/png,%{0:02X}" alt="{1}" title="{1}"><figcaption>{2}, taken for {3}</figcaption></figure>)",
+        fmt::join(bytes_of(png), "%"), html_text(place), html_text(label), html_text(answer));
   }
   return html.text() + "</div>";
 }

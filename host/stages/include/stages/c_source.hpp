@@ -11,6 +11,8 @@ struct CSource {
   void add_stages();
 
   [[nodiscard]] text::Templates scope() const { return stage->scope(values); }
+  /// Adds one of host/emit's templates, for code that several kinds use.
+  void add_helper(const std::string& file) { values.add("STAGES", values.fill(file)); }
   /// Adds a stage that has state. That is `members`, as `stream->PREFIX`. The stage defines
   /// `PREFIX_step(stream, input)`, which returns its output or null.
   void add_step(const std::string& members);

@@ -49,7 +49,8 @@ struct Unit {
 std::optional<double> rate_hz(const Framing& framing);
 /// "windows of 128 samples of 6 channels at 50 Hz, one every 64"
 std::string framing_text(const Framing& framing);
-/// The same for a model that takes samples, which may be a detector and have no windows.
+/// The same for a model that takes samples, which may be a detector and have no windows, or
+/// for one that takes lines.
 std::string input_text(const Model& model);
 
 /// One of the numbers that the encoder reads: a feature, or what stages have made of some.

@@ -55,8 +55,8 @@ EngineProgram engine_program(const Footprint& n);
 /// Whether it was trained for the engine, or no other Verilog can run it and the engine can.
 bool implies_engine(const Model& model);
 
-/// The words of a recording's samples, from their little-endian bytes.
-engine::Words engine_values(Row samples, bool ends);
+/// The words of a recording's samples, from their little-endian bytes, or of a picture's.
+engine::Words engine_values(Row samples, bool ends, bool are_pixels = false);
 /// What the engine has to give for such words, from a fresh start, by the host's own stages.
 engine::Words host_answers(const Model& model, const engine::Words& values);
 

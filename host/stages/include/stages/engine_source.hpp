@@ -22,6 +22,12 @@ struct EngineSource {
   /// For each value of the stream.
   static constexpr double clocks_to_take = 7;
 
+  /// A bound on the steps that reach a stage in one picture, if it takes so many lines. The margins
+  /// of the layers after it pass through it too.
+  [[nodiscard]] double steps_for(std::uint32_t lines) const {
+    return lines + 2.0 * static_cast<double>(n.before.stages.size());
+  }
+
   /// `trained` is null for a model that is only being planned.
   EngineSource(const Footprint& footprint, const Model* trained);
 
@@ -33,7 +39,12 @@ struct EngineSource {
   /// recording.
   void slow_by(std::uint64_t factor);
   /// It goes on after `window` runs and then after every `hop`, and otherwise goes back to `next`.
-  void every(std::uint32_t window, std::uint32_t hop);
+  void wait_for(std::uint32_t window, std::uint32_t hop);
+  /// The same, and what follows is slower by the hop.
+  void every(std::uint32_t window, std::uint32_t hop) {
+    wait_for(window, hop);
+    slow_by(hop);
+  }
   /// Stores the stream's values from `at`, which it moves, up to `end`: about so many `values`. If
   /// a recording ends short of that, it goes to `cut_short`.
   void take(engine::Register& at, const engine::Register& end, std::uint32_t values,

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "polycirc/signal/front_end.hpp"
+#include "polycirc/stages/layer.hpp"
 #include "polycirc/stages/ranges.hpp"
 #include "stages/host_stage.hpp"
 
@@ -37,6 +38,8 @@ struct Intake {
   StageList stages = {};
   /// If they take samples.
   std::optional<Framing> framing = {};
+  /// If they take a picture's lines.
+  std::optional<PictureLines> lines = {};
 };
 
 /// All that a model's cost on a chip depends on. It is known before training, and then its bits are
@@ -100,6 +103,7 @@ struct Footprint : NetworkShape {
   [[nodiscard]] std::uint64_t turns_in_large_tables() const;
   /// Of a row as a device takes it.
   [[nodiscard]] std::uint32_t input_bytes() const {
+    if (before.lines) return before.lines->height * before.lines->line_bytes();
     return before.framing ? before.framing->row_bytes() : row_bytes;
   }
 

@@ -5,7 +5,7 @@
 #include "polycirc/stages/layer.hpp"
 #include "stages/footprint.hpp"
 
-// Frames, layers and a pool, for a trainer that chooses them by their cost.
+// Frames or lines, layers and a pool, for a trainer that chooses them by their cost.
 
 namespace polycirc::host {
 
@@ -14,9 +14,19 @@ struct StackShape {
   Frames::Shape frames;
   std::vector<CodeLayer::Shape> layers;
   TimePool pool;
+  /// For pictures, in place of the frames.
+  std::optional<PictureLines> lines = {};
 };
 
+/// The stages of such a stack. Frames have a `framing`.
+Intake intake_of(const StackShape& stack, const std::optional<Framing>& framing);
+
+std::optional<PictureLines> lines_of(const Pipeline& model);
+/// Whether it takes lines, whose codes are a camera's own bytes.
+bool takes_camera(const Model& model);
+
 StagePointer frames_stage(const Frames::Shape& shape, bool is_gated = false);
+StagePointer lines_stage(const PictureLines& lines);
 /// `before` is null unless that stage is a layer too.
 StagePointer layer_stage(const CodeLayer::Shape& shape, const CodeLayer::Shape* before);
 StagePointer pool_stage(const TimePool& pool);

@@ -52,8 +52,8 @@ class Stopwatch {
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
-/// Shows how far a job has got, on standard error: a bar on a terminal, and elsewhere a line every
-/// few seconds. A short job shows nothing.
+/// Shows how far a job has got and the time that is left, on standard error: a bar on a terminal,
+/// and elsewhere a line every few seconds. A short job shows nothing.
 class Progress {
  public:
   Progress(std::string title, std::uint64_t total);

@@ -11,8 +11,9 @@
 
 namespace polycirc::host {
 
-/// For recordings, a board that has the engine is to use it, unless the options ask for what only a
-/// model's own core has. `values_per_second` is of all the channels, or zero if it is not known.
+/// For recordings or layers, a board that has the engine is to use it, unless the options ask for
+/// what only a model's own core has. `values_per_second` is of all the channels, or zero if it is
+/// not known.
 TrainOptions aimed_at_engine(TrainOptions options, double values_per_second);
 
 /// With the head and the learner that the options ask for.

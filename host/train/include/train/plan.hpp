@@ -22,6 +22,20 @@ struct DeclaredRange {
   ValueRange values;
 };
 
+enum class FeatureKind : std::uint8_t { automatic, raw, filters, spectrum, speech, layers };
+
+/// Reads the word of --features.
+FeatureKind parse_feature_kind(std::string_view word);
+
+/// What is absent is chosen by the budget.
+struct LayerOptions {
+  std::optional<unsigned> count = {};
+  std::optional<unsigned> width = {};
+  std::optional<unsigned> weight_bits = {};
+
+  [[nodiscard]] bool any() const { return count || width || weight_bits; }
+};
+
 /// The flags of `polycirc train`. What is absent is chosen from the data's shape.
 struct TrainOptions {
   std::uint64_t seed = 1;
@@ -38,6 +52,8 @@ struct TrainOptions {
   std::optional<ImageShape> shape = {};
   /// The most pixels by which an image is moved, each way.
   unsigned shift = 0;
+  /// A mirror image has the same label.
+  bool mirror = false;
   /// Every class counts alike, however few its rows.
   std::optional<bool> balanced = {};
   /// The result does not depend on it.
@@ -83,6 +99,9 @@ struct TrainOptions {
 
   /// The side of the block at which tables are applied. Zero keeps a search from trying any.
   std::optional<unsigned> slide = {};
+  /// For images: whether they go through layers, and the shape of those.
+  FeatureKind image_features = FeatureKind::automatic;
+  LayerOptions image_layers = {};
 
   /// Whether the model is to have the stage that checks each code's range.
   [[nodiscard]] bool checks_ranges() const { return task == Task::anomaly || unknown_rate; }
@@ -159,6 +178,8 @@ struct Noise {
   /// Half of all images move by up to this, and half lose a square of that side.
   unsigned shift_pixels = 0;
   unsigned blot_pixels = 0;
+  /// Half of all images are mirrored.
+  bool mirrors = false;
 };
 
 struct TrainingPlan : NetworkShape {

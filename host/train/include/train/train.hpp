@@ -27,20 +27,6 @@ struct Training {
 /// Fits an encoder and trains a table network. The result depends only on the data and the options.
 Training train(Dataset data, const TrainOptions& options, Kernel kernel = Kernel::best());
 
-enum class FeatureKind : std::uint8_t { automatic, raw, filters, spectrum, speech, layers };
-
-/// Reads the word of --features.
-FeatureKind parse_feature_kind(std::string_view word);
-
-/// What is absent is chosen by the budget.
-struct LayerOptions {
-  std::optional<unsigned> count = {};
-  std::optional<unsigned> width = {};
-  std::optional<unsigned> weight_bits = {};
-
-  [[nodiscard]] bool any() const { return count || width || weight_bits; }
-};
-
 struct SignalOptions {
   /// Without one, each recording is an example.
   std::optional<Extent> window = {};

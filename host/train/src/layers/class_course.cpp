@@ -7,33 +7,34 @@
 
 namespace polycirc::host {
 
-ClassCourse::ClassCourse(const SignalJob& job, const FrameExamples& examples,
-                         std::span<const std::uint32_t> windows, const CodeLayer::Shape& last)
-    : job_(job),
-      examples_(examples),
-      windows_(windows),
+ClassCourse::ClassCourse(const StackExamples& examples, std::span<const std::uint32_t> labels,
+                         std::span<const std::uint32_t> chosen, std::size_t classes,
+                         bool is_balanced, const CodeLayer::Shape& last)
+    : examples_(examples),
+      labels_(labels),
+      chosen_(chosen),
+      classes_(classes),
       width_(last.outputs),
-      top_code_(last.top_code()) {
-  const bool is_balanced = job.options.balanced.value_or(false);
-  urns_.resize(is_balanced ? job.classes.size() : 1);
-  for (const std::uint32_t window : windows)
-    urns_[is_balanced ? job.labels[window] : 0].push_back(window);
+      top_code_(last.top_code()),
+      urns_(is_balanced ? classes : 1) {
+  for (const std::uint32_t example : chosen)
+    urns_[is_balanced ? labels[example] : 0].push_back(example);
   std::erase_if(urns_, [](const auto& urn) { return urn.empty(); });
 }
 
 void ClassCourse::draw_batch(Random& random) {
-  for (std::uint32_t& window : batch_) window = one_of(one_of(urns_, random), random);
+  for (std::uint32_t& example : batch_) example = one_of(one_of(urns_, random), random);
 }
 
 void ClassCourse::write_frames(std::size_t example, Random& random,
                                std::vector<std::uint8_t>& codes) {
-  examples_.write_altered(batch_.at(example), windows_, random, codes);
+  examples_.write_altered(batch_.at(example), chosen_, random, codes);
 }
 
 void ClassCourse::reverse(std::size_t example, std::span<const std::int16_t> codes, Random& random,
                           const Head& head) {
   const auto [weights, by_weight, by_code] = head;
-  const std::uint32_t label = job_.labels[batch_.at(example)];
+  const std::uint32_t label = labels_[batch_.at(example)];
   const auto length = static_cast<std::int64_t>(codes.size() / width_);
   // In 256ths of a deviation. A tenth are dropped, so that no one is relied on.
   std::vector<std::int64_t> means(width_ + 1);

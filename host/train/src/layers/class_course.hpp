@@ -1,7 +1,7 @@
 #pragma once
 
-#include "frame_examples.hpp"
 #include "stack.hpp"
+#include "stack_examples.hpp"
 
 namespace polycirc::host {
 
@@ -9,20 +9,22 @@ namespace polycirc::host {
 /// then take its place.
 class ClassCourse : public Course {
  public:
-  /// The first three must outlive it.
-  ClassCourse(const SignalJob& job, const FrameExamples& examples,
-              std::span<const std::uint32_t> windows, const CodeLayer::Shape& last);
+  /// `labels` are of all the examples, and it teaches those `chosen`. The three must outlive it.
+  ClassCourse(const StackExamples& examples, std::span<const std::uint32_t> labels,
+              std::span<const std::uint32_t> chosen, std::size_t classes, bool is_balanced,
+              const CodeLayer::Shape& last);
 
-  [[nodiscard]] std::size_t score_count() const override { return job_.classes.size(); }
+  [[nodiscard]] std::size_t score_count() const override { return classes_; }
   void draw_batch(Random& random) override;
   void write_frames(std::size_t example, Random& random, std::vector<std::uint8_t>& codes) override;
   void reverse(std::size_t example, std::span<const std::int16_t> codes, Random& random,
                const Head& head) override;
 
  private:
-  const SignalJob& job_;
-  const FrameExamples& examples_;
-  std::span<const std::uint32_t> windows_;
+  const StackExamples& examples_;
+  std::span<const std::uint32_t> labels_;
+  std::span<const std::uint32_t> chosen_;
+  std::size_t classes_;
   std::size_t width_;
   std::uint32_t top_code_;
   /// An example is drawn from any one of these, which are the classes if they are to count alike.

@@ -22,7 +22,7 @@ std::vector<std::uint8_t> FastStack::pooled(std::vector<std::uint8_t> codes) con
     const CodeLayer layer = layers_[l].view();
     Patches patches(layer.shape);
     patches.lay_out({&length, 1});
-    std::ranges::copy(codes, &patches.codes[patches.frame_starts[0]]);
+    patches.fill(0, codes);
     patches.sum(weights_[l], vectors_, sums);
     codes.resize(sums.size());
     for (const std::uint32_t start : patches.output_starts) {

@@ -3,6 +3,7 @@
 #include "../draws.hpp"
 #include "frame_changes.hpp"
 #include "support/share_out.hpp"
+#include "text/description.hpp"
 
 namespace polycirc::host {
 namespace {
@@ -87,6 +88,17 @@ void FrameExamples::write_altered(std::uint32_t window, std::span<const std::uin
              codes);
   }
   codes.resize(codes.size() + std::size_t{shape_.tail} * width);
+}
+
+void FrameExamples::write_row(std::uint32_t window, std::span<std::uint8_t> row) const {
+  job_.corpus.write({window}, job_.alterations, row);
+}
+
+StoredModel FrameExamples::model_with(std::vector<ModelSection> stages, const Model& tables) const {
+  const std::vector<std::uint8_t> frames = section_of(frames_.view());
+  stages.insert(stages.begin(), {Frames::tag, frames});
+  const std::vector<EncodedBit> bits = text::encoded_bits(tables);
+  return model_of_recordings(job_, tables_of(tables, bits, stages), tables);
 }
 
 }  // namespace polycirc::host

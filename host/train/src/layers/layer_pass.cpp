@@ -8,21 +8,55 @@
 namespace polycirc::host {
 namespace {
 
+/// What so many patches need stays in a processor's nearest caches. It is even.
+constexpr std::size_t patches_at_once = 64;
+
 std::vector<std::uint32_t> multiples(std::size_t count, std::size_t step) {
   std::vector<std::uint32_t> all(count);
   for (std::size_t i = 0; i < count; ++i) all[i] = static_cast<std::uint32_t>(i * step);
   return all;
 }
 
+void interleave(const std::int16_t* __restrict first, const std::int16_t* __restrict second,
+                std::size_t count, std::int16_t* __restrict pairs) {
+  for (std::size_t k = 0; k < count; ++k) {
+    pairs[2 * k] = first[k];
+    pairs[2 * k + 1] = second[k];
+  }
+}
+
 /// With this limit, a shard's products with byte codes add up within 32 bits in all but freak
 /// cases.
 std::int16_t held_gradient(std::int32_t gradient) {
-  return static_cast<std::int16_t>(std::clamp(gradient, -8191, 8191));
+  return static_cast<std::int16_t>(std::min(std::max(gradient, -8191), 8191));
 }
 
 }  // namespace
 
+void Patches::lay_out_pictures(std::span<std::uint32_t> lengths) {
+  const std::uint32_t outputs = shape_.output_width() * shape_.output_height();
+  std::ranges::fill(lengths, outputs);
+  // Pictures are all alike, and nothing is ever written to their margins.
+  if (starts.size() == lengths.size() * outputs) return;
+  frame_starts.clear();
+  starts.clear();
+  const std::uint32_t margin = shape_.margin;
+  const auto start_of = [&](std::uint32_t picture, std::uint32_t x, std::uint32_t y) {
+    return (picture * shape_.columns() + x) * column_step() + y * shape_.inputs;
+  };
+  const auto pictures = static_cast<std::uint32_t>(lengths.size());
+  for (std::uint32_t p = 0; p < pictures; ++p) {
+    for (std::uint32_t i = 0; i < shape_.width * shape_.height; ++i)
+      frame_starts.push_back(start_of(p, margin + i / shape_.height, margin + i % shape_.height));
+    for (std::uint32_t i = 0, lines = shape_.output_height(); i < outputs; ++i)
+      starts.push_back(start_of(p, i / lines * shape_.stride, i % lines * shape_.stride));
+  }
+  codes.assign(start_of(pictures, 0, 0), 0);
+  output_starts = multiples(starts.size(), shape_.outputs);
+}
+
 void Patches::lay_out(std::span<std::uint32_t> lengths) {
+  if (shape_.is_picture()) return lay_out_pictures(lengths);
   const std::uint32_t zeros = shape_.span - std::min(shape_.span, shape_.window);
   frame_starts.clear();
   starts.clear();
@@ -39,12 +73,28 @@ void Patches::lay_out(std::span<std::uint32_t> lengths) {
   output_starts = multiples(starts.size(), shape_.outputs);
 }
 
+std::size_t Patches::fill(std::size_t first_frame, std::span<const std::uint8_t> frames) {
+  const std::size_t run = shape_.is_picture() ? shape_.height * shape_.inputs : frames.size();
+  for (std::size_t at = 0; at < frames.size(); at += run) {
+    std::ranges::copy(frames.subspan(at, run),
+                      &codes[frame_starts[first_frame + at / shape_.inputs]]);
+  }
+  return first_frame + frames.size() / shape_.inputs;
+}
+
 void Patches::sum(std::span<const std::int16_t> weights, Vectors vectors,
                   std::vector<std::int32_t>& sums) const {
   sums.assign(starts.size() * shape_.outputs, 0);
-  add_products({codes.data(), starts, shape_.patch(), weights.data(), shape_.outputs, sums.data(),
-                output_starts},
-               vectors);
+  const std::size_t depth = shape_.column_codes();
+  for (std::size_t first = 0; first < starts.size(); first += patches_at_once) {
+    const std::size_t count = std::min(patches_at_once, starts.size() - first);
+    for (std::size_t x = 0; x < shape_.patch_columns(); ++x) {
+      add_products({&codes[x * column_step()], std::span(starts).subspan(first, count), depth,
+                    &weights[x * depth * shape_.outputs], shape_.outputs, sums.data(),
+                    std::span(output_starts).subspan(first, count)},
+                   vectors);
+    }
+  }
 }
 
 LayerPass::LayerPass(const LayerWeights& weights, Vectors vectors)
@@ -122,7 +172,7 @@ void LayerPass::reverse_cut(const std::int32_t* gradients, std::span<const std::
   const auto factor = static_cast<std::int32_t>(scale);
   const std::int32_t gain = codes_per_step(weights_.shape);
   const std::uint32_t end = weights_.shape.top_code() << 16;
-  const std::uint32_t end_to_pull_from = pulls_from_top_ ? 1U << 31 : end;
+  const std::uint32_t beyond_end = pulls_from_top_ ? (1U << 31) - end : 0;
   gradients_.resize(sums_.size());
   for (std::size_t row = 0; row < starts.size(); ++row) {
     const std::int32_t* const from = gradients + starts[row];
@@ -132,9 +182,11 @@ void LayerPass::reverse_cut(const std::int32_t* gradients, std::span<const std::
       const auto gradient =
           static_cast<std::int32_t>((std::int64_t{from[c]} * factor + (1 << 23)) >> 24);
       const std::int32_t level = (normalised[c] - offsets_[c]) * gain;
-      const std::uint32_t own_end = gradient > 0 ? end_to_pull_from : end;
-      const bool is_within = static_cast<std::uint32_t>(level) < own_end;
-      to[c] = static_cast<std::int16_t>(held_gradient(gradient) * static_cast<int>(is_within));
+      // Masks, since a branch would keep the loop from being vectorised.
+      const std::uint32_t own_end =
+          end + (beyond_end & static_cast<std::uint32_t>(-gradient >> 31));
+      const int within = -static_cast<int>(static_cast<std::uint32_t>(level) < own_end);
+      to[c] = static_cast<std::int16_t>(held_gradient(gradient) & within);
     }
   }
 }
@@ -173,26 +225,25 @@ void LayerPass::reverse_normalising() {
   }
 }
 
-void LayerPass::gather_for_weights() {
-  const std::size_t width = means.size();
-  const std::size_t patch = weights_.shape.patch();
-  const std::size_t rows = patches.starts.size();
+void LayerPass::gather_for_weights(std::size_t first_row, std::size_t rows) {
+  const CodeLayer::Shape& shape = weights_.shape;
+  const std::size_t width = shape.outputs;
+  const std::size_t size = shape.column_codes();
   const std::size_t depth = rows + rows % 2;
-  by_output_.resize(width * depth);
-  gradients_.resize(width * depth);
-  paired_patches_.resize(depth * patch);
+  by_output_.assign(width * depth, 0);
+  paired_patches_.resize(depth * shape.patch());
+  const std::uint32_t* const starts = &patches.starts[first_row];
+  std::int16_t* to = paired_patches_.data();
   for (std::size_t row = 0; row < rows; row += 2) {
-    const std::int16_t* const first = &patches.codes[patches.starts[row]];
-    const std::int16_t* const second = &patches.codes[patches.starts[std::min(row + 1, rows - 1)]];
-    std::int16_t* const to = &paired_patches_[row * patch];
-    for (std::size_t k = 0; k < patch; ++k) {
-      to[2 * k] = first[k];
-      to[2 * k + 1] = second[k];
+    for (std::size_t x = 0; x < shape.patch_columns(); ++x, to += 2 * size) {
+      const std::int16_t* const column = &patches.codes[x * patches.column_step()];
+      interleave(column + starts[row], column + starts[std::min(row + 1, rows - 1)], size, to);
     }
   }
+  const std::int16_t* const gradients = &gradients_[first_row * width];
   for (std::size_t c = 0; c < width; ++c) {
-    std::int16_t* const to = &by_output_[c * depth];
-    for (std::size_t row = 0; row < depth; ++row) to[row] = gradients_[row * width + c];
+    std::int16_t* const line = &by_output_[c * depth];
+    for (std::size_t row = 0; row < rows; ++row) line[row] = gradients[row * width + c];
   }
 }
 
@@ -201,20 +252,28 @@ void LayerPass::reverse(const std::int32_t* gradients, std::span<const std::uint
   vectorised(vectors_, [&] {
     reverse_cut(gradients, starts, scale);
     reverse_normalising();
-    gather_for_weights();
   });
-  const std::size_t width = means.size();
-  const std::size_t patch = weights_.shape.patch();
-  const std::size_t depth = by_output_.size() / width;
-  weight_gradients.assign(width * patch, 0);
-  add_products({by_output_.data(), multiples(width, depth), depth, paired_patches_.data(), patch,
-                weight_gradients.data(), multiples(width, patch)},
-               vectors_);
-  if (!reaches_inputs) return;
-  input_gradients.assign(patches.codes.size(), 0);
-  add_products({gradients_.data(), patches.output_starts, width, weights_.by_input.data(), patch,
-                input_gradients.data(), patches.starts},
-               vectors_);
+  const CodeLayer::Shape& shape = weights_.shape;
+  const std::size_t width = shape.outputs;
+  const std::size_t size = shape.column_codes();
+  const std::vector<std::uint32_t> weight_starts = multiples(width, shape.patch());
+  weight_gradients.assign(width * shape.patch(), 0);
+  input_gradients.assign(reaches_inputs ? patches.codes.size() : 0, 0);
+  for (std::size_t first = 0; first < patches.starts.size(); first += patches_at_once) {
+    const std::size_t count = std::min(patches_at_once, patches.starts.size() - first);
+    vectorised(vectors_, [&] { gather_for_weights(first, count); });
+    const std::size_t depth = by_output_.size() / width;
+    add_products({by_output_.data(), multiples(width, depth), depth, paired_patches_.data(),
+                  shape.patch(), weight_gradients.data(), weight_starts},
+                 vectors_);
+    for (std::size_t x = 0; x < shape.patch_columns() && reaches_inputs; ++x) {
+      add_products(
+          {gradients_.data(), std::span(patches.output_starts).subspan(first, count), width,
+           &weights_.by_input[x * size * width], size, &input_gradients[x * patches.column_step()],
+           std::span(patches.starts).subspan(first, count)},
+          vectors_);
+    }
+  }
 }
 
 }  // namespace polycirc::host

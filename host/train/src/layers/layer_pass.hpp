@@ -5,13 +5,20 @@
 
 namespace polycirc::host {
 
-/// A layer's inputs for a few examples, end to end. Each has its frames of zeros in front.
+/// A layer's inputs for a few examples, end to end. Each has its frames of zeros in front. A
+/// picture comes a column at a time, within its margin, and each of its pixels counts as a frame.
 class Patches {
  public:
   explicit Patches(const CodeLayer::Shape& shape) : shape_(shape) {}
 
   /// Makes room for examples of so many frames, and replaces each number by that of its outputs.
   void lay_out(std::span<std::uint32_t> lengths);
+  /// Copies in an example's frames, and returns the number of the frame after them.
+  std::size_t fill(std::size_t first_frame, std::span<const std::uint8_t> frames);
+  /// From one of a patch's columns to the next, among the codes.
+  [[nodiscard]] std::uint32_t column_step() const {
+    return (shape_.height + 2 * shape_.margin) * shape_.inputs;
+  }
   /// Each patch's sum for each output. `weights` are as `LayerWeights::by_output`.
   void sum(std::span<const std::int16_t> weights, Vectors vectors,
            std::vector<std::int32_t>& sums) const;
@@ -24,6 +31,8 @@ class Patches {
   std::vector<std::uint32_t> output_starts;
 
  private:
+  void lay_out_pictures(std::span<std::uint32_t> lengths);
+
   CodeLayer::Shape shape_;
 };
 
@@ -72,7 +81,7 @@ class LayerPass {
   void reverse_cut(const std::int32_t* gradients, std::span<const std::uint32_t> starts,
                    std::int64_t scale);
   void reverse_normalising();
-  void gather_for_weights();
+  void gather_for_weights(std::size_t first_row, std::size_t rows);
 
   const LayerWeights& weights_;
   Vectors vectors_;
@@ -85,7 +94,7 @@ class LayerPass {
   std::vector<std::int16_t> gradients_;
   /// For each output, in the same units.
   std::vector<std::int32_t> offsets_;
-  /// The two matrices whose product is `weight_gradients`.
+  /// The two matrices whose product, for some patches, adds to `weight_gradients`.
   std::vector<std::int16_t> by_output_;
   std::vector<std::int16_t> paired_patches_;
 };

@@ -7,6 +7,9 @@
 
 namespace polycirc::host {
 
+/// Whether layers may be tried unasked: the options are not for logic, and do not fix the tables.
+bool leaves_room_for_layers(const TrainOptions& options);
+void note_stack(const StackShape& shape);
 void check_layer_options(const LayerOptions& asked);
 /// For when not even the `least` layers fit.
 [[noreturn]] void refuse_stack(const Footprint& least, const TrainOptions& options);

@@ -57,12 +57,16 @@ void LayerWeights::refresh(bool rounded) {
   const std::int64_t top = gain() * static_cast<std::int64_t>(shape.top_weight());
   const std::int64_t kept = rounded ? -2 * gain() : -1;
   const std::int64_t middle = rounded ? gain() : 0;
-  const std::size_t patch = shape.patch();
+  const std::size_t size = shape.column_codes();
+  const std::int32_t* value = fine.values.data();
   for (std::size_t output = 0; output < shape.outputs; ++output) {
-    for (std::size_t input = 0; input < patch; ++input) {
-      const std::int64_t level = fine.values[output * patch + input] * reciprocal >> 30;
-      by_output[paired(input, output, shape.outputs)] = by_input[paired(output, input, patch)] =
-          static_cast<std::int16_t>(std::clamp((level & kept) + middle, -top, top));
+    for (std::size_t first = 0; first < shape.patch(); first += size) {
+      for (std::size_t input = 0; input < size; ++input) {
+        const std::int64_t level = *value++ * reciprocal >> 30;
+        by_output[paired(first + input, output, shape.outputs)] =
+            by_input[first * shape.outputs + paired(output, input, size)] =
+                static_cast<std::int16_t>(std::clamp((level & kept) + middle, -top, top));
+      }
     }
   }
 }
@@ -71,7 +75,7 @@ std::vector<std::uint8_t> LayerWeights::fields() const {
   std::vector<std::uint8_t> bytes(shape.weight_bytes());
   for (std::uint32_t output = 0; output < shape.outputs; ++output) {
     for (std::uint32_t input = 0; input < shape.patch(); ++input) {
-      const int weight = by_input[paired(output, input, shape.patch())] / gain();
+      const int weight = by_output[paired(input, output, shape.outputs)] / gain();
       const std::size_t bit = shape.bit_of(output, input);
       bytes[bit / 8] |=
           static_cast<std::uint8_t>((weight + static_cast<int>(shape.top_weight())) / 2 << bit % 8);

@@ -50,7 +50,8 @@ class LayerWeights {
   Parameters fine;
   /// For each output: where its first code starts, in deviations from its mean sum.
   Parameters offsets;
-  /// As the right matrix of `Products`: with a column for each output, and for each input.
+  /// As the right matrix of `Products`: with a column for each output, and for each input. The
+  /// second has a matrix for each of a patch's columns in turn.
   std::vector<std::int16_t> by_output;
   std::vector<std::int16_t> by_input;
 };

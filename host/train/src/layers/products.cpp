@@ -27,48 +27,55 @@ void add_plainly(const Products& p) {
   }
 }
 
-/// So many rows share each load from the right matrix.
-constexpr std::size_t tile_rows = 8;
-
-/// Some columns of a few rows. `Lanes::add` adds to each sum the products of two pairs.
-template <class Lanes>
+/// Some columns of a few rows, whose sums stay in registers. `Lanes::add` adds to each sum the
+/// products of two pairs.
+template <class Lanes, std::size_t Rows, std::size_t Across>
 [[gnu::always_inline]] inline void add_tile(const Products& p, std::size_t first_row,
                                             std::size_t column) {
   using Vector = typename Lanes::Vector;
-  const std::size_t rows = std::min(tile_rows, p.left_starts.size() - first_row);
-  std::array<const std::int16_t*, tile_rows> left = {};
-  for (std::size_t r = 0; r < tile_rows; ++r)
+  constexpr std::size_t lanes = sizeof(Vector) / 4;
+  const std::size_t rows = std::min(Rows, p.left_starts.size() - first_row);
+  std::array<const std::int16_t*, Rows> left = {};
+  for (std::size_t r = 0; r < Rows; ++r)
     left[r] = p.left + p.left_starts[first_row + std::min(r, rows - 1)];
-  Vector sums[tile_rows] = {};  // NOLINT(modernize-avoid-c-arrays): std::array drops its alignment
-  for (std::size_t k = 0; k < p.depth; k += 2) {
-    Vector right;
-    std::memcpy(&right, p.right + paired(k, column, p.columns), sizeof right);
-#pragma GCC unroll 8
-    for (std::size_t r = 0; r < tile_rows; ++r) {
+  // NOLINTBEGIN(modernize-avoid-c-arrays): std::array drops a vector's alignment
+  Vector sums[Rows * Across] = {};
+  Vector right[Across];
+  // NOLINTEND(modernize-avoid-c-arrays)
+  const std::int16_t* line = p.right + paired(0, column, p.columns);
+  for (std::size_t k = 0; k < p.depth; k += 2, line += 2 * p.columns) {
+#pragma GCC unroll 2
+    for (std::size_t v = 0; v < Across; ++v)
+      std::memcpy(&right[v], line + 2 * v * lanes, sizeof(Vector));
+#pragma GCC unroll 16
+    for (std::size_t i = 0; i < Rows * Across; ++i) {
       std::uint32_t pair = 0;
-      std::memcpy(&pair, left[r] + k, sizeof pair);
-      Lanes::add(pair, right, sums[r]);
+      std::memcpy(&pair, left[i / Across] + k, sizeof pair);
+      Lanes::add(pair, right[i % Across], sums[i]);
     }
   }
-#pragma GCC unroll 8
-  for (std::size_t r = 0; r < tile_rows; ++r) {
-    if (r >= rows) break;
-    std::int32_t* const to = p.sums + p.sum_starts[first_row + r] + column;
+#pragma GCC unroll 16
+  for (std::size_t i = 0; i < Rows * Across; ++i) {
+    if (i / Across >= rows) break;
+    std::int32_t* const to =
+        p.sums + p.sum_starts[first_row + i / Across] + column + i % Across * lanes;
     Vector before;
     std::memcpy(&before, to, sizeof before);
-    before += sums[r];
+    before += sums[i];
     std::memcpy(to, &before, sizeof before);
   }
 }
 
-/// The columns that are left over from `Wide` take `Narrow`.
-template <class Wide, class Narrow = Wide>
+/// Columns are taken two vectors at a time, then one, and those left over take `Narrow`.
+template <std::size_t Rows, class Wide, class Narrow = Wide>
 [[gnu::always_inline]] inline void add_tiles(const Products& p) {
-  constexpr std::size_t width = sizeof(typename Wide::Vector) / 4;
-  for (std::size_t row = 0; row < p.left_starts.size(); row += tile_rows) {
+  constexpr std::size_t lanes = sizeof(typename Wide::Vector) / 4;
+  for (std::size_t row = 0; row < p.left_starts.size(); row += Rows) {
     std::size_t column = 0;
-    for (; column + width <= p.columns; column += width) add_tile<Wide>(p, row, column);
-    if (column < p.columns) add_tile<Narrow>(p, row, column);
+    for (; column + 2 * lanes <= p.columns; column += 2 * lanes)
+      add_tile<Wide, Rows, 2>(p, row, column);
+    for (; column + lanes <= p.columns; column += lanes) add_tile<Wide, Rows, 1>(p, row, column);
+    if (column < p.columns) add_tile<Narrow, Rows, 1>(p, row, column);
   }
 }
 
@@ -91,11 +98,11 @@ struct Avx512Pairs {
 };
 
 [[gnu::target("avx2"), gnu::flatten]] void add_with_avx2(const Products& p) {
-  add_tiles<Avx2Pairs>(p);
+  add_tiles<4, Avx2Pairs>(p);
 }
 
 [[gnu::target("avx512bw"), gnu::flatten]] void add_with_avx512(const Products& p) {
-  add_tiles<Avx512Pairs, Avx2Pairs>(p);
+  add_tiles<8, Avx512Pairs, Avx2Pairs>(p);
 }
 #elif defined(__aarch64__)
 struct NeonPairs {
@@ -124,7 +131,7 @@ void add_products(const Products& products, [[maybe_unused]] Vectors vectors) {
   if (vectors == Vectors::avx512) return add_with_avx512(products);
   if (vectors == Vectors::avx2) return add_with_avx2(products);
 #elif defined(__aarch64__)
-  if (vectors == Vectors::neon) return add_tiles<NeonPairs>(products);
+  if (vectors == Vectors::neon) return add_tiles<8, NeonPairs>(products);
 #endif
   add_plainly(products);
 }

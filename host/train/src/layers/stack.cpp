@@ -37,11 +37,8 @@ class Shard {
       lengths.at(e) = static_cast<std::uint32_t>(frames_.at(e).size() / frame_codes);
     }
     for (LayerPass& pass : passes) pass.patches.lay_out(lengths);
-    Patches& first = passes.front().patches;
-    for (std::size_t frame = 0; const std::vector<std::uint8_t>& codes : frames_) {
-      std::ranges::copy(codes, &first.codes[first.frame_starts[frame]]);
-      frame += codes.size() / frame_codes;
-    }
+    for (std::size_t frame = 0; const std::vector<std::uint8_t>& codes : frames_)
+      frame = passes.front().patches.fill(frame, codes);
     for (std::size_t l = 0; l + 1 < passes.size(); ++l)
       passes[l].forward(passes[l + 1].patches.codes.data(), passes[l + 1].patches.frame_starts);
     const std::vector<std::uint32_t>& last_starts = passes.back().patches.output_starts;

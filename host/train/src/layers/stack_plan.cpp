@@ -78,23 +78,6 @@ StackShape stack_on(const Frames::Shape& frames, const Framing& framing, std::ui
   return stack;
 }
 
-/// The options' own, or for what they leave open those given.
-NetworkShape tables_like(const TrainOptions& options, unsigned fan_in, std::uint32_t count) {
-  return {
-      .weight_bits = options.weight_bits.value_or(std::min(4U, options.counter_bits.value_or(4))),
-      .fan_in = options.fan_in.value_or(fan_in),
-      .tables_per_class = options.tables.value_or(count)};
-}
-
-Footprint with_fewest_tables(const SignalJob& job, const StackShape& stack) {
-  FittedEncoder encoder = job_for_pool(job, stack, 0).encoder;
-  for (std::uint32_t c = 0; c < stack.pool.channels; ++c)
-    encoder.bits.insert(encoder.bits.end(), 31, {c, FeatureType::u8});
-  NetworkShape tables = tables_like(job.options, 2, 0);
-  tables.tables_per_class = std::min(job.options.tables.value_or(64), 64U);
-  return as_asked(encoder.footprint(job.classes.size()).with(tables), job.options);
-}
-
 }  // namespace
 
 std::vector<FramePace> paces_for(FrameKind kind, std::uint32_t length,
@@ -150,33 +133,9 @@ std::vector<FrameKind> frame_kinds_for(const Corpus& corpus) {
   return {FrameKind::runs, FrameKind::bands};
 }
 
-Job job_for_pool(const SignalJob& job, const StackShape& stack, std::size_t rows) {
-  StageList stages = {frames_stage(stack.frames)};
-  for (std::size_t l = 0; l < stack.layers.size(); ++l)
-    stages.push_back(layer_stage(stack.layers[l], l > 0 ? &stack.layers[l - 1] : nullptr));
-  stages.push_back(pool_stage(stack.pool));
-  Job coded{job.options,
-            job.kernel,
-            {.rows = rows, .features = stack.pool.channels, .classes = job.classes.size()},
-            job.classes,
-            {.features =
-                 std::vector(stack.pool.channels, NamedFeature{{}, {.type = FeatureType::u8}, {}}),
-             .before = {std::move(stages), job.corpus.framing}}};
-  for (std::uint32_t c = 0; c < stack.pool.channels && job.options.checks_ranges(); ++c)
-    coded.encoder.watches.push_back({.position = c});
-  return coded;
-}
-
-NetworkShape plan_pool_tables(const Job& job) {
-  NetworkShape tables;
-  // The classes lie well apart by now, so many small tables do as well as any.
-  for (const unsigned fan_in : {3U, 2U}) {
-    const NetworkShape wanted = tables = tables_like(job.options, fan_in, 128);
-    tables.tables_per_class =
-        fit_tables_per_class(job.encoder.footprint(job.classes.size()).with(wanted), job.options);
-    if (2 * tables.tables_per_class > wanted.tables_per_class) break;
-  }
-  return tables;
+StackJob stack_job(const SignalJob& job) {
+  return {job.options,         job.kernel, job.classes,
+          job.corpus.examples, job.labels, job.corpus.framing};
 }
 
 StackPlan plan_stack(const SignalJob& job, FrameKind kind, const LayerOptions& asked) {
@@ -191,7 +150,7 @@ StackPlan plan_stack(const SignalJob& job, FrameKind kind, const LayerOptions& a
     StackShape stack = stack_on(frames, framing, asked.count.value_or(width > 24 ? 5 : 4), width,
                                 bits, strides.doubled);
     if (stack.layers.size() < asked.count.value_or(1)) return;
-    Footprint footprint = with_fewest_tables(job, stack);
+    Footprint footprint = with_fewest_tables(stack_job(job), stack);
     const double share = strain_of(footprint, options);
     const double worth =
         share > 1 ? -share : width * pace.worth * strides.worth * worth_of_weights(bits);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "../signals/measured.hpp"
-#include "stages/layers.hpp"
+#include "layered_trainer.hpp"
 
 namespace polycirc::host {
 
@@ -28,10 +28,7 @@ double worth_of_weights(std::uint32_t bits);
 /// Those that may suit the examples, with the likeliest first.
 std::vector<FrameKind> frame_kinds_for(const Corpus& corpus);
 
-/// The job of training tables on what such a stack pools, with no bits yet.
-Job job_for_pool(const SignalJob& job, const StackShape& stack, std::size_t rows);
-/// As many as the options ask for and the budget has room for, which may be none.
-NetworkShape plan_pool_tables(const Job& job);
+StackJob stack_job(const SignalJob& job);
 
 struct StackPlan {
   StackShape shape;

@@ -39,6 +39,7 @@ class ImageExamples : public ExampleSource {
       image.assign(original, original + size_);
     }
     if (noise_.blot_pixels > 0 && random.below(2) == 0) blot(random, image);
+    if (noise_.mirrors && random.below(2) == 0) mirror(image);
 
     const std::uint32_t variant = random.below(static_cast<std::uint32_t>(plane_variants_.size()));
     if (std::optional<PlaneEncoder> varied = planes_) {
@@ -68,6 +69,16 @@ class ImageExamples : public ExampleSource {
       std::memcpy(image.data() + y * width + std::max<std::ptrdiff_t>(0, right),
                   original + (y - down) * width + std::max<std::ptrdiff_t>(0, -right),
                   static_cast<std::size_t>(width - std::abs(right)));
+    }
+  }
+
+  void mirror(std::vector<std::uint8_t>& image) const {
+    const std::size_t channels = shape_.channels;
+    const std::size_t line_bytes = shape_.width * channels;
+    for (std::size_t line = 0; line < size_; line += line_bytes) {
+      std::uint8_t* right = &image[line + line_bytes - channels];
+      for (std::uint8_t* left = &image[line]; left < right; left += channels, right -= channels)
+        std::swap_ranges(left, left + channels, right);
     }
   }
 

@@ -102,7 +102,8 @@ void refuse_board(const Budget& board, const Footprint& footprint) {
       throw InputError(
           "the least model of this data needs {} {}, and the engine on {} is given {}. {}.",
           with_commas(cost.needed), cost.resource, board.name, with_commas(cost.available),
-          cost.resource == EngineProgram::clocks_resource
+          footprint.before.lines ? "Give a smaller --shape or smaller layers, or more --clocks"
+          : cost.resource == EngineProgram::clocks_resource
               ? "Raise --clocks, or give a longer --hop or a lower --rate"
               : "Give a shorter --window or smaller layers, or choose a larger board");
     }
@@ -112,7 +113,8 @@ void refuse_board(const Budget& board, const Footprint& footprint) {
   if (footprint.before.framing && footprint.before.framing->is_windowed())
     throw refusal("windows", "Give a shorter --window");
   if (footprint.before.framing) throw refusal("recordings", "Cut them into windows with --window");
-  if (footprint.slide.slides()) throw refusal("pictures", "Make them smaller");
+  if (footprint.slide.slides() || footprint.before.lines)
+    throw refusal("pictures", "Make them smaller");
   throw refusal("rows", "Drop columns with --ignore");
 }
 

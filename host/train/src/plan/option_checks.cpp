@@ -83,6 +83,7 @@ void check_task(const TrainOptions& options) {
   only_for(Task::classify, options.margin.has_value(), "--margin");
   only_for(Task::classify, options.probabilities, "--probabilities");
   only_for(Task::classify, options.shift > 0, "--shift");
+  only_for(Task::classify, options.mirror, "--mirror");
   only_for(Task::classify, options.slides(), "--slide");
   only_for(Task::anomaly, !options.normal.empty() && options.task != Task::detect, "--normal");
   only_for(Task::anomaly, options.false_alarm_rate.has_value(), "--false-alarms");
@@ -137,6 +138,8 @@ void check_options(const DataShape& shape, const TrainOptions& options) {
   check_budget(options);
   if (shape.has_images() && !options.ranges.empty())
     throw InputError("all the pixels of an image share one scale. Leave out --range.");
+  if (options.mirror && !shape.has_images())
+    throw InputError("--mirror is for images. Say what their size is with --shape.");
   check_shift(shape, options.shift);
   check_slide(shape, options);
   check_tables(shape, options);

@@ -121,7 +121,8 @@ Noise choose_noise(const DataShape& shape, bool slides, const TrainOptions& opti
   if (!shape.has_images()) return {.nudges_in_256 = shape.is_lopsided ? 24U : 56U};
   if (shape.is_spectrogram) return {};
   return {.shift_pixels = options.shift,
-          .blot_pixels = std::min(shape.image.width, shape.image.height) / (slides ? 8 : 6)};
+          .blot_pixels = std::min(shape.image.width, shape.image.height) / (slides ? 8 : 6),
+          .mirrors = options.mirror};
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "trials.hpp"
 
+#include <cmath>
+
 #include "../loop/sampler.hpp"
 #include "model/lockstep.hpp"
 #include "support/share_out.hpp"
@@ -60,6 +62,17 @@ Trial try_model(const Model& model, const Examples& held_out) {
         }
       });
   return trial;
+}
+
+bool is_clearly_better(const Trial& one, const Trial& other, const TrainOptions& options,
+                       double least) {
+  const auto rows = static_cast<double>(std::min(one.card.rows(), other.card.rows()));
+  const auto errors_of = [&](const Trial& trial) {
+    return rows * (1 - trial.card.merit(options.balanced.value_or(false)));
+  };
+  const double others = errors_of(other);
+  const double by_chance = options.task == Task::regress ? others / 10 : std::sqrt(others) / 2;
+  return errors_of(one) < others - std::max(by_chance, least);
 }
 
 std::vector<Trial> sum_trials(std::size_t count, std::size_t parts, unsigned threads,

@@ -20,6 +20,10 @@ struct Trial {
 };
 
 Trial try_model(const Model& model, const Examples& held_out);
+/// Whether one is ahead of the other by more than chance would put it, and by over `least` errors.
+/// If one was scored on more rows, its errors count in proportion.
+bool is_clearly_better(const Trial& one, const Trial& other, const TrainOptions& options,
+                       double least = 0);
 
 /// Runs so many trials side by side, and sums each run of `parts` of them. `trial` takes its number
 /// and the threads that it may use. Its notes and warnings are dropped.

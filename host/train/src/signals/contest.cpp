@@ -1,7 +1,5 @@
 #include "contest.hpp"
 
-#include <cmath>
-
 #include "corpus.hpp"
 #include "support/error.hpp"
 
@@ -49,10 +47,7 @@ double Contest::errors(const Trial& result) const {
 }
 
 bool Contest::is_clearly_better(const Trial& one, const Trial& other, double least) const {
-  const auto rows = static_cast<double>(std::min(one.card.rows(), other.card.rows()));
-  const double others = rows * (1 - merit(other));
-  const double by_chance = job_.options.task == Task::regress ? others / 10 : std::sqrt(others) / 2;
-  return rows * (1 - merit(one)) < others - std::max(by_chance, least);
+  return host::is_clearly_better(one, other, job_.options, least);
 }
 
 }  // namespace polycirc::host

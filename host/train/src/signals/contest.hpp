@@ -52,8 +52,6 @@ class Contest {
   [[nodiscard]] double merit(const Trial& result) const;
   /// What that falls short of 1, in rows.
   [[nodiscard]] double errors(const Trial& result) const;
-  /// Whether one is ahead of the other by more than chance would put it, and by over `least`
-  /// errors. If one was scored on more rows, its errors count in proportion.
   [[nodiscard]] bool is_clearly_better(const Trial& one, const Trial& other,
                                        double least = 0) const;
 

@@ -267,16 +267,6 @@ Training train_blend(SignalJob& job, FeatureKind asked) {
                                          : train_on_measures(job, contest, choice.blend);
 }
 
-bool has_layers(const SignalOptions& signal) {
-  if (signal.features == FeatureKind::layers) return true;
-  if (signal.layers.any() && signal.features != FeatureKind::automatic) {
-    throw InputError(
-        "--layers, --layer-width and --layer-bits cannot go with --features {}. Leave that out.",
-        word_for(signal.features));
-  }
-  return signal.layers.any();
-}
-
 /// The row of a class's middle window, since a recording's first moments are seldom typical.
 std::vector<std::uint8_t> specimen_of(const SignalJob& job, std::uint32_t label) {
   std::ptrdiff_t skipped = std::ranges::count(job.labels, label) / 2;
@@ -308,6 +298,16 @@ FeatureKind parse_feature_kind(std::string_view word) {
   return static_cast<FeatureKind>(found - kind_words.begin());
 }
 
+bool asks_for_layers(FeatureKind features, const LayerOptions& layers) {
+  if (features == FeatureKind::layers) return true;
+  if (layers.any() && features != FeatureKind::automatic) {
+    throw InputError(
+        "--layers, --layer-width and --layer-bits cannot go with --features {}. Leave that out.",
+        word_for(features));
+  }
+  return layers.any();
+}
+
 void describe_sensor(Training& training, const Sensor& sensor, const RecordingLayout& layout) {
   training.model = with_vectors(*training.model, sensor.vectors);
   if (const std::optional<double> unit = layout.clock_unit)
@@ -317,7 +317,8 @@ void describe_sensor(Training& training, const Sensor& sensor, const RecordingLa
 Training train(Recordings recordings, const SignalOptions& signal, const TrainOptions& asked,
                Kernel kernel) {
   TrainOptions options = aimed_at_engine(asked, recordings.values_per_second());
-  options.wide = asked.wide || has_layers(signal) || options.engine() != nullptr;
+  options.wide =
+      asked.wide || asks_for_layers(signal.features, signal.layers) || options.engine() != nullptr;
   if (options.shape)
     throw InputError("--shape is for images, and these are recordings. Leave it out.");
   if (options.task == Task::anomaly) keep_normal(recordings, options.normal);
@@ -347,7 +348,8 @@ Training train(Recordings recordings, const SignalOptions& signal, const TrainOp
                  .classes = job.classes.size(),
                  .is_spectrogram = true},
                 options);
-  Training training = has_layers(signal) ? train_with_layers(job, signal.layers)
+  Training training = asks_for_layers(signal.features, signal.layers)
+                          ? train_with_layers(job, signal.layers)
                       : options.slides() ? train_sliding(job, signal.features)
                                          : train_blend(job, signal.features);
   training.examples = job.labels.size();
