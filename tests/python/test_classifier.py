@@ -175,6 +175,18 @@ def test_sliding_tables_on_colour_are_the_command_lines():
     assert '"slide":2' in cli("info", "m", "--json").replace(" ", "")
 
 
+def test_layers_over_pictures_are_the_command_lines():
+    X, y = (part[:300] for part in read(TRAIN))
+    PolycircClassifier(layers=2, layer_width=8, epochs=4, shape=(8, 8), mirror=True).fit(X, y).save(
+        "ours"
+    )
+    X.assign(label=y).to_csv("d", index=False)
+    flags = ("--layers", 2, "--layer-width", 8, "--epochs", 4, "--shape", "8x8", "--mirror")
+    cli("train", "d", *flags, "-o", "m")
+    assert Path("ours").read_bytes() == Path("m").read_bytes()
+    assert "layer 2" in cli("info", "m")
+
+
 def test_ctrl_c_stops_training():
     X, y = read(TRAIN)
     threading.Timer(0.5, _thread.interrupt_main).start()

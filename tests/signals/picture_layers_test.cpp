@@ -286,7 +286,7 @@ TEST_CASE_METHOD(WithStrokes,
   CHECK(trained.number("test_accuracy") > 0.92);
   CHECK(trained.number("flash_bytes") <= 6144);
   CHECK(trained.number("ram_bytes") <= 2048);
-  CHECK_THAT(read("r.html"), Contains("233.png") && Contains("data:image/png;base64,"));
+  CHECK_THAT(read("r.html"), Contains("233.png") && Contains("data:image/png,%89%50%4E%47"));
   REQUIRE(train(flags + Command{"--threads", "3", "-o", "three"}).status == 0);
   CHECK(read("one") == read("three"));
   CHECK_THAT(run(cli({"eval", "one", "test", "--stress"})).output,
@@ -299,6 +299,8 @@ TEST_CASE_METHOD(WithStrokes, "what layers cannot do with pictures is refused wi
   const auto refusal = [&](const Command& flags) {
     return train(flags + Command{"-o", "m"}).errors;
   };
+  // The tables above layers are wide, so there may be fewer than classes.
+  CHECK(train({"--layers", "1", "--tables", "1", "--epochs", "1", "-o", "few"}).status == 0);
   CHECK_THAT(refusal({"--features", "spectrum"}), Contains("auto, raw or layers"));
   CHECK_THAT(refusal({"--layers", "2", "--shape", "3x3"}), Contains("Give another --shape"));
   CHECK_THAT(refusal({"--layers", "2", "--flash", "1K"}),

@@ -166,8 +166,7 @@ Trained train_on_rows(const TrainArguments& arguments, TrainOptions options) {
       (options.layout == nullptr || options.layout->image_shape() == ImageShape{})) {
     throw InputError(
         "--features and --layers are for recordings and images. If {} is a log of samples, add "
-        "--window, and "
-        "if it is images, --shape.",
+        "--window, and if it is images, --shape.",
         request.path);
   }
   if (data.labels) warn_if_log(data);

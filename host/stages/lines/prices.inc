@@ -1,10 +1,10 @@
 #pragma once
 #include "stages/bill.hpp"
-POLYCIRC_PRICE_IN_C(lines, {300, 360, 400}, {60, 80, 90}, {100, 120, 120})
-POLYCIRC_PRICE_IN_C(line, {0, 0, 0}, {0, 0, 0}, {30, 40, 40})
-POLYCIRC_PRICE_IN_C(line_byte, {0, 0, 0}, {0, 0, 0}, {8, 13, 12})
-POLYCIRC_PRICE_IN_C(state_byte, {0, 0, 0}, {0, 0, 0}, {8, 10, 8})
-POLYCIRC_PRICE_IN_C(picture_kernel, {500, 600, 700}, {90, 110, 120}, {0, 0, 0})
-POLYCIRC_PRICE_IN_C(picture_step, {60, 64, 70}, {0, 0, 0}, {90, 120, 120})
-POLYCIRC_PRICE_IN_C(picture_column, {0, 0, 0}, {0, 0, 0}, {24, 34, 28})
-POLYCIRC_PRICE_IN_C(picture_patch, {0, 0, 0}, {0, 0, 0}, {30, 40, 40})
+POLYCIRC_PRICE_IN_C(lines, {309.953, 423.35, 430.194}, {70.049, 78.41, 54.913}, {213.511, 957.318, 923.682})
+POLYCIRC_PRICE_IN_C(line, {0, 0, 0}, {0, 0, 0}, {0, 0, 0})
+POLYCIRC_PRICE_IN_C(line_byte, {0, 0, 0}, {0, 0, 0}, {1.964, 0, 0})
+POLYCIRC_PRICE_IN_C(state_byte, {0, 0, 0}, {0, 0, 0}, {7.665, 12.418, 7.815})
+POLYCIRC_PRICE_IN_C(picture_kernel, {309.953, 423.35, 430.194}, {70.049, 78.41, 54.913}, {0, 0, 0})
+POLYCIRC_PRICE_IN_C(picture_step, {93.915, 97.183, 101.052}, {8.751, 8.688, 3.785}, {0, 0, 1.694})
+POLYCIRC_PRICE_IN_C(picture_column, {0, 0, 0}, {0, 0, 0}, {19.134, 9.256, 9.288})
+POLYCIRC_PRICE_IN_C(picture_patch, {0, 0, 0}, {0, 0, 0}, {0, 0, 0})

@@ -134,7 +134,8 @@ class DetectorTrainer {
     for (std::uint32_t k = 0; k < kinds; ++k) {
       const std::span weights =
           std::span(stack.head).subspan(std::size_t{k} * (width + 1), width + 1);
-      const std::int32_t whole_per_code = code_range / static_cast<std::int32_t>(top);
+      const std::int32_t whole_per_code =
+          layer_recipe(plan_.layers.back()).code_range / static_cast<std::int32_t>(top);
       const double per_code = whole_per_code / 256.0;
       double bias = weights.back();
       for (const double weight : weights.first(width)) bias += weight * per_code * top / 2;

@@ -36,7 +36,7 @@ class EventCourse::Loss {
   Loss(const DetectorPlan& plan, std::uint32_t kind, std::span<const std::int16_t> codes,
        std::span<const std::uint8_t> is_kept, const Head& head)
       : width_(plan.layers.back().outputs),
-        per_code_(code_range / plan.layers.back().top_code()),
+        per_code_(layer_recipe(plan.layers.back()).code_range / plan.layers.back().top_code()),
         smoothing_(plan.timing.smoothing),
         stride_(plan.stride()),
         codes_(codes),

@@ -16,6 +16,7 @@ ClassCourse::ClassCourse(const StackExamples& examples, std::span<const std::uin
       classes_(classes),
       width_(last.outputs),
       top_code_(last.top_code()),
+      recipe_(layer_recipe(last)),
       urns_(is_balanced ? classes : 1) {
   for (const std::uint32_t example : chosen)
     urns_[is_balanced ? labels[example] : 0].push_back(example);
@@ -36,15 +37,15 @@ void ClassCourse::reverse(std::size_t example, std::span<const std::int16_t> cod
   const auto [weights, by_weight, by_code] = head;
   const std::uint32_t label = labels_[batch_.at(example)];
   const auto length = static_cast<std::int64_t>(codes.size() / width_);
-  // In 256ths of a deviation. A tenth are dropped, so that no one is relied on.
+  // In 256ths of a deviation.
   std::vector<std::int64_t> means(width_ + 1);
   std::vector<bool> is_kept(width_);
   for (std::size_t at = 0; at < codes.size(); at += width_) {
     for (std::size_t c = 0; c < width_; ++c) means[c] += codes[at + c];
   }
   for (std::size_t c = 0; c < width_; ++c) {
-    is_kept[c] = random.below(10) > 0;
-    means[c] = is_kept[c] ? means[c] * code_range / (top_code_ * length) : 0;
+    is_kept[c] = !recipe_.drops_codes || random.below(10) > 0;
+    means[c] = is_kept[c] ? means[c] * recipe_.code_range / (top_code_ * length) : 0;
   }
   means.back() = 256;
 
@@ -72,8 +73,10 @@ void ClassCourse::reverse(std::size_t example, std::span<const std::int16_t> cod
   }
   constexpr unsigned dropped_bits =
       ProbabilityHead::fraction_bits + Parameters::fraction_bits - LayerPass::gradient_bits;
-  for (std::size_t c = 0; c < width_; ++c)
-    by_code[c] = is_kept[c] ? static_cast<std::int32_t>(by_mean[c] / (length << dropped_bits)) : 0;
+  for (std::size_t c = 0; c < width_; ++c) {
+    const std::int64_t share = by_mean[c] * recipe_.gradient_gain / (length << dropped_bits);
+    by_code[c] = is_kept[c] ? static_cast<std::int32_t>(share) : 0;
+  }
   for (std::size_t at = width_; at < codes.size(); at += width_)
     std::copy_n(by_code.begin(), width_, &by_code[at]);
 }

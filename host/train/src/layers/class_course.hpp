@@ -27,6 +27,7 @@ class ClassCourse : public Course {
   std::size_t classes_;
   std::size_t width_;
   std::uint32_t top_code_;
+  LayerRecipe recipe_;
   /// An example is drawn from any one of these, which are the classes if they are to count alike.
   std::vector<std::vector<std::uint32_t>> urns_;
   std::array<std::uint32_t, batch_examples> batch_ = {};

@@ -215,12 +215,17 @@ void LayerPass::reverse_normalising() {
     shares[c] = static_cast<std::int32_t>(
         std::min<std::int64_t>(std::int64_t{256} * typical_deviation / deviations[c], 512));
   }
+  constexpr std::int32_t half = 1 << 11;
+  const std::int32_t carried = layer_recipe(weights_.shape).carries_remainders ? 2 * half - 1 : 0;
+  std::vector<std::int32_t> remainders(width, half);
   for (const std::uint32_t start : patches.output_starts) {
     std::int16_t* const gradients = &gradients_[start];
     const std::int16_t* const normalised = &normalised_[start];
     for (std::size_t c = 0; c < width; ++c) {
       const std::int32_t rest = 16 * gradients[c] - levels[c] - (normalised[c] * slopes[c] >> 8);
-      gradients[c] = held_gradient((rest * shares[c] + (1 << 11)) >> 12);
+      const std::int32_t fine = rest * shares[c] + remainders[c];
+      remainders[c] = (fine & carried) | (half & ~carried);
+      gradients[c] = held_gradient(fine >> 12);
     }
   }
 }

@@ -2,6 +2,7 @@
 
 #include "parameters.hpp"
 #include "products.hpp"
+#include "recipe.hpp"
 
 namespace polycirc::host {
 
@@ -35,13 +36,6 @@ class Patches {
 
   CodeLayer::Shape shape_;
 };
-
-/// The codes of a layer in training cover so many 256ths of a deviation of their sums.
-inline constexpr std::int32_t code_range = 576;
-/// What one of those 256ths adds to a code, in 16 bits of fraction.
-constexpr std::int32_t codes_per_step(const CodeLayer::Shape& shape) {
-  return (static_cast<std::int32_t>(shape.top_code() << 16) + code_range - 1) / code_range;
-}
 
 /// One layer's share of a step of training, for one shard of a batch. Each output's sums are
 /// normalised over the shard, as in Ioffe and Szegedy's batch normalisation, and then cut.

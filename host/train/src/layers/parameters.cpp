@@ -16,12 +16,11 @@ Parameters::Parameters(std::size_t count, std::int32_t reach, Random& random)
 }
 
 void Parameters::descend(std::span<const std::span<const std::int32_t>> gradients,
-                         std::int32_t rate, bool decays) {
+                         std::int32_t rate, std::int64_t decay) {
   // The first steps have fewer to average.
   const auto known_bits = static_cast<unsigned>(std::bit_width(steps_++));
   const unsigned mean_bits = std::min(known_bits, 3U);
   const unsigned size_bits = std::min(known_bits, 7U);
-  const std::int64_t decay = decays ? rate / 32 : 0;
   for (std::size_t i = 0; i < values.size(); ++i) {
     std::int64_t gradient = 0;
     for (const std::span<const std::int32_t> shard : gradients)

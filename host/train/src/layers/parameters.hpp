@@ -20,9 +20,10 @@ class Parameters {
   /// They start anywhere within `reach` of zero.
   Parameters(std::size_t count, std::int32_t reach, Random& random);
 
-  /// `gradients` are those of a batch's shards, and `rate` is in the units of the values.
+  /// `gradients` are those of a batch's shards, and `rate` is in the units of the values. Each
+  /// also shrinks by `decay` over `one` of itself.
   void descend(std::span<const std::span<const std::int32_t>> gradients, std::int32_t rate,
-               bool decays);
+               std::int64_t decay);
 
   std::vector<std::int32_t> values;
 

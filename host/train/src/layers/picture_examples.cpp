@@ -32,9 +32,26 @@ void PictureExamples::write_altered(std::uint32_t example,
         {.right = within(job_.options.shift),
          .down = within(job_.options.shift),
          .is_mirrored = job_.options.mirror && random.below(2) == 0,
-         .gain_percent = 100 + slight(30),
-         .contrast_percent = 100 + slight(30)},
+         .gain_percent = 100 + slight(20),
+         .contrast_percent = 100 + slight(20)},
         codes);
+  if (hides_parts_ && random.below(10) < 7) hide_part(random, codes);
+}
+
+/// A rectangle of up to seven tenths of each side takes the colour of one pixel.
+void PictureExamples::hide_part(Random& random, std::span<std::uint8_t> codes) const {
+  const std::uint32_t width = 1 + random.below(lines_.width * 7 / 10);
+  const std::uint32_t height = 1 + random.below(lines_.height * 7 / 10);
+  const std::uint32_t left = random.below(lines_.width - width + 1);
+  const std::uint32_t top = random.below(lines_.height - height + 1);
+  const std::size_t channels = lines_.channels;
+  const std::size_t source = random.below(lines_.width * lines_.height) * channels;
+  for (std::size_t x = left; x < left + width; ++x) {
+    for (std::size_t y = top; y < top + height; ++y) {
+      for (std::size_t c = 0; c < channels; ++c)
+        codes[(x * lines_.height + y) * channels + c] = codes[source + c];
+    }
+  }
 }
 
 void PictureExamples::write_row(std::uint32_t example, std::span<std::uint8_t> row) const {

@@ -57,7 +57,7 @@ PictureLayers::PictureLayers(const Job& job, const Dataset& data, const TrainOpt
       labels_(classes_of_rows(data, job.classes, wide)),
       stack_job_{options_, job.kernel, job.classes, data, labels_},
       shape_(std::move(shape)),
-      examples_(job, data, shape_.lines.value()),
+      examples_(job, data, shape_.lines.value(), can_learn_by_heart(shape_, data.rows)),
       trainer_(stack_job_, shape_, examples_, [this](std::size_t pictures) {
         return plan_picture_run(options_, shape_, pictures);
       }) {

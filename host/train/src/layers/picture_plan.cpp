@@ -146,8 +146,7 @@ class PicturePlanner {
 
 std::string obstacle_to_lines(ImageShape image) {
   if (image == ImageShape{})
-    return "layers are for images and recordings. Say what the images' size is with --shape, or "
-           "for a "
+    return "layers are for images and recordings. Give the images' size with --shape, or for a "
            "log of samples, add --window.";
   const auto [least, most] = std::minmax(image.width, image.height);
   if (least >= least_side && most <= most_side && image.channels <= PictureLines::max_channels)
@@ -168,11 +167,15 @@ StackPlan plan_picture_stack(const StackJob& job, const PictureLines& lines,
   }
 }
 
+bool can_learn_by_heart(const StackShape& stack, std::size_t pictures) {
+  return 2 * weights_of(stack) > pictures;
+}
+
 std::uint64_t plan_picture_run(const TrainOptions& options, const StackShape& stack,
                                std::size_t pictures) {
   if (options.epochs) return std::uint64_t{*options.epochs} * pictures;
-  constexpr std::uint64_t most_products = 18'000'000'000'000;
-  return std::min<std::uint64_t>(std::clamp<std::size_t>(100 * pictures, 50'000, 3'000'000),
+  constexpr std::uint64_t most_products = 30'000'000'000'000;
+  return std::min<std::uint64_t>(std::clamp<std::size_t>(100 * pictures, 50'000, 5'000'000),
                                  most_products / products_of(stack));
 }
 

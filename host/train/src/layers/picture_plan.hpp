@@ -11,6 +11,9 @@ std::string obstacle_to_lines(ImageShape image);
 StackPlan plan_picture_stack(const StackJob& job, const PictureLines& lines,
                              const LayerOptions& asked);
 
+/// Whether they have weights enough to remember so many pictures, in place of learning from them.
+bool can_learn_by_heart(const StackShape& stack, std::size_t pictures);
+
 /// The altered pictures that they are to meet.
 std::uint64_t plan_picture_run(const TrainOptions& options, const StackShape& stack,
                                std::size_t pictures);

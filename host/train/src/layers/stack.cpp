@@ -59,7 +59,7 @@ class Shard {
     for (std::size_t l = passes.size() - 1; l-- > 0;) {
       const LayerPass& next = passes[l + 1];
       const std::int64_t codes_per_deviation =
-          (std::int64_t{run_.layers[l].top_code()} << 32) / code_range;
+          (std::int64_t{run_.layers[l].top_code()} << 32) / layer_recipe(run_.layers[l]).code_range;
       passes[l].reverse(next.input_gradients.data(), next.patches.frame_starts,
                         codes_per_deviation / next.typical_deviation, l > 0);
     }
@@ -89,6 +89,7 @@ std::int32_t rate_at(std::uint64_t step, std::uint64_t steps) {
 TrainedLayer finished(const LayerWeights& weights, const LayerPass& pass) {
   TrainedLayer layer{weights.shape, {}, weights.fields()};
   const std::int64_t top = layer.shape.top_code();
+  const std::int64_t code_range = layer_recipe(layer.shape).code_range;
   const auto scale_for = [&](std::int64_t deviation, unsigned bits) {
     return (((256 * top * weights.gain() << bits) * 2 / (code_range * deviation)) + 1) / 2;
   };
@@ -138,6 +139,7 @@ class StackTrainer {
  private:
   /// Fixes each layer's normalising at its mean over some batches.
   void settle() {
+    are_weights_frozen_ = recipe_.freezes_weights;
     constexpr std::int64_t batches = 32;
     using Sums = std::vector<std::vector<std::int64_t>>;
     Sums means(network_.layers.size());
@@ -180,16 +182,17 @@ class StackTrainer {
     const auto step = [&](Parameters& parameters, bool decays, const auto& gradients_of) {
       std::array<std::span<const std::int32_t>, shard_count> gradients;
       std::ranges::transform(shards_, gradients.begin(), gradients_of);
-      parameters.descend(gradients, rate, decays);
+      parameters.descend(gradients, rate, decays ? rate / recipe_.decay_parts : 0);
     };
     step(network_.head, true, [](const Shard& shard) { return std::span(shard.head_gradients); });
     team_.run([&](unsigned index) {
       for (std::size_t l = index; l < network_.layers.size(); l += team_.size()) {
         LayerWeights& layer = network_.layers[l];
-        step(layer.fine, true,
-             [l](const Shard& shard) { return std::span(shard.passes[l].weight_gradients); });
         step(layer.offsets, false,
              [l](const Shard& shard) { return std::span(shard.passes[l].offset_gradients); });
+        if (are_weights_frozen_) continue;
+        step(layer.fine, true,
+             [l](const Shard& shard) { return std::span(shard.passes[l].weight_gradients); });
         layer.refresh(rounded);
       }
     });
@@ -197,6 +200,8 @@ class StackTrainer {
 
   const StackRun& run_;
   Course& course_;
+  LayerRecipe recipe_ = layer_recipe(run_.layers.front());
+  bool are_weights_frozen_ = false;
   Random random_;
   Network network_;
   Team team_;

@@ -26,7 +26,8 @@ class Course {
   static constexpr std::size_t batch_examples = shard_count * shard_examples;
 
   /// The head has, for each of its scores, a weight for each of the last layer's codes and then a
-  /// bias. A code counts as its share of the `code_range`, and a score is in octaves of odds.
+  /// bias. A code counts as its share of `LayerRecipe::code_range`, and a score is in octaves of
+  /// odds.
   struct Head {
     std::span<const std::int32_t> weights;
     /// The loss adds to the first, and writes the second, which is by each code's normalised sum.

@@ -48,7 +48,8 @@ void check_tables(const DataShape& shape, const TrainOptions& options) {
   if (const std::string_view obstacle = obstacle_to(asked, shape.classes, options);
       !obstacle.empty())
     throw InputError("{}", obstacle);
-  if (!options.may_be_wide() && options.tables && *options.tables < shape.classes) {
+  const bool has_layers = asks_for_layers(options.image_features, options.image_layers);
+  if (!options.may_be_wide() && !has_layers && options.tables && *options.tables < shape.classes) {
     throw InputError("--tables {} is too few: each of the {} needs one. Raise it to at least {}.",
                      *options.tables, counted(shape.classes, "class"), shape.classes);
   }
