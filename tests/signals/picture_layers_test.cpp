@@ -238,7 +238,10 @@ TEST_CASE("the C takes a camera's lines in every format, and gives the host's bi
   if (seed != 2) return;
   folder.add({{"page.c", "#include \"classifier.h\"\n" +
                              fenced_blocks(folder.read("classifier.md"), "c").at(1)}});
-  folder.run(as_c + strict + Command{"-fsyntax-only", "page.c"});
+  const std::string manual = fenced_blocks(host::read_file(project_file("docs/cameras.md")), "c")[0];
+  folder.add({{"manual.c", "const unsigned char *next_camera_line(void);\nint look(void);\n" +
+      replaced(replaced(manual, "scene", "classifier"), "SCENE", "CLASSIFIER")}});
+  folder.run(as_c + strict + Command{"-fsyntax-only", "page.c", "manual.c"});
   folder.run(for_avr + strict + Command{"-c", "classifier.c", "classifier_camera.c"});
   check_as_old_avr_cpp(folder);
 }
