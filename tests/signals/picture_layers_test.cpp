@@ -238,9 +238,11 @@ TEST_CASE("the C takes a camera's lines in every format, and gives the host's bi
   if (seed != 2) return;
   folder.add({{"page.c", "#include \"classifier.h\"\n" +
                              fenced_blocks(folder.read("classifier.md"), "c").at(1)}});
-  const std::string manual = fenced_blocks(host::read_file(project_file("docs/cameras.md")), "c")[0];
-  folder.add({{"manual.c", "const unsigned char *next_camera_line(void);\nint look(void);\n" +
-      replaced(replaced(manual, "scene", "classifier"), "SCENE", "CLASSIFIER")}});
+  const std::string manual =
+      fenced_blocks(host::read_file(project_file("docs/cameras.md")), "c")[0];
+  folder.add(host::export_c(*layered_model(random_picture_stack(seed), seed), {.name = "scene"}));
+  folder.add(
+      {{"manual.c", "const unsigned char *next_camera_line(void);\nint look(void);\n" + manual}});
   folder.run(as_c + strict + Command{"-fsyntax-only", "page.c", "manual.c"});
   folder.run(for_avr + strict + Command{"-c", "classifier.c", "classifier_camera.c"});
   check_as_old_avr_cpp(folder);
@@ -303,7 +305,9 @@ TEST_CASE_METHOD(WithStrokes, "what layers cannot do with pictures is refused wi
     return train(flags + Command{"-o", "m"}).errors;
   };
   // The tables above layers are wide, so there may be fewer than classes.
-  CHECK(train({"--layers", "1", "--tables", "1", "--epochs", "1", "-o", "few"}).status == 0);
+  CHECK(train({"--layers", "1", "--tables", "2", "--classes", "flat,upright,round", "--epochs", "1",
+               "-o", "few"})
+            .status == 0);
   CHECK_THAT(refusal({"--features", "spectrum"}), Contains("auto, raw or layers"));
   CHECK_THAT(refusal({"--layers", "2", "--shape", "3x3"}), Contains("Give another --shape"));
   CHECK_THAT(refusal({"--layers", "2", "--flash", "1K"}),
@@ -312,6 +316,31 @@ TEST_CASE_METHOD(WithStrokes, "what layers cannot do with pictures is refused wi
   add({{"rows.csv", "x,label\n1,a\n2,b\n"}});
   CHECK_THAT(attempt(cli({"train", "rows.csv", "--mirror", "-o", "m"})).errors,
              Contains("--shape"));
+}
+
+TEST_CASE("a budget keeps layers only where they beat tables", "[slow]") {
+  // A stroke anywhere suits layers, and one pixel in a fixed place suits tables.
+  const auto [pictures, is_stroke, verdict] = GENERATE(table<int, bool, std::string>(
+      {{600, true, "chose layers"}, {600, false, "chose tables"}, {20'000, true, "nowhere near"}}));
+  Random random(1);
+  std::string rows;
+  for (int picture = 0; picture < pictures; ++picture) {
+    Numbers pixels(100);
+    for (std::uint32_t& value : pixels) value = random.below(150);
+    const std::size_t label = random.below(2);
+    const std::size_t x = random.below(7);
+    const std::size_t start = x + std::size_t{10} * random.below(7);
+    for (std::size_t i = 0; i < 4 && is_stroke; ++i) pixels[start + i * (1 + 9 * label)] = 240;
+    if (!is_stroke) pixels[44] = label == 0 ? 0 : 149;
+    rows += fmt::format("{},{}\n", fmt::join(pixels, ","), label);
+  }
+  const Sandbox sandbox;
+  sandbox.add({{"rows.csv", rows}});
+  const Outcome trained = sandbox.run(
+      cli({"train", "rows.csv", "--shape", "10x10", "--flash", "6K", "--ram", "1500",
+           "--instructions", "150000", "--epochs", pictures > 600 ? "2" : "50", "-o", "m"}));
+  CHECK_THAT(trained.errors, Contains(verdict));
+  CHECK(StoredModel::load(sandbox.file("m"))->takes_lines() == is_stroke);
 }
 
 TEST_CASE("a picture is moved, mirrored and lit as its change says") {

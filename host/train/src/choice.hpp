@@ -25,13 +25,17 @@ struct Choice {
   Candidate candidate;
   /// If there was a search.
   std::vector<TradeOff> trade_offs = {};
+  /// The search stopped after its first round, since no shape reached the merit that was asked.
+  bool is_outclassed = false;
 };
 
 /// Finds the most accurate shape within the options' limits, on the rows that `splits` hold out.
 /// If there is none, it refuses with the least limits that would do.
-Choice search_within_budget(const Job& job, const Dataset& data, std::span<const Split> splits);
+Choice search_within_budget(const Job& job, const Dataset& data, std::span<const Split> splits,
+                            std::optional<double> least_merit = {});
 /// That, or with no limits the options' own.
-Choice choose_shape(const Job& job, const Dataset& data, std::span<const Split> splits);
+Choice choose_shape(const Job& job, const Dataset& data, std::span<const Split> splits,
+                    std::optional<double> least_merit = {});
 /// Trains on all of `data`. An anomaly model's threshold comes from what `splits` hold out.
 Training train_as_chosen(const Job& job, Dataset data, const Choice& choice,
                          std::span<const Split> splits);

@@ -170,9 +170,10 @@ std::vector<std::string> plan_classes(const Dataset& data, const TrainOptions& o
   return classes.empty() ? fit_classes(data) : classes_after(std::move(classes), data);
 }
 
-Choice choose_shape(const Job& job, const Dataset& data, std::span<const Split> splits) {
+Choice choose_shape(const Job& job, const Dataset& data, std::span<const Split> splits,
+                    std::optional<double> least_merit) {
   const TrainOptions& options = job.options;
-  Choice choice = options.searches() ? search_within_budget(job, data, splits)
+  Choice choice = options.searches() ? search_within_budget(job, data, splits, least_merit)
                                      : Choice{plan_candidate(job, data)};
   check_size(Footprint(0, static_cast<std::uint32_t>(job.classes.size()), {})
                  .with(choice.candidate.network));
@@ -252,8 +253,9 @@ Training train(Dataset data, const TrainOptions& asked, Kernel kernel) {
     if (needs_layers) return layers->finish();
     const std::vector<Split> splits = plan_splits(data, options);
     FittedRanges ranges = fit_feature_ranges(job, data, splits);
-    const Choice choice = choose_shape(job, data, splits);
-    if (layers && layers->beat(choice.candidate)) return layers->finish();
+    const Choice choice =
+        choose_shape(job, data, splits, layers ? layers->merit_to_rival() : std::nullopt);
+    if (layers && layers->beat(choice)) return layers->finish();
     layers.reset();
     return train_tables(job, std::move(data), choice, splits, std::move(ranges));
   }();

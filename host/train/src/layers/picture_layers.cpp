@@ -73,9 +73,20 @@ PictureLayers::PictureLayers(const Job& job, const Dataset& data, const TrainOpt
   trial_ = trainer_.score(*kept_->training.model, held_out);
 }
 
-bool PictureLayers::beat(const Candidate& tables) const {
-  const Trial rival =
-      run_trials(job_, data_, tables, telling_splits(stack_job_, splits_), 1, "validating tables");
+std::optional<double> PictureLayers::merit_to_rival() const {
+  if (!kept_) return std::nullopt;
+  // A short run of tables makes more errors than a whole one would.
+  constexpr double allowance = 1.4;
+  return 1 - allowance * (1 - trial_.value().card.merit(options_.balanced.value_or(false)));
+}
+
+bool PictureLayers::beat(const Choice& tables) const {
+  if (tables.is_outclassed) {
+    note("Short runs of tables came nowhere near the layers, so validation chose layers.");
+    return true;
+  }
+  const Trial rival = run_trials(job_, data_, tables.candidate, telling_splits(stack_job_, splits_),
+                                 1, "validating tables");
   const bool wins = is_clearly_better(trial_.value(), rival, options_);
   const bool is_balanced = options_.balanced.value_or(false);
   note(fmt::format("Validation gave layers {} and tables {}, and chose {}.",

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "../choice.hpp"
 #include "picture_examples.hpp"
 #include "picture_plan.hpp"
 
@@ -13,8 +14,11 @@ class PictureLayers {
 
   PictureLayers(const Job& job, const Dataset& data, const TrainOptions& wide, StackShape shape);
 
+  /// Where pictures are plentiful, a search among tables is slow. It need not go on if its first
+  /// round falls short of this.
+  [[nodiscard]] std::optional<double> merit_to_rival() const;
   /// Whether they did clearly better than such tables do, on the same pictures.
-  [[nodiscard]] bool beat(const Candidate& tables) const;
+  [[nodiscard]] bool beat(const Choice& tables) const;
   /// With its heads.
   Training finish();
 

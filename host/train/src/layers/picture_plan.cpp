@@ -174,7 +174,7 @@ bool can_learn_by_heart(const StackShape& stack, std::size_t pictures) {
 std::uint64_t plan_picture_run(const TrainOptions& options, const StackShape& stack,
                                std::size_t pictures) {
   if (options.epochs) return std::uint64_t{*options.epochs} * pictures;
-  constexpr std::uint64_t most_products = 30'000'000'000'000;
+  constexpr std::uint64_t most_products = 22'000'000'000'000;
   return std::min<std::uint64_t>(std::clamp<std::size_t>(100 * pictures, 50'000, 5'000'000),
                                  most_products / products_of(stack));
 }

@@ -97,7 +97,8 @@ double promise_of(const Candidate& candidate) {
 
 }  // namespace
 
-Choice search_within_budget(const Job& job, const Dataset& data, std::span<const Split> splits) {
+Choice search_within_budget(const Job& job, const Dataset& data, std::span<const Split> splits,
+                            std::optional<double> least_merit) {
   const Field field(job, data);
   if (job.options.task == Task::anomaly)
     return {std::ranges::max(field.candidates(), {}, [&](const Candidate& each) {
@@ -114,11 +115,13 @@ Choice search_within_budget(const Job& job, const Dataset& data, std::span<const
 
   // Successive halving: many short runs, and then fewer and longer ones.
   Rounds rounds(job, data, splits);
+  std::optional<double> first_merit;
   const auto keep_best = [&](std::size_t kept, unsigned haste, std::size_t wanted_rows) {
     if (entrants.size() <= kept) return;
     std::vector<Candidate> candidates(entrants.size());
     std::ranges::transform(entrants, candidates.begin(), &Contender::candidate);
     const Rounds::Results results = rounds.run(candidates, haste, wanted_rows);
+    first_merit = first_merit.value_or(std::ranges::max(results.merits));
     // The less a round can tell them apart, the more their promise counts.
     for (std::size_t i = 0; i < entrants.size(); ++i)
       entrants[i].merit +=
@@ -127,9 +130,11 @@ Choice search_within_budget(const Job& job, const Dataset& data, std::span<const
     std::ranges::stable_sort(entrants, std::greater(), &Contender::merit);
     entrants.resize(kept);
   };
-  keep_best(6, 8, 1500);
-  keep_best(3, 4, 3000);
-  keep_best(1, 2, 3000);
+  for (const auto [kept, haste, rows] : {std::array{6U, 8U, 1500U}, {3, 4, 3000}, {1, 2, 3000}}) {
+    keep_best(kept, haste, rows);
+    if (least_merit && first_merit && first_merit < least_merit)
+      return {.candidate = entrants.front().candidate, .is_outclassed = true};
+  }
 
   // The winner beside its neighbours.
   const Candidate winner = entrants.front().candidate;
