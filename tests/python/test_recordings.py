@@ -80,7 +80,7 @@ def test_cases_of_the_wrong_shape_are_refused():
     ):
         with pytest.raises(ValueError, match=message):
             model.predict(wrong)
-    with pytest.raises(ValueError, match="features, layers, rate, hop, vectors and turn"):
+    with pytest.raises(ValueError, match="rate, hop, vectors and turn"):
         PolycircClassifier(hop=8).fit(X[:, 0], y)
 
 
