@@ -37,7 +37,7 @@ for format in verilog c; do
   build/dev/bin/polycirc circuit emit $format "$work/table.blif" --parameters p --learner \
     --name classifier -o "$work/circuit" >/dev/null
 done
-build/dev/bin/polycirc train examples/data/watch-train.csv --window 8 --rows 40 --epochs 0 --tables 6 \
+build/dev/bin/polycirc train examples/data/watch-train.csv --window 8 --epochs 0 --tables 6 \
   --features raw -o "$work/m" >/dev/null 2>&1
 build/dev/bin/polycirc emit verilog "$work/m" --engine -o "$work/engine" >/dev/null
 verilator_include=$(verilator --getenv VERILATOR_ROOT)/include

@@ -143,7 +143,7 @@ void print_results(const Model& model, const EventCard& card,
     print_columns(errors, 3);
   }
   if (stressed.empty()) return;
-  print_line("\nThe same recordings, changed:\n");
+  print_line("\nThe same data, changed:\n");
   print_columns(stress_cells(stressed), 1);
 }
 
