@@ -321,7 +321,8 @@ host::Recordings to_marked(const py::list& cases, const GivenMarks& marks, doubl
     const auto length = static_cast<double>(recordings.length_of(r));
     for (const auto& [label, start, end, is_clip] :
          r < marks.size() ? marks[r] : GivenMarks::value_type()) {
-      if (!(start >= 0 && start <= end && start * rate_hz <= length)) {
+      const bool is_within = start >= 0 && start <= end && start * rate_hz <= length;
+      if (!is_within) {
         throw host::InputError(
             "y[{}] has an event from {:g} to {:g} s, and {} lasts {:g} s. Give each event's start "
             "and end, in seconds.",
@@ -346,17 +347,18 @@ host::Recordings to_heard(const Model& model, const py::list& cases, const Given
 }
 
 py::dict to_dict(const host::EventCard& card) {
-  using namespace py::literals;
   const host::EventTally& tally = card.tally;
   py::list curve;
   for (const std::uint32_t score : card.curve())
-    curve.append(py::dict("score"_a = score, "detection_rate"_a = tally.detection_rate(score),
-                          "false_alarms_per_hour"_a = tally.false_alarms_per_hour(score)));
-  return py::dict("events"_a = tally.events, "found"_a = card.found(),
-                  "detection_rate"_a = tally.detection_rate(card.threshold),
-                  "false_alarms"_a = card.false_alarms(), "hours"_a = tally.hours,
-                  "false_alarms_per_hour"_a = tally.false_alarms_per_hour(card.threshold),
-                  "median_latency_seconds"_a = card.median_latency_seconds(), "curve"_a = curve);
+    curve.append(py::dict(py::arg("score") = score,
+                          py::arg("detection_rate") = tally.detection_rate(score),
+                          py::arg("false_alarms_per_hour") = tally.false_alarms_per_hour(score)));
+  return py::dict(py::arg("events") = tally.events, py::arg("found") = card.found(),
+                  py::arg("detection_rate") = tally.detection_rate(card.threshold),
+                  py::arg("false_alarms") = card.false_alarms(), py::arg("hours") = tally.hours,
+                  py::arg("false_alarms_per_hour") = tally.false_alarms_per_hour(card.threshold),
+                  py::arg("median_latency_seconds") = card.median_latency_seconds(),
+                  py::arg("curve") = curve);
 }
 
 /// Returns the model and its bounds, and its validation.

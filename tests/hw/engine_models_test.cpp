@@ -62,7 +62,7 @@ std::vector<StoredModel> models_with_heads() {
                       .fan_in = 3,
                       .head = head});
     std::vector<EncodedBit> bits;
-    for (int i = -4; i <= 4; ++i)
+    for (std::int64_t i = -4; i <= 4; ++i)
       bits.push_back({0, FeatureType::i32, Comparison::greater, i * i * i * 500});
     const std::string_view tag = head == RandomHead::decision ? "DECI"
                                  : head == RandomHead::alarm  ? "ALRM"

@@ -127,7 +127,7 @@ TEST_CASE("the engine loads only a whole and sound image, and never hides a lost
   flood.push_back({Tag::status});
   const engine::Words replies = simulated.exchange(flood);
   CHECK(replies.back().value == (engine::loaded | engine::overrun));
-  REQUIRE((replies.size() > 2 * small.queued_values() && replies.size() < 100));
+  REQUIRE((replies.size() > std::size_t{2} * small.queued_values() && replies.size() < 100));
   for (std::size_t i = 0; i < replies.size() / 2; ++i) CHECK(replies[2 * i].value == i);
   CHECK_FALSE(answers_one());
   CHECK((simulated.status_after({{Tag::last_value}}) == engine::loaded && answers_one()));

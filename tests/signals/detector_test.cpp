@@ -200,8 +200,9 @@ TEST_CASE("points of two kinds, 0.3 s apart, are each reported once with a stead
       const bool is_up = random.below(2) == 0;
       points.emplace_back(at, is_up ? "up" : "down");
       track += fmt::format("{0}\t{0}\t{1}\n", at / 200.0, points.back().second);
-      for (int i = -12; i <= 12; ++i)
-        values[static_cast<std::size_t>(at + i)] += (is_up ? 5 : -5) * std::exp(-i * i / 20.0);
+      for (int t = at - 12; t <= at + 12; ++t)
+        values[static_cast<std::size_t>(t)] +=
+            (is_up ? 5 : -5) * std::exp(-(t - at) * (t - at) / 20.0);
     }
     const std::string log =
         "volts\n" + lines_from(static_cast<int>(values.size()), [&](int i) {

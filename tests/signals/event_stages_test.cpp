@@ -159,7 +159,7 @@ TEST_CASE("each point of the curve is what a model with that threshold reports")
 TEST_CASE("a report counts from an event's start until a while after its end, and only once") {
   const StoredModel model =
       host::with_event_threshold(*random_detector(detectors_to_test().back()), 100);
-  const host::Recording recording{std::vector<double>(3 * 9000), "", "a.csv"};
+  const host::Recording recording{std::vector<double>(std::size_t{3} * 9000), "", "a.csv"};
   const std::vector<host::LabelledEvent> events = {
       {0, {100, 150}}, {0, {300, 300}}, {0, {500, 550}}, {1, {700, 750}}, {0, {900, 950}}};
   host::EventJudge judge(*model, recording, events, 1);

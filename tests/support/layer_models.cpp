@@ -89,9 +89,9 @@ host::StoredModel random_detector(const DetectorRecipe& recipe) {
       {EventHead::tag,
        kept.emplace_back(host::section_of(EventHead{
            {.smoothing = recipe.smoothing, .floor = 20, .shift = recipe.smoothing / 3}, pauses}))});
-  std::vector<EncodedBit> bits;
-  for (std::uint32_t i = 0; i < 48; ++i)
-    bits.push_back({i % 8, FeatureType::u8, Comparison::greater, i / 8 * 2 + 1});
+  std::vector<EncodedBit> bits(48);
+  for (std::uint32_t i = 0; i < bits.size(); ++i)
+    bits[i] = {i % 8, FeatureType::u8, Comparison::greater, i / 8 * 2 + 1};
   return model_reading(bits, 8, {.framing = {.channels = recipe.frames.channels}, .weight_bits = 3},
                        {}, stages);
 }

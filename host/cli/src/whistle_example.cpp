@@ -30,7 +30,8 @@ class Room {
       // Two parabolas are near enough a sine, in thousandths.
       const int in_half = phase % (rate / 2);
       const int wave = in_half * (rate / 2 - in_half) / (rate / 2) * (phase < rate / 2 ? 1 : -1);
-      values_.at(static_cast<std::size_t>(first + i)) +=
+      const int at = first + i;
+      values_.at(static_cast<std::size_t>(at)) +=
           wave * strength / 1000 * std::min({i, length - i, 400}) / 400;
     }
   }

@@ -48,9 +48,9 @@ class MeasureProgram {
 
   engine::Address cosines_for(std::uint32_t coefficient) {
     const std::uint32_t angle = coefficient << (shape_.frame_bits - shape_.band_bits - 2);
-    std::vector<std::int32_t> cosines;
+    std::vector<std::int32_t> cosines(shape_.bands());
     for (std::uint32_t band = 0; band < shape_.bands(); ++band)
-      cosines.push_back(shape_.cosine(angle * (2 * band + 1)));
+      cosines[band] = shape_.cosine(angle * (2 * band + 1));
     if (!cosines_.contains(coefficient)) cosines_[coefficient] = p_.constants(cosines);
     return cosines_[coefficient];
   }

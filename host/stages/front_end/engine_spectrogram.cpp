@@ -118,7 +118,8 @@ class SpectrogramProgram {
 
       std::vector<std::int32_t> table;
       for (std::uint32_t k = 1; k < half / 2; ++k)
-        table.insert(table.end(), {shape_.sines[k * groups], shape_.cosine(k * groups)});
+        table.insert(table.end(),
+                     {shape_.sines[std::size_t{k} * groups], shape_.cosine(k * groups)});
       Register angle(p_, p_.constants(table));
       Register up(p_, frame_ + 4);
       Register down(p_, frame_ + odd - 4);

@@ -25,7 +25,7 @@ struct Training {
 };
 
 /// Fits an encoder and trains a table network. The result depends only on the data and the options.
-Training train(Dataset data, const TrainOptions& options, Kernel kernel = Kernel::best());
+Training train(Dataset data, const TrainOptions& asked, Kernel kernel = Kernel::best());
 
 struct SignalOptions {
   /// Without one, each recording is an example.

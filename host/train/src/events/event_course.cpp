@@ -36,7 +36,8 @@ class EventCourse::Loss {
   Loss(const DetectorPlan& plan, std::uint32_t kind, std::span<const std::int16_t> codes,
        std::span<const std::uint8_t> is_kept, const Head& head)
       : width_(plan.layers.back().outputs),
-        per_code_(layer_recipe(plan.layers.back()).code_range / plan.layers.back().top_code()),
+        per_code_(layer_recipe(plan.layers.back()).code_range /
+                  std::int64_t{plan.layers.back().top_code()}),
         smoothing_(plan.timing.smoothing),
         stride_(plan.stride()),
         codes_(codes),
@@ -48,7 +49,7 @@ class EventCourse::Loss {
     for (std::size_t t = 0; t + 1 < totals_.size(); ++t) {
       std::int64_t sum = 0;
       for (std::size_t c = 0; c < width_; ++c)
-        sum += std::int64_t{weights_[c]} * (codes[t * width_ + c] * is_kept[c]);
+        sum += std::int64_t{weights_[c]} * codes[t * width_ + c] * is_kept[c];
       totals_[t + 1] =
           totals_[t] + ((sum * per_code_ + weights_[width_] * octave) >> Parameters::fraction_bits);
     }

@@ -74,7 +74,8 @@ void Patches::lay_out(std::span<std::uint32_t> lengths) {
 }
 
 std::size_t Patches::fill(std::size_t first_frame, std::span<const std::uint8_t> frames) {
-  const std::size_t run = shape_.is_picture() ? shape_.height * shape_.inputs : frames.size();
+  const std::size_t run =
+      shape_.is_picture() ? std::size_t{shape_.height} * shape_.inputs : frames.size();
   for (std::size_t at = 0; at < frames.size(); at += run) {
     std::ranges::copy(frames.subspan(at, run),
                       &codes[frame_starts[first_frame + at / shape_.inputs]]);
