@@ -199,7 +199,7 @@ TEST_CASE("an image of every kind of model answers streams as the host does") {
   CHECK(events > 50);
 }
 
-TEST_CASE("an image keeps to its bound on clocks, which a plan has without the weights") {
+TEST_CASE("an image keeps to its bound on clocks, which a plan has without the weights", "[slow]") {
   for (std::size_t index = 0; const StoredModel& model : engine_models(21)) {
     CAPTURE(index++);
     const host::EngineProgram program = host::engine_program(*model);

@@ -35,9 +35,11 @@ std::vector<std::uint8_t> random_layer(CodeLayer::Shape shape, std::uint32_t top
       static_cast<std::uint32_t>(std::sqrt(shape.patch()) * top_input * shape.top_weight() / 2);
   shape.fraction_bits = 9 + static_cast<std::uint32_t>(std::bit_width(spread)) - shape.code_bits;
   std::vector<CodeLayer::Cut> cuts(shape.outputs);
-  for (CodeLayer::Cut& cut : cuts)
-    cut = CodeLayer::Cut::of(-static_cast<int>(random.below(spread)),
-                             static_cast<int>(300 + random.below(724)));
+  for (CodeLayer::Cut& cut : cuts) {
+    // Compilers work out arguments in different orders.
+    const auto scale = static_cast<int>(300 + random.below(724));
+    cut = CodeLayer::Cut::of(-static_cast<int>(random.below(spread)), scale);
+  }
   return host::section_of(CodeLayer{shape, cuts, weights});
 }
 

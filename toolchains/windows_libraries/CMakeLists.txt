@@ -34,8 +34,10 @@ add_library(exif STATIC ${exif_sources})
 target_include_directories(exif PRIVATE "${exif}" "${PROJECT_BINARY_DIR}/exif")
 
 file(WRITE "${PROJECT_BINARY_DIR}/stb.c"
-  "#include <stb/stb_image.h>\n#include <stb/stb_image_resize.h>\n")
+  "#include <stb/stb_image.h>\n#include <stb/stb_image_resize.h>\n"
+  "#include <stb/stb_image_write.h>\n")
 add_library(stb STATIC "${PROJECT_BINARY_DIR}/stb.c")
-target_compile_definitions(stb PRIVATE STB_IMAGE_IMPLEMENTATION STB_IMAGE_RESIZE_IMPLEMENTATION)
+target_compile_definitions(stb PRIVATE STB_IMAGE_IMPLEMENTATION STB_IMAGE_RESIZE_IMPLEMENTATION
+  STB_IMAGE_WRITE_IMPLEMENTATION)
 target_include_directories(stb PRIVATE "${CMAKE_INSTALL_PREFIX}/include")
 install(TARGETS exif stb)
