@@ -22,10 +22,11 @@ def idx_files(folder: str) -> tuple[Path, Path]:
 def main(program: str, cifar: str, fashion: str, mnist: str, *chosen: str) -> None:
     photos = Path(cifar, "train"), Path(cifar, "test")
     moved = "--shift 2 --mirror"
+    brief = f"{moved} --features layers --epochs 50"
     runs = {
         "cifar": (*photos, f"--flash 64K --ram 16K --instructions 10000000 {moved}"),
-        "cifar-32k": (*photos, f"--flash 32K --ram 8K --instructions 4000000 {moved}"),
-        "cifar-16k": (*photos, f"--flash 16K --ram 6K --instructions 2000000 {moved}"),
+        "cifar-32k": (*photos, f"--flash 32K --ram 8K --instructions 3000000 {brief}"),
+        "cifar-16k": (*photos, f"--flash 16K --ram 4K --instructions 1000000 {brief}"),
         "fashion": (*idx_files(fashion), "--flash 32K --ram 8K --mirror"),
         "mnist": (*idx_files(mnist), "--flash 12K --ram 4K --shift 1"),
     }
