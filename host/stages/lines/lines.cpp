@@ -7,6 +7,14 @@
 namespace polycirc::host {
 namespace {
 
+/// The most codes that pass from one of the stages to the next, in bytes.
+std::uint64_t widest_line(const Intake& intake) {
+  std::uint64_t widest = 0;
+  for (const StagePointer& each : intake.stages)
+    widest = std::max<std::uint64_t>(widest, each->origin.stage.output_bytes);
+  return widest;
+}
+
 class LinesStage : public ProcessorStage {
  public:
   explicit LinesStage(const Origin& from)
@@ -22,9 +30,6 @@ class LinesStage : public ProcessorStage {
   }
 
   void write_c(CSource& source) const override {
-    std::uint32_t widest = 0;
-    for (const StagePointer& each : source.footprint.before.stages)
-      widest = std::max(widest, each->origin.stage.output_bytes);
     source.values.flag("steps")
         .flag("colour", lines_.is_colour())
         .flag("camera", takes_camera(source.model))
@@ -32,24 +37,21 @@ class LinesStage : public ProcessorStage {
         .set("CAMERA_BYTES", 5 * lines_.line_bytes() + 20)
         .set("FRAME_WIDTH", std::max(lines_.width, 160U))
         .set("FRAME_HEIGHT", std::max(lines_.height, 120U));
-    const text::Templates own = source.scope().set("CODE_WORDS", parts_of(widest, 4));
+    const text::Templates own =
+        source.scope().set("CODE_WORDS", parts_of(widest_line(source.footprint.before), 4));
     for (const char* const helper : {"opaque.c", "slide.c", "clear.c"}) source.add_helper(helper);
     source.values.add("STREAM_MEMBERS", own.fill("members.h"));
     source.values.add("FEEDING", own.fill("feeding.c"));
   }
 
   void bill_c(const Footprint& n, const CodeForm& /*form*/, Bill& bill) const override {
-    std::uint64_t widest = 0;
     std::uint64_t state = 0;
-    for (const StagePointer& each : n.before.stages) {
-      widest = std::max<std::uint64_t>(widest, each->origin.stage.output_bytes);
-      state += each->origin.stage.state_bytes;
-    }
+    for (const StagePointer& each : n.before.stages) state += each->origin.stage.state_bytes;
     bill.add(piece::lines);
     bill.add(piece::line, 0, lines_.height);
     bill.add(piece::line_byte, 0, std::uint64_t{lines_.height} * lines_.line_bytes());
     bill.add(piece::state_byte, 0, state);
-    bill_memory(widest + 7, 0, bill);
+    bill_memory(widest_line(n.before) + 7, 0, bill);
   }
 
   /// A pixel's codes start at a multiple of 8 bytes, as a layer wants them.
