@@ -62,6 +62,15 @@ TEST_CASE_METHOD(WithMarks,
   CHECK((values_of(log.all[0]) == expected));
 }
 
+TEST_CASE_METHOD(WithMarks, "a long log's time goes on after its clock has wrapped") {
+  const Recordings log = load_log(
+      "time_ms,x,label\n" + lines_from(40'000, [](int i) {
+        return fmt::format("{},{},hit", 10 * (i + (i < 36'000 ? 0 : 500)) % 65'536, i * i % 101);
+      }));
+  REQUIRE(log.all.size() == 2);
+  CHECK(log.all[1].start_seconds == 365);
+}
+
 TEST_CASE_METHOD(WithMarks, "streamed sound has the values of sound that is read whole") {
   std::string samples;
   for (int i = 0; i < 18'000; ++i)

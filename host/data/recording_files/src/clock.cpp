@@ -82,6 +82,12 @@ std::optional<Clock> Clock::in(const Column& column, bool holds_dates, bool firs
   return clock;
 }
 
+void Clock::set_time(std::size_t row, double time) {
+  if (std::isnan(times_[row])) return;
+  const double rounds = std::round(time - times_[row]);
+  for (double& each : times_) each += rounds;
+}
+
 void Clock::unwrap(double longest_step, const ClockHints& hints) {
   std::vector<std::size_t> falls;
   double low = HUGE_VAL;

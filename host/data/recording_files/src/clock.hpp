@@ -70,6 +70,8 @@ class Clock {
   [[nodiscard]] const std::string& name() const { return name_; }
   /// In its own unit, as if it never wrapped round. It is NaN for a row that has none.
   [[nodiscard]] double time(std::size_t row) const { return times_[row]; }
+  /// Adds to all the times the rounds that give this row that one.
+  void set_time(std::size_t row, double time);
   [[nodiscard]] const Arrivals& arrivals() const { return arrivals_.value(); }
   /// The number of rows at which it moves on.
   [[nodiscard]] std::size_t ticks() const { return ticks_; }

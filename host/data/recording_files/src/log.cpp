@@ -75,7 +75,8 @@ class LogReader {
     if (plan_.group) groups_.add(record[*plan_.group]);
   }
 
-  RecordingFile finish() && {
+  /// `latest` is that of the part before, if there is one, and it becomes this part's.
+  RecordingFile finish(std::optional<TimeAtLine>& latest) && {
     for (LogColumn& column : columns_) numbers_.take_unit_off(column.values, lines_, false);
     if (has_targets()) targets_.set_unit(rows_.unit_of(*plan_.label));
     numbers_.take_unit_off(targets_, lines_, false);
@@ -86,6 +87,7 @@ class LogReader {
     const auto close = static_cast<std::size_t>(std::ranges::count(blanks_, 0));
     usual_blanks_ = spaced > 1 && close <= 1 + spaced / 10 ? 1 : 0;
     choose_channels();
+    if (clock_) go_on_from(latest);
     cut();
     find_rates();
     return std::move(log_);
@@ -182,6 +184,16 @@ class LogReader {
           "one with --keep.",
           log_.source);
     }
+  }
+
+  /// These rows alone do not show how often the clock has wrapped before them.
+  void go_on_from(std::optional<TimeAtLine>& latest) {
+    const auto shared = std::ranges::find(lines_, latest ? latest->line : 0);
+    if (latest && shared != lines_.end())
+      clock_->set_time(static_cast<std::size_t>(shared - lines_.begin()), latest->time);
+    std::size_t last = lines_.size() - 1;
+    while (std::isnan(clock_->time(last))) --last;
+    latest = {lines_[last], clock_->time(last)};
   }
 
   /// Time is better than a count, and a fine clock than a coarse one.
@@ -355,17 +367,17 @@ OpenLog::OpenLog(InputStream& in, std::span<const Record> first, RecordingReques
       plan_(rows_, source_, request_, preamble_, is_labelled_by_path) {}
 
 RecordingFile OpenLog::read(std::span<const Record> rows, bool is_first,
-                            const RecordingFile* start) const {
+                            const RecordingFile* start) {
   LogReader reader(rows_, plan_, source_, request_, preamble_, is_first, start);
   for (const Record& record : rows) reader.add_row(record);
-  return std::move(reader).finish();
+  return std::move(reader).finish(latest_);
 }
 
 RecordingFile OpenLog::read_all() {
   LogReader reader(rows_, plan_, source_, request_, preamble_, /*is_first=*/true);
   for (const Record& record : first_rows()) reader.add_row(record);
   for (Record record; rows_.next(record);) reader.add_row(record);
-  return std::move(reader).finish();
+  return std::move(reader).finish(latest_);
 }
 
 RecordingFile read_log(InputStream& in, const RecordingRequest& request, bool is_labelled_by_path) {

@@ -6,6 +6,12 @@
 
 namespace polycirc::host {
 
+/// What a log's clock said at a line, as if it had never wrapped round.
+struct TimeAtLine {
+  std::uint64_t line = 0;
+  double time = 0;
+};
+
 /// A log whose columns are known, and whose rows can be read all at once or some at a time.
 class OpenLog : NonCopyable {
  public:
@@ -18,9 +24,10 @@ class OpenLog : NonCopyable {
   [[nodiscard]] const DataRows& later_rows() const { return rows_; }
 
   /// Makes recordings of some rows, whose samples it counts from the first of them. With a `start`,
-  /// they have that part's channels and clock.
+  /// they have that part's channels and clock. Time goes on from the part before, whose last row
+  /// must be among these.
   [[nodiscard]] RecordingFile read(std::span<const Record> rows, bool is_first,
-                                   const RecordingFile* start = nullptr) const;
+                                   const RecordingFile* start = nullptr);
   RecordingFile read_all();
 
  private:
@@ -29,6 +36,7 @@ class OpenLog : NonCopyable {
   RecordingRequest request_;
   DataRows rows_;
   LogPlan plan_;
+  std::optional<TimeAtLine> latest_;
 };
 
 /// Reads a log of any length in bounded memory. Unless it is short, its values are streamed from a
