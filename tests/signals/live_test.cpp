@@ -110,6 +110,11 @@ TEST_CASE_METHOD(WithTrickle, "a log that trickles in gives the recordings of it
       {"jumps in time",
        log_of("time_ms,x\n",
               [](int i, int x) { return format("{},{}", 10 * i + i / 130 * 5000, x); })},
+      {"a jump long after the clock has wrapped",
+       log_of("time_ms,x\n",
+              [](int i, int x) {
+                return format("{},{}", (64'800 + 10 * i + i / 380 * 5000) % 65'536, x);
+              })},
       {"stamps that are late, and catch up",
        log_of(
            "time_ms,x\n",
@@ -234,21 +239,51 @@ TEST_CASE("predict answers a board's windows as they come, and shows the scores 
   CHECK_THAT(screen.shown(), Contains("was disconnected"));
 }
 
-TEST_CASE("a model of whole recordings answers at the blank line after a take") {
-  const Sandbox sandbox;
-  const auto take = [](int period) {
-    return lines_from(30, [&](int i) { return fmt::format("{},{}", i % 2, i % period); }) + "\n";
-  };
-  sandbox.add({{"takes/fast.csv", "x,y\n" + lines_from(8, [&](int) { return take(3); })},
-               {"takes/slow.csv", "x,y\n" + lines_from(8, [&](int) { return take(11); })}});
-  sandbox.run(cli({"train", "takes", "--features", "filters", "--tables", "10", "-o", "m"}));
+/// A model of whole takes, which have 30 samples.
+struct WithTakes {
+  WithTakes() {
+    const auto takes = [](int period) {
+      return "x,y\n" + lines_from(8, [&](int) { return samples(30, period) + "\n"; });
+    };
+    sandbox.add({{"takes/fast.csv", takes(3)}, {"takes/slow.csv", takes(11)}});
+    sandbox.run(cli({"train", "takes", "--features", "filters", "--tables", "10", "-o", "m"}));
+  }
+
+  static std::string samples(int count, int period) {
+    return lines_from(count, [&](int i) { return fmt::format("{},{}", i % 2, i % period); });
+  }
+
+  Sandbox sandbox;
+};
+
+TEST_CASE_METHOD(WithTakes, "a model of whole recordings answers at the blank line after a take") {
   Running live(sandbox, {"predict", "m", "-"});
-  live.send("x,y\n" + take(11));
+  live.send("x,y\n" + samples(30, 11) + "\n");
   CHECK(live.comes_to_print("slow\t0\t30\tstandard input\n"));
-  live.send(take(3));
+  live.send(samples(30, 3) + "\n");
   CHECK(live.comes_to_print("slow\t0\t30\tstandard input\nfast\t30\t60\tstandard input\n"));
   live.press_ctrl_c();
   CHECK(live.finish().status == 128 + SIGINT);
+}
+
+TEST_CASE_METHOD(WithTakes, "a model of whole recordings slides over a board that ends no take") {
+  const std::string log = "x,y\n" + samples(88, 11) + samples(62, 3);
+  sandbox.add({{"saved.csv", log}, {"one.csv", "x,y\n" + samples(30, 3)}});
+  const Command predict = {"predict", "m", "--scores"};
+  const std::string saved = sandbox.run(cli(predict + Command{"saved.csv", "--hop", "8"})).output;
+  CHECK((saved.starts_with("slow\t0\t30\t") && std::ranges::count(saved, '\n') == 16));
+  // A window has the scores that it would have as a take.
+  const std::string alone = sandbox.run(cli(predict + Command{"one.csv"})).output;
+  CHECK_THAT(saved, Contains(replaced(alone, "\t0\t30\tone.csv", "\t88\t118\tsaved.csv")));
+
+  Terminal board;
+  Running live(sandbox, predict + Command{"--from", board.path()});
+  board.print(log);
+  CHECK(live.comes_to_print(as_from(board.path(), saved)));
+  live.press_ctrl_c();
+  CHECK_THAT(live.finish().errors, Contains("each answer is for 30 samples, as with --hop 8"));
+  CHECK_THAT(sandbox.attempt(cli(predict + Command{"saved.csv", "--window", "31"})).errors,
+             Contains("Leave out --window"));
 }
 
 TEST_CASE("predict hears a microphone as it does the same sound in a file") {
@@ -265,6 +300,15 @@ TEST_CASE("predict hears a microphone as it does the same sound in a file") {
   const Command microphone = with_microphone(sandbox, heard);
   CHECK(sandbox.run(microphone + cli(predict + Command{"--from", "mic"})).output ==
         as_from("mic", saved));
+  CHECK_THAT(sandbox.attempt(cli({"train", "sounds", "--tables", "10", "-o", "m"})).errors,
+             Contains("only one example. Cut them up with --window"));
+  sandbox.add({{"clips/low/1.wav", wav_file(tone(400, 0.1))},
+               {"clips/low/2.wav", wav_file(tone(400, 0.2))},
+               {"clips/high/1.wav", wav_file(tone(400, 1.1))},
+               {"clips/high/2.wav", wav_file(tone(400, 1.2))}});
+  sandbox.run(cli({"train", "clips", "--features", "filters", "--tables", "10", "-o", "m"}));
+  CHECK(sandbox.run(microphone + cli(predict + Command{"--from", "mic"})).output ==
+        as_from("mic", sandbox.run(cli(predict + Command{"saved.wav", "--hop", "100"})).output));
   CHECK_THAT(sandbox.attempt(microphone + cli({"predict", "m", "--from", "mic:other"})).errors,
              Contains("cannot open the microphone 'other'") && !Contains("ALSA lib"));
   CHECK_THAT(sandbox.attempt(cli({"predict", "m", "--from", "mic", "--on", "verilator"})).errors,

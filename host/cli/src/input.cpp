@@ -45,7 +45,7 @@ StoredModel load_model(const std::string& path, const InputOptions& options) {
 RecordingRequest request_for(const Model& model, const InputOptions& options, const DataUse& use) {
   RecordingRequest request = options.recording_request(use);
   request.layout = recording_layout(model);
-  request.windowed = framing_of(model).value().is_windowed();
+  request.windowed = framing_of(model).value().is_windowed() || options.window || options.hop;
   request.channels = text::feature_names(model);
   request.label_name = model.label_name();
   if (options.layout.channel_axis) request.layout.channel_axis = options.layout.channel_axis;
@@ -69,12 +69,12 @@ bool takes_recordings(const Model& model, const InputOptions& options) {
 Framing framing_for(const Model& model, const InputOptions& options,
                     std::optional<double> rate_hz) {
   Framing framing = framing_of(model).value();
-  if ((options.window || options.hop) &&
-      (!framing.is_windowed() ||
-       (options.window && options.window->samples(rate_hz, "--window") != framing.length))) {
-    throw InputError("the model takes {}. Leave out --window{}.", framing_text(framing),
-                     framing.is_windowed() ? "" : " and --hop");
-  }
+  if (!options.window && !options.hop) return framing;
+  const std::uint32_t window =
+      options.window ? options.window->samples(rate_hz, "--window") : framing.length;
+  if (framing.is_windowed() ? window != framing.length : window > framing.capacity)
+    throw InputError("the model takes {}. Leave out --window.", framing_text(framing));
+  if (!framing.is_windowed()) framing.capacity = framing.length = framing.hop = window;
   if (options.hop) framing.hop = options.hop->samples(rate_hz, "--hop");
   return framing;
 }

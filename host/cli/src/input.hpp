@@ -48,7 +48,8 @@ Dataset load_rows(const DataRequest& request, const DataUse& use,
 StoredModel load_model(const std::string& path, const InputOptions& options);
 /// False for a model of rows, and then it refuses what is plainly recordings.
 bool takes_recordings(const Model& model, const InputOptions& options);
-/// The model's, with any --hop.
+/// How to cut recordings for the model. With --window or --hop, a model of whole recordings takes
+/// windows too, by default as long as its usual recording.
 Framing framing_for(const Model& model, const InputOptions& options, std::optional<double> rate_hz);
 /// Reads rows or recordings, whichever the model takes.
 Input load_input(const Model& model, const InputOptions& options, LabelUse use,

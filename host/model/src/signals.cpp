@@ -121,7 +121,10 @@ Examples code_examples(const Model& model, const Recordings& recordings,
   } else {
     rows.bytes.resize(windows.size() * rows.row_bytes);
     for (std::size_t w = 0; w < windows.size(); ++w)
-      write_row(framing, codes[windows[w].recording],
+      write_row(framing,
+                std::span(codes[windows[w].recording])
+                    .subspan(std::size_t{windows[w].first} * framing.channels,
+                             std::size_t{windows[w].length} * framing.channels),
                 std::span(rows.bytes).subspan(w * rows.row_bytes, rows.row_bytes));
   }
   const std::optional<Labels> labels = labels_by_window(recordings, windows);

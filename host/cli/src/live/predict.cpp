@@ -82,9 +82,9 @@ class ScaleCheck {
 
 class LivePrediction {
  public:
-  LivePrediction(const Model& model, const InputOptions& options, const AnswerForm& form)
+  LivePrediction(const Model& model, InputOptions options, const AnswerForm& form)
       : model_(model),
-        options_(options),
+        options_(std::move(options)),
         list_(model, form),
         lockstep_(model, /*learner=*/false),
         meter_(model),
@@ -116,11 +116,8 @@ class LivePrediction {
     const std::optional<double> rate_hz = recording_layout(model_).rate_hz;
     if (text::units(model_)[0] != text::full_scale_unit || !rate_hz)
       throw InputError("the model was not trained on sound. Give --from its sensor's serial port.");
-    if (!detects() && !framing_of(model_).value().is_windowed()) {
-      throw InputError(
-          "the model names a whole recording, and a microphone's never ends. Train one with --task "
-          "detect, or with --window.");
-    }
+    if (!detects() && !framing_for(model_, options_, rate_hz).is_windowed())
+      start_sliding("A microphone marks off no takes");
     if (options_.data.max_rows && detects())
       throw InputError("a detector listens until it is stopped. Leave out --rows.");
     follow(*open_microphone(device, static_cast<unsigned>(*rate_hz), model_.feature_count()));
@@ -164,7 +161,7 @@ class LivePrediction {
     scale_.finish();
     if (detects() || list_.size() > 0) return;
     throw InputError("{}: every recording is shorter than a window of {}. Record for longer.",
-                     source, counted(framing_of(model_).value().capacity, "sample"));
+                     source, counted(framing_for(model_, options_, rate_hz_).capacity, "sample"));
   }
 
   void list_events_in(const Recording& recording) {
@@ -184,22 +181,41 @@ class LivePrediction {
       note_events_cut_short({&recording.place, 1});
   }
 
+  /// Has a model of whole takes answer for windows from here on, since no take would ever end.
+  void start_sliding(const std::string& reason) {
+    const std::uint32_t length = framing_of(model_).value().length;
+    const std::uint32_t hop = (length + 3) / 4;
+    options_.hop = Extent{1.0 * hop};
+    note(fmt::format("{}, so each answer is for {}, as with --hop {}.", reason,
+                     counted(length, "sample"), hop));
+  }
+
   void list_windows_in(const Recording& recording) {
-    const Framing framing = framing_for(model_, options_, rate_hz_);
+    Framing framing = framing_for(model_, options_, rate_hz_);
     const std::size_t channels = framing.channels;
-    const std::size_t full = framing.capacity * channels;
+    const std::uint64_t longest_take = 2 * std::uint64_t{framing.capacity};
     // The values from the start of the next window, which is so many samples into the recording.
     std::vector<double> held;
     std::uint64_t first = 0;
     std::uint64_t length = 0;
+    const auto answer_full_windows = [&] {
+      const std::size_t full = framing.capacity * channels;
+      for (; held.size() >= full && wants_more(); first += framing.hop) {
+        answer_for(recording, std::span(held).first(full),
+                   Place(recording, first, framing.capacity, rate_hz_));
+        const std::size_t passed = std::min(framing.hop * channels, held.size());
+        held.erase(held.begin(), held.begin() + static_cast<std::ptrdiff_t>(passed));
+      }
+    };
     recording.values.read(channels, [&](std::span<const double> some) {
-      for (; !some.empty() && wants_more(); some = some.subspan(channels)) {
-        if (length++ >= first && held.size() < full) append(held, some.first(channels));
-        if (held.size() < full || !framing.is_windowed()) continue;
-        answer_for(recording, held, Place(recording, first, framing.capacity, rate_hz_));
-        first += framing.hop;
-        held.erase(held.begin(), held.begin() + static_cast<std::ptrdiff_t>(
-                                                    std::min(framing.hop * channels, full)));
+      for (; !some.empty() && wants_more(); some = some.subspan(channels), ++length) {
+        if (!framing.is_windowed() && length == longest_take && options_.data.is_from_device) {
+          start_sliding(recording.file + " prints no blank line to end a take");
+          framing = framing_for(model_, options_, rate_hz_);
+        }
+        if (framing.is_windowed() ? length >= first : length < longest_take)
+          append(held, some.first(channels));
+        if (framing.is_windowed()) answer_full_windows();
       }
       return wants_more();
     });
@@ -211,11 +227,10 @@ class LivePrediction {
     answer_for(recording, held, Place(recording, 0, length, rate_hz_));
   }
 
-  void answer_for(const Recording& recording, const std::vector<double>& values,
-                  const Place& place) {
+  void answer_for(const Recording& recording, std::span<const double> values, const Place& place) {
     scale_.add(recording, values);
     std::vector<std::int16_t> codes;
-    read_codes({values, recording.place}, channels_of(model_),
+    read_codes({std::vector(values.begin(), values.end()), recording.place}, channels_of(model_),
                [&](std::span<const std::int16_t> some) { append(codes, some); });
     Rows row{.bytes = std::vector<std::uint8_t>(model_.row_bytes()),
              .row_bytes = model_.row_bytes()};
@@ -224,7 +239,7 @@ class LivePrediction {
   }
 
   const Model& model_;
-  const InputOptions& options_;
+  InputOptions options_;
   AnswerList list_;
   Lockstep lockstep_;
   ScoreMeter meter_;

@@ -111,7 +111,8 @@ class Recorder {
     print_line("{}{}; {}.", counted(samples_.kind().channels.size(), "channel"),
                rate_hz ? fmt::format(" at {:.5g} Hz", *rate_hz) : "", faults_text());
     if (rate_hz && samples_.kind().time_column.empty() && samples_.kind().sound_bits == 0)
-      print_line("The takes have no times, so give `train` --rate {:.3g} if it asks.", *rate_hz);
+      print_line("The takes have no times, so give `train` --rate {:.{}f} if it asks.", *rate_hz,
+                 *rate_hz < 10 ? 2 : 0);
   }
 
  private:

@@ -72,10 +72,22 @@ void refuse_lost_classes(const Recordings& recordings, std::uint32_t length) {
                         shell_word(fmt::format("{}", fmt::join(in_natural_order(others), ",")))));
 }
 
+/// That is what `record` leaves of steady activities, which were not meant as single examples.
+void warn_of_lone_recordings(const Recordings& recordings) {
+  const std::size_t classes = recordings.labels.value().names.words().size();
+  if (classes < 2 || classes < recordings.all.size()) return;
+  warn(
+      fmt::format("{} has only one recording of each class, and so only one example. Cut them up "
+                  "with --window, "
+                  "or record more.",
+                  recordings.source));
+}
+
 std::vector<Window> windows_to_learn(const Framing& framing, const Recordings& recordings,
                                      const SignalOptions& signal, const TrainOptions& options) {
   if (options.task == Task::classify && framing.is_windowed() && options.classes.empty())
     refuse_lost_classes(recordings, framing.length);
+  if (options.task == Task::classify && !framing.is_windowed()) warn_of_lone_recordings(recordings);
   std::vector<Window> windows = windows_of(framing, recordings, signal.max_examples);
   if (options.task != Task::regress) return windows;
   std::vector<Window> tame;
