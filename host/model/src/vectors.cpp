@@ -23,8 +23,10 @@ std::vector<Axes> vectors_by_name(std::span<const std::string> channels) {
     const std::string x = lower_case(channel);
     for (std::size_t at = x.find('x'); at != std::string::npos && free.contains(x);
          at = x.find('x', at + 1)) {
-      const std::string y = std::string(x).replace(at, 1, "y");
-      const std::string z = std::string(x).replace(at, 1, "z");
+      std::string y = x;
+      std::string z = x;
+      y[at] = 'y';
+      z[at] = 'z';
       if (free.contains(y) && free.contains(z))
         vectors.push_back(
             {free.extract(x).mapped(), free.extract(y).mapped(), free.extract(z).mapped()});
