@@ -143,12 +143,13 @@ TEST_CASE("parts that do not fit are one short error from the compiler", "[slow]
                 "#include <polycirc/learn/losses.hpp>\n#include <polycirc/models/linear.hpp>\n"
                 "using namespace polycirc;\nusing S = Integers;\nvoid f(Vector<S, 2> p) { " +
                     statement + " }\n"}});
-  const Outcome outcome = sandbox.attempt(
-      {"g++", "-std=c++20", "-fsyntax-only", "-I", project_file("core/include"), "misfit.cpp"});
+  const Outcome outcome =
+      sandbox.attempt({"g++", "-std=c++20", "-fsyntax-only", "-fno-diagnostics-show-caret", "-I",
+                       project_file("core/include"), "misfit.cpp"});
   CHECK_THAT(outcome.errors, Contains(message) && Contains(detail));
   CHECK(outcome.errors.find("error:") == outcome.errors.rfind("error:"));
   CAPTURE(outcome.errors);
-  CHECK(std::ranges::count(outcome.errors, '\n') < 12);
+  CHECK(std::ranges::count(outcome.errors, '\n') < 10);
 }
 
 }  // namespace

@@ -26,10 +26,10 @@ class ScoreMeter {
     if (!line_.is_due()) return;
     std::vector<std::uint32_t> order = numbers_below(scores.size());
     std::ranges::stable_sort(order, std::greater(), [&](std::size_t c) { return scores[c]; });
-    order.resize(std::min<std::size_t>(order.size(), 3));
-    std::ranges::sort(order);  // so that the bars keep their places
+    const std::span best = std::span(order).first(std::min<std::size_t>(order.size(), 3));
+    std::ranges::sort(best);  // so that the bars keep their places
     std::string text;
-    for (const std::size_t c : order) {
+    for (const std::size_t c : best) {
       const double share = (scores[c] - least_) / std::max(1.0, 1.0 * (most_ - least_));
       text += fmt::format("{} {} {:<5} ", names_.size() == scores.size() ? names_[c] : "score",
                           bar_text(share, 10), scores[c]);
