@@ -298,16 +298,13 @@ TEST_CASE_METHOD(WithStrokes,
   CHECK_THAT(run(cli({"explain", "one", "test", "--row", "1"})).output, Contains("learnt feature"));
 }
 
-TEST_CASE_METHOD(WithStrokes, "spare instructions buy a layer at full size, and wider 2-bit layers",
-                 "[slow]") {
+TEST_CASE_METHOD(WithStrokes, "spare instructions buy wider layers of 2-bit weights", "[slow]") {
   const Command flags = {"--features", "layers",   "--flash", "20K", "--epochs",
                          "1",          "--tables", "8",       "-o",  "m"};
-  const Outcome tight = train(flags + Command{"--instructions", "300000"});
-  CHECK(tight.number("layers") == 2);
-  CHECK_THAT(tight.errors, Contains("with 4-bit weights"));
-  CHECK_THAT(train(flags + Command{"--layer-bits", "4"}).errors,
-             Contains("3 layers") && Contains("with 4-bit weights"));
-  CHECK_THAT(train(flags).errors, Contains("3 layers") && Contains("with 4- and 2-bit weights"));
+  CHECK_THAT(train(flags + Command{"--instructions", "300000"}).errors,
+             Contains("with 4-bit weights"));
+  CHECK_THAT(train(flags + Command{"--layer-bits", "4"}).errors, Contains("with 4-bit weights"));
+  CHECK_THAT(train(flags).errors, Contains("with 4- and 2-bit weights"));
 }
 
 TEST_CASE_METHOD(WithStrokes, "what layers cannot do with pictures is refused with a remedy",

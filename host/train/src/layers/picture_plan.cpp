@@ -152,23 +152,13 @@ bool has_time_to_spare(const StackPlan& plan, const TrainOptions& options) {
   return 2 * products_of(plan.shape) < std::min(most_products, allowed.value_or(most_products));
 }
 
-/// Spends spare time on accuracy, in two steps. Each is taken only if it leaves enough weights.
-StackPlan enriched(StackPlan plan, std::vector<LayerKind> kinds, const StackJob& job,
-                   const LayerOptions& asked) {
-  const auto try_kinds = [&](std::uint64_t least_percent) {
-    StackPlan other = PicturePlanner(job, plan.shape.lines.value(), asked, kinds).plan();
-    const bool is_better =
-        other.fits && 100 * weights_of(other.shape) >= least_percent * weights_of(plan.shape);
-    if (is_better) plan = std::move(other);
-    return is_better;
-  };
-  // A layer before the first halving keeps fine detail, such as texture.
-  kinds.insert(kinds.begin(), {1, kinds.front().weight_bits});
-  if (!try_kinds(85) || asked.weight_bits) return plan;
-  // Where flash is short, the late layers gain more by width than by fine weights.
+/// Where flash is short, the late layers gain more by width than by fine weights.
+StackPlan with_wider_late_layers(StackPlan plan, std::vector<LayerKind> kinds, const StackJob& job,
+                                 const LayerOptions& asked) {
   for (LayerKind& kind : std::span(kinds).subspan(kinds.size() / 2)) kind.weight_bits = 2;
-  try_kinds(140);
-  return plan;
+  StackPlan wider = PicturePlanner(job, plan.shape.lines.value(), asked, std::move(kinds)).plan();
+  const bool gains = wider.fits && 100 * weights_of(wider.shape) >= 140 * weights_of(plan.shape);
+  return std::move(gains ? wider : plan);
 }
 
 }  // namespace
@@ -193,8 +183,9 @@ StackPlan plan_picture_stack(const StackJob& job, const PictureLines& lines,
     const std::vector<LayerKind> kinds = kinds_for(depth, halvings, asked.weight_bits.value_or(4));
     StackPlan plan = PicturePlanner(job, lines, asked, kinds).plan();
     const bool is_wide = asked.width || plan.shape.layers[depth / 2].outputs > CodeLayer::group;
-    if (!asked.count && plan.fits && is_wide && has_time_to_spare(plan, job.options))
-      return enriched(std::move(plan), kinds, job, asked);
+    if (!asked.count && !asked.weight_bits && plan.fits && is_wide &&
+        has_time_to_spare(plan, job.options))
+      return with_wider_late_layers(std::move(plan), kinds, job, asked);
     if (asked.count || depth == halvings || (plan.fits && is_wide)) return plan;
   }
 }
