@@ -3,6 +3,7 @@
 #include <map>
 
 #include "counter_learner.hpp"
+#include "embedded/netlist.hpp"
 #include "expressions.hpp"
 #include "polycirc/netlist/source.hpp"
 #include "polycirc/netlist/vectors.hpp"

@@ -6,6 +6,7 @@
 #include "stages/engine_source.hpp"
 #include "stages/verilog_source.hpp"
 #include "support/error.hpp"
+#include "text/description.hpp"
 
 namespace polycirc::host {
 namespace {

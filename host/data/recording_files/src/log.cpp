@@ -7,7 +7,9 @@
 #include "clock.hpp"
 #include "data/names.hpp"
 #include "parts.hpp"
+#include "support/error.hpp"
 #include "support/progress.hpp"
+#include "support/text.hpp"
 
 namespace polycirc::host {
 namespace {

@@ -3,6 +3,7 @@
 
 #include "model/scorecard.hpp"
 #include "sections.hpp"
+#include "stages/answers.hpp"
 #include "text/source_text.hpp"
 
 namespace polycirc::host {

@@ -5,6 +5,7 @@
 
 #include "model/scorecard.hpp"
 #include "sections.hpp"
+#include "stages/answers.hpp"
 #include "support/text.hpp"
 #include "text/source_text.hpp"
 
