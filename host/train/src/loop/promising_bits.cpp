@@ -37,8 +37,8 @@ std::vector<std::uint32_t> find_promising_bits(const TrainingRun& run) {
   // The chi-squared statistic that so many tests would seldom reach by chance. With so few rows,
   // its products fit in 64 bits.
   const auto n = static_cast<std::int64_t>(sampled);
-  const auto chance = static_cast<std::int64_t>(
-      4 + 3 * std::bit_width(std::uint64_t{run.input_bits} * run.classes) / 2);
+  const std::uint64_t tests = std::uint64_t{run.input_bits} * run.classes;
+  const std::int64_t chance = 4 + 3 * static_cast<std::int64_t>(std::bit_width(tests)) / 2;
   std::vector<bool> telling(run.input_bits);
   for (const auto& rows : by_class) {
     std::vector<std::uint32_t> ones(run.input_bits);
