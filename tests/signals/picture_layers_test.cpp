@@ -301,10 +301,12 @@ TEST_CASE_METHOD(WithStrokes,
 TEST_CASE_METHOD(WithStrokes, "spare instructions buy wider layers of 2-bit weights", "[slow]") {
   const Command flags = {"--features", "layers",   "--flash", "20K", "--epochs",
                          "1",          "--tables", "8",       "-o",  "m"};
-  CHECK_THAT(train(flags + Command{"--instructions", "300000"}).errors,
-             Contains("with 4-bit weights"));
-  CHECK_THAT(train(flags + Command{"--layer-bits", "4"}).errors, Contains("with 4-bit weights"));
-  CHECK_THAT(train(flags).errors, Contains("with 4- and 2-bit weights"));
+  const Outcome tight = train(flags + Command{"--instructions", "300000"});
+  CHECK(tight.number("layers") == 2);
+  CHECK_THAT(tight.errors, Contains("with 4-bit weights"));
+  CHECK_THAT(train(flags + Command{"--layer-bits", "4"}).errors,
+             Contains("2 layers") && Contains("with 4-bit weights"));
+  CHECK_THAT(train(flags).errors, Contains("2 layers") && Contains("with 4- and 2-bit weights"));
 }
 
 TEST_CASE_METHOD(WithStrokes, "what layers cannot do with pictures is refused with a remedy",
